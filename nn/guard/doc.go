@@ -1,0 +1,18 @@
+// Package guard provides output layers that keep a network's answer inside a
+// set, whatever its weights. The set may differ for every sample.
+//
+// A [Guard] has no weights of its own. It maps the network's raw output z and
+// a constraint parameter s to an output y in the set that s describes, and it
+// gives the exact gradient with respect to z.
+//
+// Invariants:
+//
+//   - When Forward returns nil, y is in the set for every z: huge, infinite
+//     and NaN entries included.
+//   - Intervals and boxes hold exactly. Slanted and curved boundaries hold to
+//     within rounding, relative to the size of the numbers in s.
+//   - An s that describes no set is an error, never a silent answer.
+//   - Forward and Backward allocate nothing, once warm.
+//
+// Slices of the wrong length are a programming error, and panic.
+package guard
