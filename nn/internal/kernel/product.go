@@ -1,0 +1,131 @@
+package kernel
+
+// A Product is a matrix product with the work around it fused in:
+//
+//	C = A·B + Bias, then ReLU, then Gate.
+//
+// C must not overlap A or B.
+type Product struct {
+	C, A, B    Matrix
+	TransposeA bool      // use Aᵀ for A
+	Bias       []float32 // if not nil, is added to each row; padded as a row is
+	ReLU       bool      // replace negative results by 0
+	// Gate, if not nil, is laid out like C.Data, and may be C.Data. A result is
+	// replaced by 0 where Gate is not positive: the derivative of a ReLU.
+	Gate []float32
+}
+
+// Run computes the product.
+func (p *Product) Run() {
+	rows, depth, cols := p.C.Rows, p.B.Rows, p.C.Cols
+	a := operand{p.A.Data, p.A.Stride, 1}
+	if p.TransposeA {
+		require(p.A.is(depth, rows))
+		a = operand{p.A.Data, 1, p.A.Stride}
+	} else {
+		require(p.A.is(rows, depth))
+	}
+	require(p.Bias == nil || len(p.Bias) >= Pad(cols))
+	require(p.Gate == nil || len(p.Gate) >= rows*p.C.Stride)
+	p.run(a)
+}
+
+// SumRows sets sum, which is padded as a row is, to the sum of m's rows.
+func SumRows(sum []float32, m Matrix) {
+	p := Product{C: Matrix{1, m.Cols, Pad(m.Cols), sum}, B: m}
+	p.run(ones)
+}
+
+// An operand is a product's left factor. Kernels read it one value at a time,
+// so any steps will do.
+type operand struct {
+	data               []float32
+	rowStep, depthStep int
+}
+
+var (
+	ones  = operand{data: []float32{1}}
+	zeros = Alloc(64) // as wide as the widest panel
+)
+
+func (p *Product) run(a operand) {
+	require(p.B.Rows > 0 && p.B.is(p.B.Rows, p.C.Cols) && p.C.is(p.C.Rows, p.C.Cols))
+	switch {
+	case p.C.Rows == 0:
+	case active == nil:
+		p.plain(a)
+	default:
+		p.vector(a, active.panels)
+	}
+}
+
+func (p *Product) plain(a operand) {
+	cols := p.C.Cols
+	var sums [64]float32
+	for i := range p.C.Rows {
+		for from := 0; from < cols; from += len(sums) {
+			sum := sums[:min(len(sums), cols-from)]
+			clear(sum)
+			if p.Bias != nil {
+				copy(sum, p.Bias[from:])
+			}
+			for k := range p.B.Rows {
+				x := a.data[i*a.rowStep+k*a.depthStep]
+				if x == 0 { // as half of a ReLU's outputs are
+					continue
+				}
+				for j, y := range p.B.Data[k*p.B.Stride+from:][:len(sum)] {
+					sum[j] += x * y
+				}
+			}
+			for j, x := range sum {
+				at := i*p.C.Stride + from + j
+				if p.ReLU && x < 0 || p.Gate != nil && !(p.Gate[at] > 0) {
+					x = 0
+				}
+				p.C.Data[at] = x
+			}
+		}
+	}
+}
+
+func (p *Product) vector(a operand, panels []panel) {
+	relu := 0
+	if p.ReLU {
+		relu = 1
+	}
+	j, cols := 0, Pad(p.C.Cols)
+	for _, panel := range panels {
+		if panel.oneRow && p.C.Rows > 1 {
+			continue
+		}
+		for ; j+panel.cols <= cols; j += panel.cols {
+			start, gate := &zeros[0], (*float32)(nil)
+			if p.Bias != nil {
+				start = &p.Bias[j]
+			}
+			if p.Gate != nil {
+				gate = &p.Gate[j]
+			}
+			panel.run(&p.C.Data[j], &a.data[0], &p.B.Data[j], start, gate,
+				p.C.Rows, p.B.Rows, 4*p.C.Stride, 4*a.rowStep, 4*a.depthStep, 4*p.B.Stride, 0, relu)
+		}
+	}
+}
+
+// Dot sets column j of c to a·w + bias, where w is padded as a row of a is. A
+// Product of so few columns would leave most of each vector idle.
+func Dot(c *Matrix, j int, a *Matrix, w []float32, bias float32) {
+	require(a.Cols > 0 && a.is(c.Rows, a.Cols) && c.is(a.Rows, c.Cols) && 0 <= j && j < c.Cols && len(w) >= Pad(a.Cols))
+	if active != nil && a.Rows > 0 {
+		active.dot(&c.Data[j], &a.Data[0], &w[0], a.Rows, Pad(a.Cols)/Block, 4*c.Stride, 4*a.Stride, bias)
+		return
+	}
+	for i := range a.Rows {
+		sum := bias
+		for k, x := range a.Row(i) {
+			sum += x * w[k]
+		}
+		c.Row(i)[j] = sum
+	}
+}

@@ -1,0 +1,36 @@
+package kernel
+
+// A simd is the assembly for one instruction set. Steps are in bytes, and
+// every count is at least 1.
+type simd struct {
+	name   string
+	panels []panel // widest first; the last is one block wide
+	dot    dotFunc
+	adam   adamFunc
+	blend  blendFunc
+}
+
+// A panel computes some adjacent columns of a product.
+type panel struct {
+	cols   int
+	oneRow bool // only worth using for a product of one row
+	run    panelFunc
+}
+
+type (
+	panelFunc func(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
+	dotFunc   func(y, a, w *float32, rows, blocks, yStep, aStep int, bias float32)
+	adamFunc  func(params, grads, means, squares *float32, blocks int, rate, gain1, gain2, epsilon, tiny float32)
+	blendFunc func(dst, src *float32, blocks int, rate float32)
+)
+
+// active is the fastest assembly that this processor runs, or nil for plain Go.
+var active = append(supported(), nil)[0]
+
+// Name names the instruction set in use.
+func Name() string {
+	if active == nil {
+		return "plain Go"
+	}
+	return active.name
+}

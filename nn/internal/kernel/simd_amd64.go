@@ -1,0 +1,25 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+// supported lists the assembly that this processor runs, fastest first.
+func supported() []*simd {
+	var sets []*simd
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		sets = append(sets, &simd{
+			name:   "AVX-512",
+			panels: []panel{{cols: 64, run: product6x64AVX512}, {cols: 32, run: product6x32AVX512}, {cols: 16, run: product6x16AVX512}},
+			dot:    dotAVX512, adam: adamAVX512, blend: blendAVX512,
+		})
+	}
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		sets = append(sets, &simd{
+			name:   "AVX2",
+			panels: []panel{{cols: 64, oneRow: true, run: product1x64AVX2}, {cols: 16, run: product6x16AVX2}},
+			dot:    dotAVX2, adam: adamAVX2, blend: blendAVX2,
+		})
+	}
+	return sets
+}
