@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Batch is many episodes, driven in parallel. Its results do not depend on the
+// number of threads.
+type Batch struct {
+	Config   Config
+	Episodes int
+	Seed     uint64
+	Threads  int // 0 means one for each core
+
+	// Traffic returns the traffic of episode i. Threads call it at the same time.
+	Traffic func(i int) (Traffic, error)
+	// Controller returns a controller for one thread. If that is an [io.Closer],
+	// the batch closes it.
+	Controller func() (Controller, error)
+	// Trace, if set, is shown the trace of episode i, which it must not keep.
+	// Threads call it at the same time.
+	Trace func(i int, trace Trace) error
+}
+
+// Run returns the result of each episode, or the first error.
+func (b Batch) Run(ctx context.Context) ([]Result, error) {
+	results := make([]Result, b.Episodes)
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(b.Episodes, cmp.Or(b.Threads, runtime.GOMAXPROCS(0))) {
+		group.Go(func() error { return b.work(ctx, &next, results) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+// work drives episodes until none is left.
+func (b Batch) work(ctx context.Context, next *atomic.Int64, results []Result) (err error) {
+	episode, err := NewEpisode(b.Config)
+	if err != nil {
+		return err
+	}
+	controller, err := b.Controller()
+	if err != nil {
+		return err
+	}
+	if c, ok := controller.(io.Closer); ok {
+		defer func() { err = errors.Join(err, c.Close()) }()
+	}
+
+	var meter Meter
+	var trace Trace
+	visit := meter.Add
+	if b.Trace != nil {
+		visit = func(row *Row) { meter.Add(row); trace = append(trace, *row) }
+	}
+	for ctx.Err() == nil {
+		i := int(next.Add(1)) - 1
+		if i >= len(results) {
+			return nil
+		}
+		traffic, err := b.Traffic(i)
+		if err != nil {
+			return err
+		}
+		meter, trace = Meter{}, trace[:0]
+		episode.Reset(traffic, EpisodeSeed(b.Seed, uint64(i)))
+		if err := episode.Drive(controller, visit); err != nil {
+			return err
+		}
+		results[i] = meter.Result()
+		if b.Trace != nil {
+			if err := b.Trace(i, trace); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// EpisodeSeed returns the seed of episode i in the series that seed names. Series
+// with neighbouring seeds share no episodes.
+func EpisodeSeed(seed, i uint64) uint64 { return rand.NewPCG(seed, i).Uint64() }

@@ -1,0 +1,139 @@
+package sim
+
+import (
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/vehicle"
+)
+
+// An Observation is what the car can sense at one step, and what it may do.
+type Observation struct {
+	Time float64 // s; 0 on an episode's first step
+	safety.State
+	TimeGap   float64 // s, the driver's setting
+	GapToKeep float64 // m, at the present speed
+	// Interval holds the commands that will reach the car unchanged.
+	safety.Interval
+	// Comfort holds the commands within the comfort limits and the set speed,
+	// whatever lies ahead, and whether or not the shield is on.
+	Comfort safety.Interval
+}
+
+// A Controller asks for an acceleration, in m/s², once per step.
+type Controller interface {
+	// Reset starts a new episode.
+	Reset()
+	Accel(obs Observation) (float64, error)
+}
+
+// An Episode is one car in traffic. [Episode.Reset] starts it, and can start it again.
+type Episode struct {
+	cfg    Config
+	car    vehicle.Model
+	shield *safety.Shield
+	rate   float64 // steps per s; dividing by it gives times such as 0.3 exactly
+
+	traffic Traffic
+	step    int
+	now     Row // lacks request and command until the step is taken
+	obs     Observation
+	taken   Row
+}
+
+// NewEpisode returns an episode for the settings, or their first fault.
+func NewEpisode(cfg Config) (*Episode, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	return &Episode{
+		cfg:    cfg,
+		car:    vehicle.New(cfg.Vehicle),
+		shield: safety.New(cfg.Shield, cfg.Vehicle),
+		rate:   1 / cfg.Vehicle.Step,
+	}, nil
+}
+
+// Reset starts the episode at time 0. The seed draws what is random in the car itself.
+func (e *Episode) Reset(traffic Traffic, _ uint64) {
+	e.traffic, e.step, e.now = traffic, 0, Row{}
+	e.shield.Reset()
+	e.arrive(Ego{State: traffic.Start(&e.cfg)})
+}
+
+// Observation returns what a controller sees now. The next step overwrites it.
+func (e *Episode) Observation() *Observation { return &e.obs }
+
+// Now returns the true state now, as a row without request or command. The next
+// step overwrites it.
+func (e *Episode) Now() *Row { return &e.now }
+
+// Step applies a request, in m/s², and returns the finished row, which the next
+// step overwrites. The episode moves on, unless that row is its last.
+func (e *Episode) Step(request float64) *Row {
+	e.taken = e.now
+	row := &e.taken
+	row.Request = request
+	row.Command = row.Admit(request, e.car.MinAccel)
+	if !row.Last {
+		e.step++
+		e.arrive(Ego{State: e.car.Next(row.Ego, row.Command), Recovering: e.recovering()})
+	}
+	return row
+}
+
+// Drive lets the controller drive to the episode's end, and shows visit each row.
+func (e *Episode) Drive(c Controller, visit func(*Row)) error {
+	c.Reset()
+	for {
+		request, err := c.Accel(e.obs)
+		if err != nil {
+			return err
+		}
+		row := e.Step(request)
+		visit(row)
+		if row.Last {
+			return nil
+		}
+	}
+}
+
+func (e *Episode) recovering() bool {
+	return e.cfg.Shielded && e.cfg.Shield.LeadModel == safety.WorstCase && !e.now.Guaranteed
+}
+
+// arrive brings traffic, sensors and shield to the time of the present step.
+func (e *Episode) arrive(ego Ego) {
+	now, obs := &e.now, &e.obs
+	hadLead, leadID := now.HasLead, now.Lead.ID
+
+	now.Time, now.Ego = float64(e.step)/e.rate, ego.State
+	now.Scene = e.traffic.Scene(now.Time, ego)
+	now.Last = now.Last || now.Collision()
+	now.GapToKeep = e.cfg.Spacing.Gap(ego.Speed, now.TimeGap)
+
+	obs.Time, obs.TimeGap, obs.GapToKeep = now.Time, now.TimeGap, now.GapToKeep
+	obs.State = safety.State{Speed: ego.Speed, Accel: ego.Accel, SetSpeed: now.SetSpeed}
+	if sight := e.cfg.Shield.SensorRange; now.HasLead && (sight == 0 || now.Lead.Gap <= sight) {
+		// A lead that drives into range is not new: the shield allowed for it.
+		obs.HasLead, obs.NewLead = true, !hadLead || now.Lead.ID != leadID
+		obs.Gap, obs.LeadSpeed, obs.LeadAccel = now.Lead.Gap, now.Lead.Speed, now.Lead.Accel
+	}
+
+	obs.Comfort = e.shield.Comfort(&obs.State)
+	now.Decision = safety.Decision{Interval: safety.Interval{Low: e.car.MinAccel, High: e.car.MaxAccel}}
+	if e.cfg.Shielded {
+		now.Decision = e.shield.Decide(obs.State)
+	}
+	obs.Interval = now.Interval
+}
+
+// Run drives one episode and returns its trace.
+func Run(cfg Config, traffic Traffic, c Controller, seed uint64) (Trace, error) {
+	e, err := NewEpisode(cfg)
+	if err != nil {
+		return nil, err
+	}
+	var trace Trace
+	e.Reset(traffic, seed)
+	err = e.Drive(c, func(row *Row) { trace = append(trace, *row) })
+	return trace, err
+}

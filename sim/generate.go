@@ -1,0 +1,41 @@
+package sim
+
+import "math/rand/v2"
+
+// A Generator names a kind of random traffic.
+type Generator string
+
+const (
+	// Everyday is what a car meets: motorways, queues, hard braking, stopped cars,
+	// avoidable cut-ins, cut-outs and empty roads, at any set speed and time gap.
+	Everyday Generator = "default"
+	// Paper is the ConstraintNet benchmark.
+	Paper Generator = "paper"
+)
+
+// Traffic returns the episode that the seed draws.
+func (g Generator) Traffic(seed uint64) Traffic {
+	if g == Paper {
+		return &paperTraffic{dice: dice{seed: seed}}
+	}
+	return &everydayTraffic{dice: dice{seed: seed}}
+}
+
+// Series returns the episodes that the seed names, for [Batch.Traffic].
+func (g Generator) Series(seed uint64) func(i int) (Traffic, error) {
+	return func(i int) (Traffic, error) { return g.Traffic(EpisodeSeed(seed, uint64(i))), nil }
+}
+
+// dice is a random stream that can be rewound.
+type dice struct {
+	seed uint64
+	pcg  rand.PCG
+}
+
+func (d *dice) rewind() { d.pcg.Seed(d.seed, d.seed^0x9e3779b97f4a7c15) }
+
+func (d *dice) uniform(lo, hi float64) float64 {
+	return lo + (hi-lo)*float64(d.pcg.Uint64()>>11)/(1<<53)
+}
+
+func (d *dice) chance(p float64) bool { return d.uniform(0, 1) < p }

@@ -1,0 +1,52 @@
+package sim
+
+import "math"
+
+// A Score sums up many episodes. Unless its name says otherwise, each figure is
+// the mean of that of [Result], over the episodes that have it.
+type Score struct {
+	Episodes    int     `json:"episodes"`
+	Steps       int     `json:"steps"`
+	Collisions  int     `json:"collisions"`
+	MinGap      Measure `json:"min_gap_m"`
+	Safety      Measure `json:"safety"`
+	Discomfort  Measure `json:"discomfort"`
+	Tracking    Measure `json:"tracking"`
+	RMSJerk     Measure `json:"rms_jerk_mps3"`
+	MeanTimeGap Measure `json:"mean_time_gap_s"`
+	// TTCBelow5 is the share of episodes whose time to collision falls under 5 s.
+	TTCBelow5 float64 `json:"ttc_below_5s"`
+	Overruled float64 `json:"overruled"`
+	Emergency float64 `json:"emergency_s"`
+}
+
+// Summarize returns the score of the episodes.
+func Summarize(results []Result) Score {
+	s := Score{Episodes: len(results), MinGap: Measure(math.Inf(1))}
+	var safety, discomfort, tracking, jerk, timeGap, overruled, emergency mean
+	nearMisses := 0
+	for _, r := range results {
+		s.Steps += r.Steps
+		if r.Collision {
+			s.Collisions++
+		}
+		if r.MinTTC < 5 {
+			nearMisses++
+		}
+		if r.MinGap < s.MinGap {
+			s.MinGap = r.MinGap
+		}
+		safety.addMeasure(r.Safety)
+		discomfort.addMeasure(r.Discomfort)
+		tracking.addMeasure(r.Tracking)
+		timeGap.addMeasure(r.MeanTimeGap)
+		jerk.add(r.RMSJerk)
+		overruled.add(r.Overruled)
+		emergency.add(r.Emergency)
+	}
+	s.Safety, s.Discomfort, s.Tracking = safety.measure(), discomfort.measure(), tracking.measure()
+	s.RMSJerk, s.MeanTimeGap = jerk.measure(), timeGap.measure()
+	s.TTCBelow5 = float64(nearMisses) / float64(max(1, len(results)))
+	s.Overruled, s.Emergency = overruled.orZero(), emergency.orZero()
+	return s
+}

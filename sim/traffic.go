@@ -1,0 +1,53 @@
+package sim
+
+import "github.com/headway/headway/vehicle"
+
+// Traffic is everything outside the ego car: the lead, and the driver's settings.
+type Traffic interface {
+	// Start rewinds the traffic and returns the ego's first state, at position 0.
+	// The settings stay valid until the next call.
+	Start(cfg *Config) vehicle.State
+	// Scene moves the traffic on to a time, in s, and describes it. It is called
+	// for time 0 and then once after each step.
+	Scene(time float64, ego Ego) Scene
+}
+
+// Ego is the controlled car, as traffic sees it.
+type Ego struct {
+	vehicle.State
+	// Recovering says that the shield has yet to regain its guarantee. A cut-in
+	// stays avoidable only if the new lead holds its acceleration until then.
+	Recovering bool
+}
+
+// A Scene is the true state of the traffic at one instant.
+type Scene struct {
+	HasLead  bool
+	Lead     Lead
+	SetSpeed float64 // m/s
+	TimeGap  float64 // s
+	Last     bool    // the episode ends here
+}
+
+// A Lead is the nearest car ahead.
+type Lead struct {
+	ID    int     // changes when another car takes its place
+	Gap   float64 // m; zero or less is a collision
+	Speed float64 // m/s
+	Accel float64 // m/s², from this instant on
+}
+
+// BrakeInFull returns the least gap, in m, that full braking from now on leaves
+// behind a lead that holds its acceleration. If they touch, it returns 0 and the
+// closing speed at impact, in m/s.
+func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
+	car := vehicle.New(c.Vehicle)
+	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
+	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
+		if ego.Speed == 0 {
+			return leastGap, 0
+		}
+		ego, ahead = car.Next(ego, car.MinAccel), ahead.Hold(car.Step)
+	}
+	return 0, max(0, ego.Speed-ahead.Speed)
+}
