@@ -1,0 +1,7 @@
+// Package agent holds the controllers: the learned [Policy], with its features,
+// reward, training and file; classical ones; and other people's programs.
+//
+// A controller only asks. The shield in package sim decides what the car gets,
+// so no controller here can break its promises. Headway's own controllers share
+// two aids: they cruise on an empty road, and hold the car at a standstill.
+package agent

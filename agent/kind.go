@@ -1,0 +1,40 @@
+package agent
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/headway/headway/sim"
+)
+
+// Options are what a controller may need to know of its surroundings.
+type Options struct {
+	Config sim.Config
+	Seed   uint64
+	// Patience is how long an exec: controller may take over each answer.
+	Patience time.Duration
+}
+
+// A Kind makes controllers of one kind, such as one for each thread.
+type Kind struct {
+	Name string
+	// New returns a controller. If that is an [io.Closer], the caller closes it.
+	New func(Options) (sim.Controller, error)
+}
+
+var builtIn = map[string]func(Options) (sim.Controller, error){
+	"full-throttle": func(o Options) (sim.Controller, error) { return fullThrottle{o.Config.Vehicle}, nil },
+	"random":        func(o Options) (sim.Controller, error) { return &random{car: o.Config.Vehicle, seed: o.Seed}, nil },
+}
+
+// Lookup finds a controller by the name that the --controller flag takes.
+func Lookup(name string) (Kind, error) {
+	if create, ok := builtIn[name]; ok {
+		return Kind{Name: name, New: create}, nil
+	}
+	return Kind{}, fmt.Errorf("unknown controller %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
+		name, strings.Join(slices.Sorted(maps.Keys(builtIn)), ", "))
+}

@@ -1,0 +1,69 @@
+// Headway trains, tests and compares adaptive cruise controllers that drive
+// behind a safety shield. Run "headway --help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/headway/headway/internal/cli"
+)
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Eval evalCmd `cmd:"" help:"Score a controller over many episodes."`
+}
+
+// Exit statuses.
+const (
+	exitFailed      = 1 // a test failed
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errFailed is returned by a command that has reported a failed test.
+var errFailed = errors.New("a test failed")
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	parser := kong.Must(&commands{},
+		kong.Name("headway"),
+		kong.Description("Learn and test an adaptive cruise controller that cannot crash."),
+		kong.Vars{"version": cli.Version()},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "headway: %v\nRun \"headway --help\" for usage.\n", err)
+		return exitBadInput
+	}
+
+	switch err := command.Run(); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailed):
+		return exitFailed
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "headway: interrupted")
+		return exitInterrupted
+	default:
+		fmt.Fprintln(os.Stderr, "headway:", err)
+		return exitBadInput
+	}
+}

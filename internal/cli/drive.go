@@ -1,0 +1,84 @@
+// Package cli holds the flags that headway and headway-view share, and turns
+// them into settings and controllers.
+package cli
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+)
+
+// SettingsFlags choose the car, the shield and the traffic.
+type SettingsFlags struct {
+	Preset    *string           `enum:"default,paper" help:"Named settings: ${enum}." placeholder:"P"`
+	Config    string            `help:"YAML file of settings, which win over the preset's." placeholder:"FILE"`
+	Shield    *string           `enum:"on,off" help:"Whether the shield limits the controller: on (default) or off." placeholder:"on|off"`
+	LeadModel *safety.LeadModel `enum:"worst-case,constant" help:"What the shield assumes of the lead: worst-case (default), or constant, the paper's rule." placeholder:"M"`
+}
+
+// Resolve returns the settings: flags win over the file, and that over the preset.
+func (f SettingsFlags) Resolve() (agent.Config, error) {
+	cfg, err := agent.Preset(*cmp.Or(f.Preset, new("default")))
+	if err != nil {
+		return cfg, err
+	}
+	if f.Shield != nil {
+		cfg.Shielded = *f.Shield == "on"
+	}
+	if f.LeadModel != nil {
+		cfg.Shield.LeadModel = *f.LeadModel
+	}
+	return cfg, cfg.Validate()
+}
+
+// EpisodeFlags are those of every command that drives, but for the controller.
+type EpisodeFlags struct {
+	SettingsFlags
+	Seed     uint64        `default:"1" help:"Seed of all that is random (default: ${default})." placeholder:"N"`
+	Patience time.Duration `default:"10s" help:"Time that an exec: controller has for each answer (default: ${default})." placeholder:"TIME"`
+}
+
+// DriveFlags are those of a command that drives one controller.
+type DriveFlags struct {
+	Controller string `default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, or exec:COMMAND." placeholder:"C"`
+	EpisodeFlags
+}
+
+// A Setup is a kind of controller, with the settings under which it drives.
+type Setup struct {
+	agent.Config
+	Kind     agent.Kind
+	Seed     uint64
+	patience time.Duration
+}
+
+// Setup resolves the flags.
+func (f DriveFlags) Setup() (Setup, error) { return f.SetupFor(f.Controller) }
+
+// SetupFor resolves the flags for the named controller.
+func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
+	kind, err := agent.Lookup(controller)
+	if err != nil {
+		return Setup{}, err
+	}
+	cfg, err := f.Resolve()
+	return Setup{Config: cfg, Kind: kind, Seed: f.Seed, patience: f.Patience}, err
+}
+
+// Controller returns a new controller. If that is an [io.Closer], the caller closes it.
+func (s Setup) Controller() (sim.Controller, error) {
+	return s.Kind.New(agent.Options{Config: s.Config.Config, Seed: s.Seed, Patience: s.patience})
+}
+
+// Batch returns a batch of episodes in the given traffic.
+func (s Setup) Batch(episodes int, traffic func(i int) (sim.Traffic, error)) sim.Batch {
+	return sim.Batch{Config: s.Config.Config, Episodes: episodes, Seed: s.Seed, Traffic: traffic, Controller: s.Controller}
+}
+
+// Generated returns a batch of episodes in the settings' generated traffic.
+func (s Setup) Generated(episodes int) sim.Batch {
+	return s.Batch(episodes, s.Traffic.Series(s.Seed))
+}
