@@ -27,3 +27,30 @@ func ExampleInterval() {
 	fmt.Println(accel, slope)
 	// Output: -0.75 1.375
 }
+
+func ExampleCAffNet() {
+	g, err := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 2, Inequalities: 3})
+	if err != nil {
+		log.Fatal(err)
+	}
+	triangle := []float64{
+		1, 1, 10, //  y₀ + y₁ ≤ 10
+		-1, 0, 0, // −y₀ ≤ 0
+		0, -1, 0, // −y₁ ≤ 0
+	}
+	y := make([]float64, 2)
+	for _, z := range [][]float64{
+		{2, 3, 1, -1}, // a feasible proposal
+		{8, 8, 0, 0},  // projected onto the long edge
+		{8, 8, 1, -1}, // and moved along it by w
+	} {
+		if err := g.Forward(y, z, triangle); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%.1f %v\n", y, g.Active())
+	}
+	// Output:
+	// [2.0 3.0] []
+	// [5.0 5.0] [0]
+	// [6.0 4.0] [0]
+}
