@@ -1,0 +1,140 @@
+package td3
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/headway/headway/nn"
+)
+
+// A learner is a network that is trained, with its slowly following target.
+type learner struct {
+	net, target *nn.Network
+	pass        *nn.Pass
+	adam        *nn.Adam
+	loss        mean
+}
+
+func newLearner(rng *rand.Rand, inputs int, hidden []int, outputs, rows int) learner {
+	net := nn.New(rng, slices.Concat([]int{inputs}, hidden, []int{outputs})...)
+	return learner{net: net, target: net.Clone(), pass: net.NewPass(rows), adam: nn.NewAdam(net.Params())}
+}
+
+type critic struct {
+	learner
+	dq nn.Matrix // the loss's gradient at the critic's output
+}
+
+func newCritic(rng *rand.Rand, p Problem, c Config) *critic {
+	return &critic{newLearner(rng, p.Observation+p.Action, c.Hidden, 1, c.Batch), nn.NewMatrix(c.Batch, 1)}
+}
+
+// An actor holds what the actor needs to learn and to explore.
+type actor struct {
+	learner
+	chooser
+	dq, dRaw nn.Matrix // the loss's gradients at the critic's and the actor's outputs
+	present  nn.Matrix // each environment's observation
+}
+
+func newActor(rng *rand.Rand, p Problem, c Config) *actor {
+	a := new(actor)
+	a.init(p, c)
+	a.learner = newLearner(rng, p.Observation, c.Hidden, a.head.Raw(), max(c.Batch, c.Envs))
+	a.dq, a.dRaw = nn.NewMatrix(c.Batch, 1), nn.NewMatrix(c.Batch, a.head.Raw())
+	a.present = nn.NewMatrix(c.Envs, p.Observation)
+	for i := range c.Batch {
+		a.dq.Row(i)[0] = -1
+	}
+	return a
+}
+
+// targets holds what it takes to run the target networks.
+type targets struct {
+	chooser
+	actor   *nn.Pass
+	critics [2]*nn.Pass
+}
+
+func newTargets(p Problem, c Config, a *actor, critics [2]*critic) *targets {
+	g := &targets{actor: a.target.NewPass(c.Batch)}
+	g.init(p, c)
+	for i, critic := range critics {
+		g.critics[i] = critic.target.NewPass(c.Batch)
+	}
+	return g
+}
+
+// Each use of random numbers has a stream of its own.
+const (
+	weightStream = iota
+	warmupStream
+	actorStream
+	targetStream
+	streams
+)
+
+// streamAt is the second word of the seed for a stream at some count of steps.
+// Each round seeds its streams anew, so that a checkpoint need not hold them.
+func streamAt(stream uint64, count int) uint64 {
+	const spread = 0x9e3779b97f4a7c15 // odd, so distinct counts stay distinct
+	return (uint64(count)*streams + stream) * spread
+}
+
+// A chooser is one goroutine's means to choose actions for a batch of states.
+type chooser struct {
+	states
+	head   Head
+	source rand.PCG
+	rng    *rand.Rand
+	draws  []float32
+}
+
+func (c *chooser) init(p Problem, config Config) {
+	c.states = newStates(p, config.Batch)
+	c.head, c.rng = p.NewHead(), rand.New(&c.source)
+	c.draws = nn.NewMatrix(1, p.Action).Row(0) // on a cache line of its own
+}
+
+// noise returns clipped normal noise for one action.
+func (c *chooser) noise(deviation, clip float64) []float32 {
+	for i := range c.draws {
+		c.draws[i] = float32(min(max(deviation*c.rng.NormFloat64(), -clip), clip))
+	}
+	return c.draws
+}
+
+// states is a batch of states in which actions are to be chosen and valued.
+type states struct {
+	obs, constraints nn.Matrix
+	inputs           nn.Matrix // a critic's: the observation, then the action
+	picks            []place   // where in the replay buffer they are from
+}
+
+func newStates(p Problem, rows int) states {
+	return states{
+		obs:         nn.NewMatrix(rows, p.Observation),
+		constraints: nn.NewMatrix(rows, p.Constraint),
+		inputs:      nn.NewMatrix(rows, p.Observation+p.Action),
+		picks:       make([]place, rows),
+	}
+}
+
+func (s *states) action(i int) []float32 { return s.inputs.Row(i)[s.obs.Cols:] }
+
+// A batch is what the critics learn from in one update.
+type batch struct {
+	inputs    nn.Matrix
+	targets   []float32
+	discounts []float32 // of the value of the state that followed
+}
+
+func newBatch(p Problem, rows int) *batch {
+	return &batch{nn.NewMatrix(rows, p.Observation+p.Action), make([]float32, rows), make([]float32, rows)}
+}
+
+// A mean is a running mean, which is 0 while it is empty.
+type mean struct{ sum, count float64 }
+
+func (m *mean) add(x float32) { m.sum, m.count = m.sum+float64(x), m.count+1 }
+func (m mean) value() float64 { return m.sum / max(1, m.count) }

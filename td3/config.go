@@ -1,0 +1,118 @@
+package td3
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+)
+
+// Config holds every setting of training.
+type Config struct {
+	// Hidden lists the widths of the hidden layers, of the actor and of each critic.
+	Hidden []int `yaml:"hidden,flow" json:"hidden"`
+	// Steps is the number of gradient updates of the critics.
+	Steps int `yaml:"steps" json:"steps"`
+	// Batch is the number of transitions in each update.
+	Batch int `yaml:"batch" json:"batch"`
+	// Envs is the number of environments. Each takes one step for each update.
+	Envs int `yaml:"envs" json:"envs"`
+	// Warmup is the number of random environment steps before the first update.
+	Warmup int `yaml:"warmup" json:"warmup"`
+	// Replay is the number of environment steps that are kept to learn from.
+	Replay int `yaml:"replay" json:"replay"`
+
+	// Discount is the worth of a reward that comes one step later.
+	Discount float64 `yaml:"discount" json:"discount"`
+	// NStep is the number of real rewards in each of the critics' targets.
+	NStep int `yaml:"n_step" json:"n_step"`
+	// PolicyDelay is the number of updates of the critics to each of the actor and the targets.
+	PolicyDelay int `yaml:"policy_delay" json:"policy_delay"`
+	// Polyak is the fraction of the way that a target network moves in each of its updates.
+	Polyak float64 `yaml:"polyak" json:"polyak"`
+	// Averaging is the same for the average of the actor, which is the result of training. 1 turns it off.
+	Averaging float64 `yaml:"averaging" json:"averaging"`
+
+	// ActorRate is the actor's learning rate.
+	ActorRate float64 `yaml:"actor_rate" json:"actor_rate"`
+	// CriticRate is the critics' learning rate.
+	CriticRate float64 `yaml:"critic_rate" json:"critic_rate"`
+	// Decay is the last fraction of the steps, over which both rates fall linearly to 0.
+	Decay float64 `yaml:"decay" json:"decay"`
+	// Huber is the error beyond which the critics' loss is linear. With 0 it is squared throughout.
+	Huber float64 `yaml:"huber" json:"huber"`
+	// RawPenalty weighs the square of the actor's raw outputs in its loss, so that its guard does not saturate.
+	RawPenalty float64 `yaml:"raw_penalty" json:"raw_penalty"`
+
+	// ExplorationNoise is the standard deviation of the noise on actions that are taken, in their units.
+	ExplorationNoise float64 `yaml:"exploration_noise" json:"exploration_noise"`
+	// TargetNoise is the same for the actions in the critics' targets.
+	TargetNoise float64 `yaml:"target_noise" json:"target_noise"`
+	// TargetNoiseClip is the largest size of that noise.
+	TargetNoiseClip float64 `yaml:"target_noise_clip" json:"target_noise_clip"`
+
+	// Seed fixes the first weights, the noise and the batches.
+	Seed uint64 `yaml:"seed" json:"seed"`
+	// Threads is the most threads to use; 0 chooses. Training uses up to 2, and its result does not depend on them.
+	Threads int `yaml:"threads" json:"threads"`
+}
+
+// DefaultConfig returns settings for small problems whose observations, actions
+// and returns are of order 1.
+func DefaultConfig() Config {
+	return Config{
+		Hidden: []int{64, 64}, Steps: 100_000, Batch: 128, Envs: 16, Warmup: 10_000, Replay: 1_000_000,
+		Discount: 0.99, NStep: 5, PolicyDelay: 2, Polyak: 0.01, Averaging: 0.002,
+		ActorRate: 1e-3, CriticRate: 1e-3, Decay: 0.5, Huber: 1, RawPenalty: 1e-4,
+		ExplorationNoise: 0.1, TargetNoise: 0.1, TargetNoiseClip: 0.25,
+	}
+}
+
+// A SettingError reports an impossible value in a [Config].
+type SettingError struct {
+	Key     string // as in YAML
+	Problem string
+}
+
+func (e *SettingError) Error() string { return e.Key + " " + e.Problem }
+
+// Validate returns a [*SettingError] for the first impossible setting.
+func (c Config) Validate() error {
+	if n := len(c.Hidden); n < 1 || n > 8 {
+		return &SettingError{"hidden", fmt.Sprintf("must list 1 to 8 widths, not %d", n)}
+	}
+	for _, width := range c.Hidden {
+		if err := within("hidden", width, 1, 2048); err != nil {
+			return err
+		}
+	}
+	const large = 1e6
+	return cmp.Or(
+		within("steps", c.Steps, 1, 2_000_000_000),
+		within("batch", c.Batch, 1, 8192),
+		within("envs", c.Envs, 1, 4096),
+		within("n_step", c.NStep, 1, 100),
+		within("policy_delay", c.PolicyDelay, 1, 32),
+		within("replay", c.Replay, c.Envs*minLaneRows(c), 50_000_000),
+		within("warmup", c.Warmup, 0, 50_000_000),
+		within("discount", c.Discount, 0, 1),
+		within("polyak", c.Polyak, 1e-6, 1),
+		within("averaging", c.Averaging, 1e-6, 1),
+		within("actor_rate", c.ActorRate, 1e-9, large),
+		within("critic_rate", c.CriticRate, 1e-9, large),
+		within("decay", c.Decay, 0, 1),
+		within("huber", c.Huber, 0, large),
+		within("raw_penalty", c.RawPenalty, 0, large),
+		within("exploration_noise", c.ExplorationNoise, 0, large),
+		within("target_noise", c.TargetNoise, 0, large),
+		within("target_noise_clip", c.TargetNoiseClip, 0, large),
+		within("threads", c.Threads, 0, 4096),
+	)
+}
+
+func within[T int | float64](key string, value, low, high T) error {
+	if low <= value && value <= high {
+		return nil
+	}
+	bound := func(x T) string { return strconv.FormatFloat(float64(x), 'f', -1, 64) }
+	return &SettingError{key, fmt.Sprintf("must be from %s to %s, not %v", bound(low), bound(high), value)}
+}

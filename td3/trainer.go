@@ -1,0 +1,163 @@
+package td3
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+
+	"github.com/headway/headway/nn"
+)
+
+// ErrDiverged is wrapped by the error for a loss or a weight that is not finite.
+var ErrDiverged = errors.New("training diverged")
+
+// A Trainer holds the state of one training run. It is for one goroutine.
+type Trainer struct {
+	config   Config
+	settings string // all that a checkpoint must agree with
+	updates  int
+
+	actor   *actor
+	average *nn.Network
+	critics [2]*critic
+	targets *targets
+	replay  *replay
+	batches []*batch // the present round's
+	pair    *pair
+	tally   *tally
+	failure error
+}
+
+// A tally counts what happens in the environments.
+type tally struct {
+	counts
+	reward, atBound mean
+}
+
+type counts struct{ EnvSteps, Episodes, Terminals int }
+
+// Stats describes training so far.
+type Stats struct {
+	// Totals since the start of training. Episodes counts those that have ended,
+	// and Terminals those among them that ended in a terminal state.
+	Updates, EnvSteps, Episodes, Terminals int
+
+	// Means over one call of Run.
+	CriticLoss, ActorLoss float64
+	Reward                float64 // of a step
+	AtBound               float64 // the share of actions at a bound, noise included
+}
+
+// New returns a trainer that has taken no step yet.
+func New(p Problem, c Config) (*Trainer, error) {
+	if err := cmp.Or(p.validate(), c.Validate()); err != nil {
+		return nil, err
+	}
+	rng := rand.New(rand.NewPCG(c.Seed, weightStream))
+	t := &Trainer{
+		config:   c,
+		settings: describe(p, c),
+		actor:    newActor(rng, p, c),
+		critics:  [2]*critic{newCritic(rng, p, c), newCritic(rng, p, c)},
+		replay:   newReplay(p, c),
+		pair:     newPair(c.Threads != 1 && runtime.GOMAXPROCS(0) > 1),
+		tally:    new(tally),
+	}
+	t.average = t.actor.net.Clone()
+	t.targets = newTargets(p, c, t.actor, t.critics)
+	for range c.PolicyDelay {
+		t.batches = append(t.batches, newBatch(p, c.Batch))
+	}
+	return t, nil
+}
+
+// Run makes the given number of updates, rounded up to a multiple of
+// PolicyDelay, or as many as are left of Steps. The first call begins with the
+// random steps.
+//
+// If ctx ends, Run soon returns its error, and the trainer may be saved or run
+// again. After an error that wraps [ErrDiverged] it is of no more use.
+func (t *Trainer) Run(ctx context.Context, updates int) (Stats, error) {
+	t.actor.loss, t.critics[0].loss, t.critics[1].loss = mean{}, mean{}, mean{}
+	*t.tally = tally{counts: t.tally.counts}
+	goal := t.updates + min(updates, t.config.Steps-t.updates)
+
+	err := cmp.Or(t.failure, t.warmUp(ctx))
+	defer t.pair.start()()
+	for err == nil && t.updates < goal {
+		t.pair.timed(t.round)
+		err = cmp.Or(t.check(), ctx.Err())
+	}
+	if !t.average.Finite() {
+		err = t.diverge()
+	}
+	return t.Stats(), err
+}
+
+// warmUp takes the random steps that are still due: at the least, enough for
+// one whole transition in each lane.
+func (t *Trainer) warmUp(ctx context.Context) error {
+	for t.tally.EnvSteps < max(t.config.Warmup, t.config.NStep*t.config.Envs) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t.actor.source.Seed(t.config.Seed, streamAt(warmupStream, t.tally.EnvSteps))
+		for _, lane := range t.replay.lanes {
+			t.actor.head.Random(lane.action(), lane.constraint(), t.actor.rng)
+			t.step(lane)
+		}
+	}
+	return nil
+}
+
+// step takes the action that has been set in a lane, and counts what happens.
+func (t *Trainer) step(l *lane) {
+	var atBound float32
+	if t.actor.head.AtBound(l.action(), l.constraint()) {
+		atBound = 1
+	}
+	reward, end := l.step()
+	t.tally.atBound.add(atBound)
+	t.tally.reward.add(reward)
+	t.tally.EnvSteps++
+	if end != Running {
+		t.tally.Episodes++
+	}
+	if end == Terminal {
+		t.tally.Terminals++
+	}
+}
+
+func (t *Trainer) check() error {
+	if sum := t.actor.loss.sum + t.critics[0].loss.sum + t.critics[1].loss.sum; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return t.diverge()
+	}
+	return nil
+}
+
+func (t *Trainer) diverge() error {
+	t.failure = fmt.Errorf("%w at update %d: a loss or a weight is not finite; lower the learning rates, or check the rewards", ErrDiverged, t.updates)
+	return t.failure
+}
+
+// Stats returns the totals so far, and the means of the last call of Run.
+func (t *Trainer) Stats() Stats {
+	return Stats{
+		Updates: t.updates, EnvSteps: t.tally.EnvSteps, Episodes: t.tally.Episodes, Terminals: t.tally.Terminals,
+		CriticLoss: (t.critics[0].loss.value() + t.critics[1].loss.value()) / 2,
+		ActorLoss:  t.actor.loss.value(),
+		Reward:     t.tally.reward.value(),
+		AtBound:    t.tally.atBound.value(),
+	}
+}
+
+// Done reports whether all of Config.Steps have been made.
+func (t *Trainer) Done() bool { return t.updates == t.config.Steps }
+
+// Actor returns a copy of the averaged actor. Its outputs are a [Head]'s raw
+// inputs.
+func (t *Trainer) Actor() *nn.Network { return t.average.Clone() }

@@ -1,0 +1,128 @@
+package td3
+
+import "math"
+
+// round is one cycle of TD3: an update of the actor, and PolicyDelay steps of
+// the environments and updates of the critics.
+//
+// It has two phases of two jobs. Neither job of a phase reads what the other
+// writes, so they give the same result side by side as in a row. The first job
+// of each works on the actor and the first critic, which so stay in one core's
+// cache; the second has the target networks and the other critic.
+func (t *Trainer) round() {
+	t.batches = t.batches[:min(t.config.PolicyDelay, t.config.Steps-t.updates)]
+	t.replay.publish()
+	t.pair.do(t, (*Trainer).act, (*Trainer).setTargets)
+	t.pair.do(t, (*Trainer).fitFirstCritic, (*Trainer).fitSecondCritic)
+	t.updates += len(t.batches)
+}
+
+func (t *Trainer) act() {
+	t.actor.source.Seed(t.config.Seed, streamAt(actorStream, t.updates))
+	t.improveActor()
+	for range t.batches {
+		t.explore()
+	}
+}
+
+// improveActor moves the actor up the first critic's value of its actions.
+func (t *Trainer) improveActor() {
+	a, critic := t.actor, t.critics[0]
+	t.replay.sampleStates(&a.states, a.rng)
+
+	raw := a.pass.Forward(a.obs)
+	for i := range raw.Rows {
+		a.head.Act(a.action(i), raw.Row(i), a.constraints.Row(i), nil)
+	}
+	q := critic.pass.Forward(a.inputs)
+
+	// The loss is the mean of RawPenalty·|raw|² − q.
+	critic.pass.Backward(a.dq)
+	dInputs := critic.pass.InputGradient(a.obs.Cols)
+	penalty, perRow, loss := float32(t.config.RawPenalty), 1/float32(raw.Rows), float32(0)
+	for i := range raw.Rows {
+		dRaw := a.dRaw.Row(i)
+		a.head.Backward(dRaw, dInputs.Row(i)[a.obs.Cols:], raw.Row(i), a.constraints.Row(i))
+		for j, z := range raw.Row(i) {
+			dRaw[j] = (dRaw[j] + 2*penalty*z) * perRow
+			loss += penalty * z * z
+		}
+		loss -= q.Row(i)[0]
+	}
+	a.pass.Backward(a.dRaw)
+	a.adam.Step(a.pass.Gradient(), t.config.ActorRate*t.decay())
+	a.loss.add(loss * perRow)
+}
+
+// explore takes one step in each environment, with noise on the actor's action.
+func (t *Trainer) explore() {
+	a := t.actor
+	for i, lane := range t.replay.lanes {
+		copy(a.present.Row(i), lane.obs())
+	}
+	raw := a.pass.Forward(a.present)
+	for i, lane := range t.replay.lanes {
+		a.head.Act(lane.action(), raw.Row(i), lane.constraint(), a.noise(t.config.ExplorationNoise, math.Inf(1)))
+		t.step(lane)
+	}
+}
+
+// setTargets draws the round's batches, and sets what the critics should
+// predict for them: the n-step return, plus the lesser of the target critics'
+// values for the target actor's action, with noise, in the state that followed.
+func (t *Trainer) setTargets() {
+	g := t.targets
+	g.source.Seed(t.config.Seed, streamAt(targetStream, t.updates))
+	for _, critic := range t.critics {
+		critic.target.Blend(critic.net, t.config.Polyak)
+	}
+	for _, b := range t.batches {
+		t.replay.sample(b, &g.states, g.rng)
+		raw := g.actor.Forward(g.obs)
+		for i := range raw.Rows {
+			g.head.Act(g.action(i), raw.Row(i), g.constraints.Row(i), g.noise(t.config.TargetNoise, t.config.TargetNoiseClip))
+		}
+		q1, q2 := g.critics[0].Forward(g.inputs), g.critics[1].Forward(g.inputs)
+		for i, discount := range b.discounts {
+			b.targets[i] += discount * min(q1.Row(i)[0], q2.Row(i)[0])
+		}
+	}
+}
+
+func (t *Trainer) fitFirstCritic() {
+	t.fit(t.critics[0])
+	// The average starts short, so that it soon forgets the random first weights.
+	t.average.Blend(t.actor.net, max(t.config.Averaging, 10/float64(t.actor.adam.Steps+9)))
+}
+
+func (t *Trainer) fitSecondCritic() {
+	t.fit(t.critics[1])
+	t.actor.target.Blend(t.actor.net, t.config.Polyak)
+}
+
+// fit takes one step down a critic's Huber loss on each of the round's batches.
+func (t *Trainer) fit(c *critic) {
+	threshold := float32(t.config.Huber)
+	if threshold == 0 {
+		threshold = math.MaxFloat32
+	}
+	for _, b := range t.batches {
+		q := c.pass.Forward(b.inputs)
+		perRow, loss := 1/float32(q.Rows), float32(0)
+		for i, target := range b.targets {
+			miss := q.Row(i)[0] - target
+			slope := min(max(miss, -threshold), threshold)
+			c.dq.Row(i)[0] = slope * perRow
+			loss += slope * (miss - slope/2)
+		}
+		c.pass.Backward(c.dq)
+		c.adam.Step(c.pass.Gradient(), t.config.CriticRate*t.decay())
+		c.loss.add(loss * perRow)
+	}
+}
+
+// decay is the present factor on the learning rates.
+func (t *Trainer) decay() float64 {
+	left := 1 - float64(t.updates)/float64(t.config.Steps)
+	return min(1, left/t.config.Decay)
+}
