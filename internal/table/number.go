@@ -1,0 +1,69 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// grouped matches a number whose thousands are marked in a way that cannot be
+// taken for a decimal mark: by spaces or apostrophes, by a mark that occurs twice,
+// or by one mark before the other.
+var grouped = regexp.MustCompile(`^[-+]?\d{1,3}(?:(?:[ '’\x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?` +
+	`|((?:,\d{3})+\.\d+|(?:,\d{3}){2,})|((?:\.\d{3})+,\d+|(?:\.\d{3}){2,}))$`)
+
+var ungroup = strings.NewReplacer(" ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "")
+
+// Number returns the number in a named column of the present row, or NaN if the
+// cell is empty or says that it has no value. All numbers in a file must use the
+// same decimal mark, so that 1,234 is never read in two ways.
+func (r *Reader) Number(column int) (float64, error) {
+	cell := r.Cell(column)
+	if cell == "" {
+		return math.NaN(), nil
+	}
+	v, mark, err := parse(cell)
+	if err != nil {
+		switch strings.ToLower(cell) {
+		case "na", "n/a", "#n/a", "null", "none", "-":
+			return math.NaN(), nil
+		}
+		if v, mark, err = parse(plain(cell)); err != nil {
+			return 0, r.Errorf("%s is %.40q, which is not a number", r.Header[column], cell)
+		}
+	}
+	if mark != 0 && mark != r.decimal {
+		if r.decimal != 0 {
+			return 0, r.Errorf("%s is %.40q, but earlier numbers have %q as their decimal mark; use one mark, and none for thousands",
+				r.Header[column], cell, string(r.decimal))
+		}
+		r.decimal = mark
+	}
+	return v, nil
+}
+
+// parse reads a number and returns its decimal mark, if it has one.
+func parse(s string) (v float64, mark byte, err error) {
+	if strings.IndexByte(s, ',') >= 0 {
+		s, mark = strings.Replace(s, ",", ".", 1), ','
+	} else if strings.IndexByte(s, '.') >= 0 {
+		mark = '.'
+	}
+	v, err = strconv.ParseFloat(s, 64)
+	return v, mark, err
+}
+
+// plain undoes a spreadsheet's typography.
+func plain(s string) string {
+	s = strings.Replace(s, "−", "-", 1)
+	switch m := grouped.FindStringSubmatch(s); {
+	case m == nil:
+		return s
+	case m[1] != "":
+		return strings.ReplaceAll(s, ",", "")
+	case m[2] != "":
+		return strings.ReplaceAll(s, ".", "")
+	}
+	return ungroup.Replace(s)
+}
