@@ -1,0 +1,217 @@
+package yamlfile
+
+import (
+	"encoding"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/headway/headway/internal/check"
+)
+
+// Decode stores the value in what into points at, and leaves alone whatever the
+// file does not mention. A list replaces its default whole. The error of an
+// [encoding.TextUnmarshaler] must read on from the key: "must be a speed".
+func (n Node) Decode(into any) error { return n.decode(reflect.ValueOf(into).Elem()) }
+
+// DecodeAt is [Node.Decode] into the field that a dotted key names.
+func (n Node) DecodeAt(key string, into any) error {
+	return n.decodeAt(key, reflect.ValueOf(into).Elem())
+}
+
+func (n Node) decode(v reflect.Value) error {
+	switch target := v.Addr().Interface().(type) {
+	case *Node:
+		*target = n
+		return nil
+	case *time.Duration:
+		d, err := time.ParseDuration(n.Text())
+		if err != nil {
+			return n.mustBe("a time such as 90s or 2h")
+		}
+		*target = d
+		return nil
+	case encoding.TextUnmarshaler:
+		if !n.isSingle() {
+			return n.mustBe("a single value")
+		}
+		if err := target.UnmarshalText([]byte(n.Text())); err != nil {
+			return n.Errorf("%s %w", n.key, err)
+		}
+		return nil
+	}
+
+	switch v.Kind() {
+	case reflect.Pointer:
+		if n.isNull() && v.Type().Elem().Kind() == reflect.Struct {
+			return nil
+		}
+		fresh := reflect.New(v.Type().Elem()) // the default may be shared
+		if !v.IsNil() {
+			fresh.Elem().Set(v.Elem())
+		}
+		v.Set(fresh)
+		return n.decode(fresh.Elem())
+	case reflect.Struct:
+		return n.decodeStruct(v)
+	case reflect.Slice:
+		items, err := n.Items()
+		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
+		for i := 0; i < len(items) && err == nil; i++ {
+			err = items[i].decode(v.Index(i))
+		}
+		return err
+	}
+	return n.decodeSingle(v)
+}
+
+func (n Node) isSingle() bool { return !n.isNull() && !n.IsList() && !n.IsMapping() }
+
+func (n Node) decodeSingle(v reflect.Value) error {
+	text := strings.TrimSpace(n.Text())
+	switch {
+	case v.Kind() == reflect.String:
+		if !n.isSingle() {
+			return n.mustBe("text")
+		}
+		v.SetString(text)
+	case v.Kind() == reflect.Bool:
+		i := slices.Index([]string{"false", "true", "no", "yes", "off", "on"}, strings.ToLower(text))
+		if i < 0 {
+			return n.mustBe("true or false")
+		}
+		v.SetBool(i%2 == 1)
+	case v.CanFloat():
+		f, ok := Number(text)
+		if !ok || v.OverflowFloat(f) {
+			return n.mustBe("a finite number")
+		}
+		v.SetFloat(f)
+	case v.CanInt():
+		i, err := strconv.ParseInt(digits(text), 10, v.Type().Bits())
+		if err != nil {
+			return n.mustBe("a whole number")
+		}
+		v.SetInt(i)
+	case v.CanUint():
+		u, err := strconv.ParseUint(digits(text), 10, v.Type().Bits())
+		if err != nil {
+			return n.mustBe("a whole number, 0 or more")
+		}
+		v.SetUint(u)
+	default:
+		panic("yamlfile: cannot decode into " + v.Type().String())
+	}
+	return nil
+}
+
+// Number parses a finite number. "_" may group its digits, and the minus sign
+// may be the typographer's, as it is in text pasted from a document.
+func Number(text string) (float64, bool) {
+	f, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(text, "_", ""), "−", "-"), 64)
+	return f, err == nil && math.Abs(f) <= math.MaxFloat64
+}
+
+// digits writes out a number such as 1e5 or 100_000.
+func digits(text string) string {
+	if f, ok := Number(text); ok && math.Abs(f) < 1<<53 {
+		return strconv.FormatFloat(f, 'f', -1, 64)
+	}
+	return text
+}
+
+func (n Node) decodeStruct(v reflect.Value) error {
+	entries, err := n.Entries()
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err := e.Value.decodeAt(e.Key, v); err != nil {
+			return err
+		}
+	}
+	for _, f := range fieldsOf(v.Type()) {
+		if f.required && !slices.ContainsFunc(entries, func(e Entry) bool { return normal(e.Key) == f.key }) {
+			return n.Errorf("%s is missing", join(n.key, f.key))
+		}
+	}
+	return nil
+}
+
+func (n Node) decodeAt(key string, v reflect.Value) error {
+	for part := range strings.SplitSeq(key, ".") {
+		var fields []field
+		if v.Kind() == reflect.Struct {
+			fields = fieldsOf(v.Type())
+		}
+		want := normal(part)
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == want })
+		if i < 0 {
+			return n.Errorf("unknown key %.60q%s", part, hint(want, fields))
+		}
+		v = v.FieldByIndex(fields[i].index)
+	}
+	return n.decode(v)
+}
+
+// hint says what an unknown key may have been meant as.
+func hint(key string, fields []field) string {
+	if name, value, ok := strings.Cut(key, ":"); ok {
+		return fmt.Sprintf("; a colon needs a space after it, as in %.60q", name+": "+value)
+	}
+	if _, ok := Number(key); ok {
+		return "; decimals take a point, not a comma"
+	}
+	var keys []string
+	for _, f := range fields {
+		keys = append(keys, f.key)
+	}
+	if near, ok := check.Nearest(key, keys); ok {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	for _, f := range fields {
+		if f.typ.Kind() == reflect.Struct && slices.ContainsFunc(fieldsOf(f.typ), func(g field) bool { return g.key == key }) {
+			return fmt.Sprintf("; did you mean it under %q?", f.key)
+		}
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	return "; the keys here are " + strings.Join(keys, ", ")
+}
+
+// A field is one key of a struct, or of a struct inlined in it.
+type field struct {
+	key      string
+	index    []int
+	typ      reflect.Type
+	required bool
+}
+
+var fieldCache sync.Map // reflect.Type → []field
+
+func fieldsOf(t reflect.Type) []field {
+	if known, ok := fieldCache.Load(t); ok {
+		return known.([]field)
+	}
+	var fields []field
+	for f := range t.Fields() {
+		key, options, _ := strings.Cut(f.Tag.Get("yaml"), ",")
+		switch {
+		case strings.Contains(options, "inline"):
+			for _, inner := range fieldsOf(f.Type) {
+				inner.index = slices.Concat(f.Index, inner.index)
+				fields = append(fields, inner)
+			}
+		case key != "" && key != "-":
+			fields = append(fields, field{key, f.Index, f.Type, strings.Contains(f.Tag.Get("jsonschema"), "required")})
+		}
+	}
+	fieldCache.Store(t, fields)
+	return fields
+}
