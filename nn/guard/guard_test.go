@@ -164,9 +164,16 @@ func TestInvalidParameters(t *testing.T) {
 	assert.Panics(t, func() { _ = guard.Sector{}.Forward(y, z, nil) })
 }
 
+func TestIntervalFollowsTheSigmoid(t *testing.T) {
+	for z := -39.99; z < 45; z += 0.01 {
+		y, _ := guard.Interval(z, 0, 1)
+		require.InEpsilon(t, 1/(1+math.Exp(-z)), y, 1e-14, "z = %v", z)
+	}
+}
+
 func BenchmarkInterval(b *testing.B) {
-	z := float32(0.3)
-	for b.Loop() {
-		guard.Interval(z, -3.5, 2)
+	z := normal(seeded(1), 256)
+	for i := 0; b.Loop(); i++ {
+		guard.Interval(float32(z[i%256]), -3.5, 2)
 	}
 }
