@@ -31,10 +31,12 @@ func (d *drift) Step(action, obs, constraint []float32) (float32, End) {
 	return -d.x * d.x, Running
 }
 
+var drifts = Problem{14, 2, 1, func() Env { return new(drift) }, func() Head { return Interval{} }}
+
 // warmDrift returns a trainer that has made its first update.
 func warmDrift(b *testing.B, c Config) *Trainer {
 	c.Steps = 1e9
-	t, err := New(Problem{14, 2, 1, func() Env { return new(drift) }, func() Head { return Interval{} }}, c)
+	t, err := New(drifts, c)
 	require.NoError(b, err)
 	_, err = t.Run(b.Context(), 1)
 	require.NoError(b, err)

@@ -25,12 +25,12 @@ type history struct {
 	Actions      []float32
 }
 
-func newLane(env Env, rows layout, c Config, index int) *lane {
+func newLane(env Env, rows layout, c Config, index int, ring []float32) *lane {
 	l := &lane{
 		layout: rows, env: env, index: index, envs: c.Envs,
-		nStep: c.NStep, discount: float32(c.Discount), reserve: overwritten(c), capacity: c.Replay / c.Envs,
+		nStep: c.NStep, discount: float32(c.Discount), reserve: overwritten(c),
+		ring: ring, capacity: len(ring) / rows.width,
 	}
-	l.ring = make([]float32, l.capacity*l.width)
 	l.rebuild(history{})
 	return l
 }

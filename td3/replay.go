@@ -3,6 +3,7 @@ package td3
 import (
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 )
 
 // A replay is the replay buffer: one ring of rows for each environment.
@@ -47,8 +48,11 @@ func newReplay(p Problem, c Config) *replay {
 		layout:  layout{p.Observation, p.Observation + p.Action, state, state + 1, state + 2, state + 3},
 		windows: make([]window, c.Envs),
 	}
+	size := c.Replay / c.Envs * r.width
+	rings := make([]float32, c.Envs*size)
+	preferHugePages(rings)
 	for i := range c.Envs {
-		r.lanes = append(r.lanes, newLane(p.NewEnv(), r.layout, c, i))
+		r.lanes = append(r.lanes, newLane(p.NewEnv(), r.layout, c, i, rings[i*size:][:size]))
 	}
 	return r
 }
@@ -82,17 +86,28 @@ func (r *replay) draw(rng *rand.Rand) place {
 	return place{int(lane), offset}
 }
 
-// pick fills picks with random rows in which an action was taken. Nearly every
-// row misses the cache, and in a loop as short as the second the misses overlap.
+// pick fills picks with random rows in which an action was taken.
 func (r *replay) pick(picks []place, rng *rand.Rand) {
 	for i := range picks {
 		picks[i] = r.draw(rng)
 	}
+	r.fetch(picks, 0)
 	for i := range picks {
 		for r.row(picks[i], 0)[r.stepsAt] == 0 {
 			picks[i] = r.draw(rng)
 		}
 	}
+}
+
+// fetch brings into the cache the rows that lie some steps after the picks.
+// Nearly all of them miss, and only in a loop this short do the misses overlap.
+func (r *replay) fetch(picks []place, steps int) {
+	var sum float32
+	for _, p := range picks {
+		row := r.row(p, steps)
+		sum += row[0] + row[len(row)-1]
+	}
+	runtime.KeepAlive(sum)
 }
 
 func (r *replay) setState(s *states, i int, row []float32) {
@@ -113,6 +128,7 @@ func (r *replay) sampleStates(s *states, rng *rand.Rand) {
 // rewards, and next with the states that they led to.
 func (r *replay) sample(b *batch, next *states, rng *rand.Rand) {
 	r.pick(next.picks, rng)
+	r.fetch(next.picks, r.lanes[0].nStep)
 	for i, p := range next.picks {
 		row := r.row(p, 0)
 		copy(b.inputs.Row(i), row)

@@ -17,6 +17,9 @@ func product6x16AVX512(c, a, b, start, gate *float32, rows, depth, cStep, aStep,
 func dotAVX512(y, a, w *float32, rows, blocks, yStep, aStep int, bias float32)
 
 //go:noescape
+func transposeAVX512(dst, src *float32, quads, dstStep, srcStep int)
+
+//go:noescape
 func adamAVX512(params, grads, means, squares *float32, blocks int, rate, gain1, gain2, epsilon, tiny float32)
 
 //go:noescape
@@ -30,6 +33,9 @@ func product6x16AVX2(c, a, b, start, gate *float32, rows, depth, cStep, aStep, a
 
 //go:noescape
 func dotAVX2(y, a, w *float32, rows, blocks, yStep, aStep int, bias float32)
+
+//go:noescape
+func transposeAVX2(dst, src *float32, quads, dstStep, srcStep int)
 
 //go:noescape
 func adamAVX2(params, grads, means, squares *float32, blocks int, rate, gain1, gain2, epsilon, tiny float32)

@@ -65,9 +65,20 @@ func require(ok bool) {
 // Transpose sets dst to the transpose of src.
 func Transpose(dst, src Matrix) {
 	require(src.is(src.Rows, src.Cols) && dst.is(src.Cols, src.Rows))
+	var rows, cols int // the part that the assembly does
+	if active != nil && src.Cols >= 4 {
+		rows, cols = src.Rows-src.Rows%Block, src.Cols-src.Cols%4
+	}
 	for i := range src.Rows {
-		for j, x := range src.Row(i) {
-			dst.Data[j*dst.Stride+i] = x
+		from := 0
+		if i < rows {
+			from = cols
+			if i%Block == 0 {
+				active.transpose(&dst.Data[i], &src.Data[i*src.Stride], cols/4, 4*dst.Stride, 4*src.Stride)
+			}
+		}
+		for j := from; j < src.Cols; j++ {
+			dst.Data[j*dst.Stride+i] = src.Data[i*src.Stride+j]
 		}
 	}
 }

@@ -3,11 +3,12 @@ package kernel
 // A simd is the assembly for one instruction set. Steps are in bytes, and
 // every count is at least 1.
 type simd struct {
-	name   string
-	panels []panel // widest first; the last is one block wide
-	dot    dotFunc
-	adam   adamFunc
-	blend  blendFunc
+	name      string
+	panels    []panel // widest first; the last is one block wide
+	dot       dotFunc
+	transpose transposeFunc
+	adam      adamFunc
+	blend     blendFunc
 }
 
 // A panel computes some adjacent columns of a product.
@@ -20,8 +21,10 @@ type panel struct {
 type (
 	panelFunc func(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
 	dotFunc   func(y, a, w *float32, rows, blocks, yStep, aStep int, bias float32)
-	adamFunc  func(params, grads, means, squares *float32, blocks int, rate, gain1, gain2, epsilon, tiny float32)
-	blendFunc func(dst, src *float32, blocks int, rate float32)
+	// A transposeFunc transposes one block of rows, four columns at a time.
+	transposeFunc func(dst, src *float32, quads, dstStep, srcStep int)
+	adamFunc      func(params, grads, means, squares *float32, blocks int, rate, gain1, gain2, epsilon, tiny float32)
+	blendFunc     func(dst, src *float32, blocks int, rate float32)
 )
 
 // active is the fastest assembly that this processor runs, or nil for plain Go.

@@ -2,11 +2,15 @@ package main
 
 import "fmt"
 
+// blockBytes is the size of kernel.Block values.
+const blockBytes = 64
+
 func emitAll(f *file, m machine) {
 	for _, s := range m.shapes() {
 		emitProduct(f, m, s)
 	}
 	emitDot(f, m)
+	emitTranspose(f, m)
 	emitAdam(f, m)
 	emitBlend(f, m)
 }
@@ -129,8 +133,7 @@ func emitDot(f *file, m machine) {
 	m.broadcastArg(bias, "bias")
 	f.label("row")
 	m.zero(sum)
-	m.setInt(left, 0)
-	m.addReg(left, left, a)
+	m.move(left, a)
 	m.loadArg(right, "w")
 	m.loadArg(count, "blocks")
 	forBlocks(f, m, count, []reg{left, right}, func(offset int) {
@@ -145,9 +148,8 @@ func emitDot(f *file, m machine) {
 	m.ret()
 }
 
-// forBlocks runs body on each vector of count blocks of 64 bytes.
+// forBlocks runs body on each vector of count blocks.
 func forBlocks(f *file, m machine, count reg, cursors []reg, body func(offset int)) {
-	const blockBytes = 64
 	f.label("block")
 	for offset := 0; offset < blockBytes; offset += 4 * m.lanes() {
 		body(offset)
@@ -156,6 +158,39 @@ func forBlocks(f *file, m machine, count reg, cursors []reg, body func(offset in
 		m.addInt(cursor, blockBytes)
 	}
 	m.countDown(count, "block")
+}
+
+// emitTranspose writes a transposeFunc. The loads put rows i, i+4 and so on
+// side by side, which leaves a 4×4 transpose within each four lanes.
+func emitTranspose(f *file, m machine) {
+	const dst, src, quads, dstStep, srcStep, from, to reg = 0, 1, 2, 3, 4, 5, 6
+	f.function("transpose"+m.name(), "dst, src *float32", "quads, dstStep, srcStep int")
+	loadArgs(m, "dst", "src", "quads", "dstStep", "srcStep")
+	zip := func(dst, src vec) {
+		for i := range vec(2) {
+			m.arith(zipLow, dst+2*i, src+i, src+i+2)
+			m.arith(zipHigh, dst+2*i+1, src+i, src+i+2)
+		}
+	}
+	f.label("quad")
+	m.move(from, src)
+	for offset := 0; offset < blockBytes; offset += 4 * m.lanes() {
+		for row := range m.lanes() {
+			m.loadQuad(vec(row%4), row/4, from)
+			m.addReg(from, from, srcStep)
+		}
+		zip(4, 0)
+		zip(0, 4)
+		m.move(to, dst)
+		for row := range vec(4) {
+			m.store(to, offset, row)
+			m.addReg(to, to, dstStep)
+		}
+	}
+	m.move(dst, to)
+	m.addInt(src, 16)
+	m.countDown(quads, "quad")
+	m.ret()
 }
 
 // emitAdam writes an adamFunc.

@@ -22,6 +22,7 @@ type machine interface {
 	loadArg(dst reg, arg string)
 	storeArg(arg string, src reg)
 	setInt(dst reg, n int)
+	move(dst, src reg)
 	addInt(dst reg, n int)
 	addReg(dst, x, y reg)
 	jumpIfLess(x reg, n int, label string)
@@ -31,6 +32,8 @@ type machine interface {
 
 	load(dst vec, base reg, offset int)
 	store(base reg, offset int, src vec)
+	// loadQuad loads four lanes, from lane 4·quad. Quad 0 must come first.
+	loadQuad(dst vec, quad int, base reg)
 	broadcastArg(dst vec, arg string)
 	// loadScalar and mulAddScalar together add x times one float32 to acc.
 	loadScalar(dst vec, base, index reg)
@@ -48,7 +51,7 @@ type machine interface {
 	keepIfPositive(x, gate, zero vec)
 }
 
-// An operation is lane-wise arithmetic on two vectors.
+// An operation is a function of two vectors.
 type operation string
 
 const (
@@ -57,4 +60,7 @@ const (
 	mul     operation = "MUL"
 	div     operation = "DIV"
 	maximum operation = "MAX" // NaN if the second operand is
+	// These interleave the first or the last two lanes of each four.
+	zipLow  operation = "UNPCKL"
+	zipHigh operation = "UNPCKH"
 )

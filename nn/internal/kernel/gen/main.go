@@ -22,11 +22,13 @@ func main() {
 
 // generate returns the contents of each generated file by its name.
 func generate() map[string][]byte {
-	amd64 := newFile()
+	amd64, arm64 := newFile(), newFile()
 	emitAll(amd64, avx512{x86{amd64, "Z"}})
 	emitAll(amd64, avx2{x86{amd64, "Y"}})
+	emitAll(arm64, neon{arm64})
 	return map[string][]byte{
 		"kernels_amd64.s": amd64.asm.Bytes(), "kernels_amd64.go": amd64.stubs.Bytes(),
+		"kernels_arm64.s": arm64.asm.Bytes(), "kernels_arm64.go": arm64.stubs.Bytes(),
 	}
 }
 

@@ -20,6 +20,7 @@ func ymm(v vec) string                       { return fmt.Sprint("Y", int(v)) }
 func (m x86) loadArg(dst reg, arg string)  { m.op("MOVQ", m.arg(arg), m.r(dst)) }
 func (m x86) storeArg(arg string, src reg) { m.op("MOVQ", m.r(src), m.arg(arg)) }
 func (m x86) setInt(dst reg, n int)        { m.op("MOVQ", imm(n), m.r(dst)) }
+func (m x86) move(dst, src reg)            { m.op("MOVQ", m.r(src), m.r(dst)) }
 func (m x86) addInt(dst reg, n int)        { m.op("ADDQ", imm(n), m.r(dst)) }
 func (m x86) addReg(dst, x, y reg)         { m.op("LEAQ", m.indexed(x, y), m.r(dst)) }
 func (m x86) jump(label string)            { m.op("JMP", label) }
@@ -53,6 +54,14 @@ func (m x86) arith(op operation, dst, x, y vec) {
 	m.op("V"+string(op)+"PS", m.v(y), m.v(x), m.v(dst))
 }
 
+func (m x86) insertQuad(mnemonic string, dst vec, quad int, base reg) {
+	if quad == 0 {
+		m.op("VMOVUPS", m.at(base, 0), xmm(dst))
+		return
+	}
+	m.op(mnemonic, imm(quad), m.at(base, 0), m.v(dst), m.v(dst))
+}
+
 // storeSum sums the low eight lanes.
 func (m x86) storeSum(base reg, x, plus, tmp vec) {
 	fold := func(mnemonic string, operands ...string) {
@@ -74,6 +83,8 @@ func (avx2) name() string    { return "AVX2" }
 func (avx2) lanes() int      { return 8 }
 func (avx2) shapes() []shape { return []shape{{8, []int{1}}, {2, []int{6, 4, 1}}} }
 
+func (m avx2) loadQuad(dst vec, quad int, base reg) { m.insertQuad("VINSERTF128", dst, quad, base) }
+
 func (m avx2) keepIfPositive(x, gate, zero vec) {
 	m.op("VCMPPS", imm(lessThan), m.v(gate), m.v(zero), m.v(gate))
 	m.op("VANDPS", m.v(gate), m.v(x), m.v(x))
@@ -86,6 +97,8 @@ func (avx512) lanes() int   { return 16 }
 func (avx512) shapes() []shape {
 	return []shape{{4, []int{6, 4, 2, 1}}, {2, []int{6, 1}}, {1, []int{6, 1}}}
 }
+
+func (m avx512) loadQuad(dst vec, quad int, base reg) { m.insertQuad("VINSERTF32X4", dst, quad, base) }
 
 func (m avx512) keepIfPositive(x, gate, zero vec) {
 	m.op("VCMPPS", imm(lessThan), m.v(gate), m.v(zero), "K1")

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Checks the NEON kernels under emulation, and the plain Go ones.
+set -euo pipefail
+source .ci/lib.sh
+
+apt_install qemu-user
+GOARCH=arm64 go vet ./nn/internal/kernel
+GOARCH=arm64 go test -short -exec qemu-aarch64 -v ./nn/internal/kernel | grep -- '--- PASS: TestProductMatchesGonum/NEON'
+GOARCH=arm64 go test -short -exec qemu-aarch64 ./td3
+go test -short -tags purego ./nn/internal/kernel ./td3

@@ -1,0 +1,215 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"gonum.org/v1/gonum/mat"
+)
+
+// versions runs test on plain Go and on all the assembly that can run here.
+func versions[T interface{ Run(string, func(T)) bool }](t T, test func(T, *rand.Rand)) {
+	defer func(best *simd) { active = best }(active)
+	for _, active = range append(supported(), nil) {
+		t.Run(Name(), func(t T) { test(t, rand.New(rand.NewPCG(1, 1))) })
+	}
+}
+
+// sizes lie on both sides of every tile's height and every panel's width.
+var sizes = []int{1, 2, 3, 4, 5, 6, 7, 11, 13, 15, 16, 17, 31, 33, 48, 64, 65, 113, 128, 131}
+
+func anySize(rng *rand.Rand) int { return sizes[rng.IntN(len(sizes))] }
+
+func random(rng *rand.Rand, rows, cols int) (Matrix, *mat.Dense) {
+	m, exact := NewMatrix(rows, cols), mat.NewDense(rows, cols, nil)
+	for i := range rows {
+		for j := range cols {
+			m.Row(i)[j] = 2*rng.Float32() - 1
+			exact.Set(i, j, float64(m.Row(i)[j]))
+		}
+	}
+	return m, exact
+}
+
+// fenced returns a random matrix, and a check that it has become want, that its
+// padding is zero, and that the rows around it are as they were.
+func fenced(t *testing.T, rng *rand.Rand, rows, cols int) (Matrix, func(want mat.Matrix)) {
+	all, _ := random(rng, rows+2, cols)
+	before := slices.Clone(all.Data)
+	return all.Slice(1, rows+1), func(want mat.Matrix) {
+		t.Helper()
+		for at, got := range all.Data {
+			expected := float64(before[at])
+			if i, j := at/all.Stride-1, at%all.Stride; 0 <= i && i < rows && j < cols {
+				expected = want.At(i, j)
+			}
+			if !(math.Abs(float64(got)-expected) < 2e-5) {
+				t.Fatalf("%d×%d: row %d, column %d is %v, not %v", rows, cols, at/all.Stride-1, at%all.Stride, got, expected)
+			}
+		}
+	}
+}
+
+func TestProductMatchesGonum(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		flip := func() bool { return rng.IntN(2) == 0 }
+		for trial := range len(sizes) * len(sizes) {
+			rows, depth, cols := sizes[trial%len(sizes)], anySize(rng), sizes[trial/len(sizes)]
+			c, check := fenced(t, rng, rows, cols)
+			a, exactA := random(rng, rows, depth)
+			b, exactB := random(rng, depth, cols)
+			p := Product{C: c, A: a, B: b, TransposeA: flip(), ReLU: flip()}
+			var want mat.Dense
+			want.Mul(exactA, exactB)
+			if p.TransposeA {
+				p.A, exactA = random(rng, depth, rows)
+				want.Mul(exactA.T(), exactB)
+			}
+			if bias, _ := random(rng, 1, cols); flip() {
+				p.Bias = bias.Data
+			}
+			if gate, _ := random(rng, rows, cols); flip() {
+				gate.Data[0] = 0
+				p.Gate = gate.Data
+			} else if flip() {
+				p.Gate = c.Data
+			}
+			want.Apply(func(i, j int, x float64) float64 {
+				if p.Bias != nil {
+					x += float64(p.Bias[j])
+				}
+				if p.ReLU && x < 0 || p.Gate != nil && p.Gate[i*c.Stride+j] <= 0 {
+					return 0
+				}
+				return x
+			}, &want)
+			p.Run()
+			check(&want)
+		}
+	})
+}
+
+// A ReLU that turned NaN into 0 would hide a diverged network.
+func TestReLUKeepsNaN(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		a, _ := random(rng, 1, 3)
+		b, _ := random(rng, 3, 16)
+		a.Data[1] = float32(math.NaN())
+		p := Product{C: NewMatrix(1, 16), A: a, B: b, ReLU: true}
+		p.Run()
+		assert.True(t, math.IsNaN(float64(p.C.Data[0])))
+	})
+}
+
+func TestDotSumAndTransposeMatchGonum(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		for trial := range len(sizes) * len(sizes) {
+			rows, cols := sizes[trial%len(sizes)], sizes[trial/len(sizes)]
+			a, exact := random(rng, rows, cols)
+
+			transposed, check := fenced(t, rng, cols, rows)
+			Transpose(transposed, a)
+			check(exact.T())
+
+			var want mat.Dense
+			sum, check := fenced(t, rng, 1, cols)
+			SumRows(sum.Data, a)
+			want.Mul(mat.NewDense(1, rows, slices.Repeat([]float64{1}, rows)), exact)
+			check(&want)
+
+			w, exactW := random(rng, 2, cols)
+			c, check := fenced(t, rng, rows, 2)
+			for j := range 2 {
+				Dot(&c, j, &a, w.Data[j*w.Stride:], float32(j))
+			}
+			want.Reset()
+			want.Mul(exact, exactW.T())
+			want.Apply(func(_, j int, x float64) float64 { return x + float64(j) }, &want)
+			check(&want)
+		}
+	})
+}
+
+func TestUpdatesMatchTheirFormulas(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		for _, n := range []int{16, 48, 208} {
+			inputs, exact := random(rng, 3, n)
+			params, check := fenced(t, rng, 1, n)
+			grads, means, squares := inputs.Row(0), inputs.Row(1), inputs.Row(2)
+			want, wantMeans, wantSquares := mat.NewDense(1, n, nil), make([]float64, n), make([]float64, n)
+			for i := range n {
+				squares[i] *= squares[i]
+				g := exact.At(0, i)
+				wantMeans[i], wantSquares[i] = 0.75*exact.At(1, i)+0.25*g, 0.875*float64(squares[i])+0.125*g*g
+				stepped := float64(params.Data[i]) - 0.5*wantMeans[i]/(math.Sqrt(wantSquares[i])+0.01)
+				want.Set(0, i, 0.7*stepped+0.3*g)
+			}
+			AdamStep{Rate: 0.5, Gain1: 0.25, Gain2: 0.125, Epsilon: 0.01}.Apply(params.Row(0), grads, means, squares)
+			Blend(params.Row(0), grads, 0.3)
+			check(want)
+			assert.InDeltaSlice(t, wantMeans, means, 1e-6)
+			assert.InDeltaSlice(t, wantSquares, squares, 1e-6)
+		}
+	})
+}
+
+func TestDeadUnitsMomentsNeverTurnDenormal(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		m, _ := random(rng, 2, Block)
+		params, means, squares := m.Row(0), m.Row(1), slices.Repeat([]float32{1}, Block)
+		for range 2000 {
+			AdamStep{Rate: 1e-3, Gain1: 0.1, Gain2: 0.1, Epsilon: 1e-8}.Apply(params, zeros[:Block], means, squares)
+		}
+		denormal := func(x float32) bool { return x != 0 && math.Abs(float64(x)) < 0x1p-126 }
+		assert.False(t, slices.ContainsFunc(slices.Concat(means, squares), denormal), "%v %v", means, squares)
+	})
+}
+
+func TestMismatchedSizesPanic(t *testing.T) {
+	m := NewMatrix
+	short := m(3, 5)
+	short.Data = short.Data[:2*short.Stride+5]
+	for name, p := range map[string]Product{
+		"rows":       {C: m(4, 5), A: m(3, 2), B: m(2, 5)},
+		"depth":      {C: m(3, 5), A: m(3, 4), B: m(2, 5)},
+		"columns":    {C: m(3, 5), A: m(3, 2), B: m(2, 6)},
+		"transposed": {C: m(3, 5), A: m(3, 2), B: m(2, 5), TransposeA: true},
+		"padding":    {C: short, A: m(3, 2), B: m(2, 5)},
+		"bias":       {C: m(3, 5), A: m(3, 2), B: m(2, 5), Bias: make([]float32, 5)},
+		"gate":       {C: m(3, 5), A: m(3, 2), B: m(2, 5), Gate: make([]float32, 16)},
+	} {
+		assert.PanicsWithValue(t, "nn: mismatched sizes", p.Run, name)
+	}
+}
+
+func TestAllocAligns(t *testing.T) {
+	for _, n := range sizes {
+		assert.Zero(t, uintptr(unsafe.Pointer(&Alloc(n)[0]))%64)
+	}
+}
+
+func BenchmarkProduct(b *testing.B) {
+	versions(b, func(b *testing.B, rng *rand.Rand) {
+		for _, width := range []int{64, 256} {
+			x, _ := random(rng, 256, width)
+			dy, _ := random(rng, 256, width)
+			w, _ := random(rng, width, width)
+			for _, p := range []Product{
+				{C: NewMatrix(256, width), A: x, B: w, ReLU: true},
+				{C: NewMatrix(width, width), A: x, B: dy, TransposeA: true},
+			} {
+				b.Run(fmt.Sprintf("%dx%dx%d/transposed=%t", p.C.Rows, p.B.Rows, p.C.Cols, p.TransposeA), func(b *testing.B) {
+					for b.Loop() {
+						p.Run()
+					}
+					b.ReportMetric(float64(2*256*width*width*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
+				})
+			}
+		}
+	})
+}

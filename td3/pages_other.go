@@ -1,0 +1,5 @@
+//go:build !linux
+
+package td3
+
+func preferHugePages([]float32) {}
