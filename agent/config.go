@@ -5,6 +5,7 @@ import (
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/td3"
 )
 
 // Config holds every setting. It is the layout of a --config file.
@@ -12,13 +13,42 @@ type Config struct {
 	// Traffic is the kind of generated traffic: default or paper.
 	Traffic    sim.Generator `json:"traffic" yaml:"traffic"`
 	sim.Config `yaml:",inline"`
+
+	// Guard is the actor's last layer: polytope, clip or none.
+	Guard Guard `json:"guard" yaml:"guard"`
+	// Reward says what good driving is.
+	Reward Reward `json:"reward" yaml:"reward"`
+	// Training holds the settings of TD3.
+	Training td3.Config `json:"training" yaml:"training"`
+	// EpisodeTime cuts training episodes short, in s, so that more of them start.
+	EpisodeTime float64 `json:"episode_time" yaml:"episode_time"`
+	// ValidationEpisodes is the number of episodes on which the best policy is chosen.
+	ValidationEpisodes int `json:"validation_episodes" yaml:"validation_episodes"`
+}
+
+// DefaultConfig returns the settings of the default preset.
+func DefaultConfig() Config {
+	training := td3.DefaultConfig()
+	training.Seed, training.Steps = 1, 200_000
+	training.Huber, training.ExplorationNoise = 0.05, 0.2
+	return Config{
+		Traffic:            sim.Everyday,
+		Config:             sim.DefaultConfig(),
+		Guard:              Polytope,
+		Reward:             Reward{Kind: SmoothReward, Gap: 1, Settle: 0.5, Close: 3, Accel: 0.5, Jerk: 0.25, Looming: 50, Approach: 1, Crash: 10},
+		Training:           training,
+		EpisodeTime:        100,
+		ValidationEpisodes: 128,
+	}
 }
 
 // Preset returns the settings that go by a name: default or paper.
 func Preset(name string) (Config, error) {
-	cfg := Config{Traffic: sim.Everyday, Config: sim.DefaultConfig()}
+	cfg := DefaultConfig()
 	if name == "paper" {
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
+		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Close: 3, Accel: 1, Jerk: 0.5, Crash: 10}
+		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 64
 	}
 	return cfg, check.OneOf("preset", name, "default", "paper")
 }
@@ -28,5 +58,16 @@ func (c Config) Validate() error {
 	return cmp.Or(
 		check.OneOf("traffic", c.Traffic, sim.Everyday, sim.Paper),
 		c.Config.Validate(),
+		check.OneOf("guard", c.Guard, Polytope, Clip, Unguarded),
+		check.In("reward", c.Reward.Validate()),
+		check.In("training", c.Training.Validate()),
+		check.Range("episode_time", c.EpisodeTime, 1, 3600),
+		check.Range("validation_episodes", c.ValidationEpisodes, 1, 100_000),
 	)
+}
+
+// world returns the settings under which a policy is trained and scored.
+func (c Config) world() sim.Config {
+	c.Shielded = c.Shielded && c.Guard != Unguarded
+	return c.Config
 }

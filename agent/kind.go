@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ type Options struct {
 // A Kind makes controllers of one kind, such as one for each thread.
 type Kind struct {
 	Name string
+	// Policy is nil unless the controllers are learned ones.
+	Policy *Policy
 	// New returns a controller. If that is an [io.Closer], the caller closes it.
 	New func(Options) (sim.Controller, error)
 }
@@ -35,6 +38,18 @@ func Lookup(name string) (Kind, error) {
 	if create, ok := builtIn[name]; ok {
 		return Kind{Name: name, New: create}, nil
 	}
+	if name == "default" {
+		policy, err := DefaultPolicy()
+		return policy.kind(name), err
+	}
+	if _, err := os.Stat(name); err == nil {
+		policy, err := LoadPolicy(name)
+		return policy.kind(name), err
+	}
 	return Kind{}, fmt.Errorf("unknown controller %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
 		name, strings.Join(slices.Sorted(maps.Keys(builtIn)), ", "))
+}
+
+func (p *Policy) kind(name string) Kind {
+	return Kind{Name: name, Policy: p, New: func(Options) (sim.Controller, error) { return p.Controller(), nil }}
 }

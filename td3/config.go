@@ -3,7 +3,8 @@ package td3
 import (
 	"cmp"
 	"fmt"
-	"strconv"
+
+	"github.com/headway/headway/internal/check"
 )
 
 // Config holds every setting of training.
@@ -67,52 +68,36 @@ func DefaultConfig() Config {
 	}
 }
 
-// A SettingError reports an impossible value in a [Config].
-type SettingError struct {
-	Key     string // as in YAML
-	Problem string
-}
-
-func (e *SettingError) Error() string { return e.Key + " " + e.Problem }
-
-// Validate returns a [*SettingError] for the first impossible setting.
+// Validate reports the first impossible setting.
 func (c Config) Validate() error {
 	if n := len(c.Hidden); n < 1 || n > 8 {
-		return &SettingError{"hidden", fmt.Sprintf("must list 1 to 8 widths, not %d", n)}
+		return &check.Error{Key: "hidden", Cause: fmt.Sprintf("must list 1 to 8 widths, not %d", n)}
 	}
 	for _, width := range c.Hidden {
-		if err := within("hidden", width, 1, 2048); err != nil {
+		if err := check.Range("hidden", width, 1, 2048); err != nil {
 			return err
 		}
 	}
 	const large = 1e6
 	return cmp.Or(
-		within("steps", c.Steps, 1, 2_000_000_000),
-		within("batch", c.Batch, 1, 8192),
-		within("envs", c.Envs, 1, 4096),
-		within("n_step", c.NStep, 1, 100),
-		within("policy_delay", c.PolicyDelay, 1, 32),
-		within("replay", c.Replay, c.Envs*minLaneRows(c), 50_000_000),
-		within("warmup", c.Warmup, 0, 50_000_000),
-		within("discount", c.Discount, 0, 1),
-		within("polyak", c.Polyak, 1e-6, 1),
-		within("averaging", c.Averaging, 1e-6, 1),
-		within("actor_rate", c.ActorRate, 1e-9, large),
-		within("critic_rate", c.CriticRate, 1e-9, large),
-		within("decay", c.Decay, 0, 1),
-		within("huber", c.Huber, 0, large),
-		within("raw_penalty", c.RawPenalty, 0, large),
-		within("exploration_noise", c.ExplorationNoise, 0, large),
-		within("target_noise", c.TargetNoise, 0, large),
-		within("target_noise_clip", c.TargetNoiseClip, 0, large),
-		within("threads", c.Threads, 0, 4096),
+		check.Range("steps", c.Steps, 1, 2_000_000_000),
+		check.Range("batch", c.Batch, 1, 8192),
+		check.Range("envs", c.Envs, 1, 4096),
+		check.Range("n_step", c.NStep, 1, 100),
+		check.Range("policy_delay", c.PolicyDelay, 1, 32),
+		check.Range("replay", c.Replay, c.Envs*minLaneRows(c), 50_000_000),
+		check.Range("warmup", c.Warmup, 0, 50_000_000),
+		check.Range("discount", c.Discount, 0, 1),
+		check.Range("polyak", c.Polyak, 1e-6, 1),
+		check.Range("averaging", c.Averaging, 1e-6, 1),
+		check.Range("actor_rate", c.ActorRate, 1e-9, large),
+		check.Range("critic_rate", c.CriticRate, 1e-9, large),
+		check.Range("decay", c.Decay, 0, 1),
+		check.Range("huber", c.Huber, 0, large),
+		check.Range("raw_penalty", c.RawPenalty, 0, large),
+		check.Range("exploration_noise", c.ExplorationNoise, 0, large),
+		check.Range("target_noise", c.TargetNoise, 0, large),
+		check.Range("target_noise_clip", c.TargetNoiseClip, 0, large),
+		check.Range("threads", c.Threads, 0, 4096),
 	)
-}
-
-func within[T int | float64](key string, value, low, high T) error {
-	if low <= value && value <= high {
-		return nil
-	}
-	bound := func(x T) string { return strconv.FormatFloat(float64(x), 'f', -1, 64) }
-	return &SettingError{key, fmt.Sprintf("must be from %s to %s, not %v", bound(low), bound(high), value)}
 }

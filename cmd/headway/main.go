@@ -18,7 +18,8 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Eval evalCmd `cmd:"" help:"Score a controller over many episodes."`
+	Train trainCmd `cmd:"" help:"Learn a controller."`
+	Eval  evalCmd  `cmd:"" help:"Score a controller over many episodes."`
 }
 
 // Exit statuses.

@@ -63,3 +63,11 @@ func printScores(names []string, scores ...sim.Score) error {
 	line("under 5 s to collision", func(s sim.Score) string { return fmt.Sprintf("%.1f%%", 100*s.TTCBelow5) })
 	return printTable(rows)
 }
+
+// shellWord quotes text, if need be, for a command that the user may paste.
+func shellWord(text string) string {
+	if !strings.ContainsAny(text, " \t\n'\"$&|;<>()*?[]{}#~!`") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

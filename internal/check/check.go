@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -26,11 +27,12 @@ func That(ok bool, key, cause string) error {
 }
 
 // Range requires lo ≤ v ≤ hi, which NaN never meets.
-func Range[T ~int | ~float32 | ~float64](key string, v, lo, hi T) error {
+func Range[T ~int | ~float64](key string, v, lo, hi T) error {
 	if lo <= v && v <= hi {
 		return nil
 	}
-	return &Error{Key: key, Cause: fmt.Sprintf("must be from %v to %v, not %v", lo, hi, v)}
+	bound := func(b T) string { return strconv.FormatFloat(float64(b), 'f', -1, 64) }
+	return &Error{Key: key, Cause: fmt.Sprintf("must be from %s to %s, not %v", bound(lo), bound(hi), v)}
 }
 
 // OneOf requires v to be among the allowed names.

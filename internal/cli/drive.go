@@ -3,10 +3,10 @@
 package cli
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/yamlfile"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
@@ -19,11 +19,18 @@ type SettingsFlags struct {
 	LeadModel *safety.LeadModel `enum:"worst-case,constant" help:"What the shield assumes of the lead: worst-case (default), or constant, the paper's rule." placeholder:"M"`
 }
 
-// Resolve returns the settings: flags win over the file, and that over the preset.
-func (f SettingsFlags) Resolve() (agent.Config, error) {
-	cfg, err := agent.Preset(*cmp.Or(f.Preset, new("default")))
-	if err != nil {
-		return cfg, err
+// Resolve returns the settings: flags win over the file, that over the preset,
+// and that over cfg.
+func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
+	if f.Preset != nil {
+		if cfg, err = agent.Preset(*f.Preset); err != nil {
+			return cfg, err
+		}
+	}
+	if f.Config != "" {
+		if err := yamlfile.Load(f.Config, &cfg); err != nil {
+			return cfg, err
+		}
 	}
 	if f.Shield != nil {
 		cfg.Shielded = *f.Shield == "on"
@@ -64,7 +71,12 @@ func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	cfg, err := f.Resolve()
+	cfg := agent.DefaultConfig()
+	if kind.Policy != nil {
+		cfg = kind.Policy.Config
+		cfg.Shielded = true // however it was trained, only the user turns the shield off
+	}
+	cfg, err = f.Resolve(cfg)
 	return Setup{Config: cfg, Kind: kind, Seed: f.Seed, patience: f.Patience}, err
 }
 

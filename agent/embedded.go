@@ -1,0 +1,20 @@
+package agent
+
+import (
+	_ "embed" // for the default policy
+	"strings"
+	"sync"
+)
+
+//go:generate sh -c "d=$(mktemp -d) && go run ../cmd/headway train --out $DOLLAR{d} && cp $DOLLAR{d}/policy.json default.json"
+
+//go:embed default.json
+var defaultJSON string
+
+var loadDefault = sync.OnceValues(func() (*Policy, error) {
+	return ReadPolicy("the default policy", strings.NewReader(defaultJSON))
+})
+
+// DefaultPolicy returns the policy that ships with Headway: the result of
+// "headway train" with no flags.
+func DefaultPolicy() (*Policy, error) { return loadDefault() }

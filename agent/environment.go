@@ -1,0 +1,82 @@
+package agent
+
+import (
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/td3"
+)
+
+// An Environment is the task that an actor learns: episodes of traffic, seen
+// through the features and paid by the reward. Its steps allocate nothing.
+type Environment struct {
+	cfg     Config
+	episode *sim.Episode
+	pilot   pilot
+	command float64 // of the last step
+}
+
+// NewEnvironment returns an environment, to be reset before its first step.
+func NewEnvironment(cfg Config) (*Environment, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	episode, err := sim.NewEpisode(cfg.world())
+	return &Environment{cfg: cfg, episode: episode, pilot: pilot{guard: cfg.Guard, car: cfg.Vehicle}}, err
+}
+
+// Reset starts the episode that the seed draws.
+func (e *Environment) Reset(seed uint64) {
+	e.episode.Reset(e.cfg.Traffic.Traffic(seed), seed)
+	e.command = 0
+	e.pilot.reset()
+	e.pilot.see(e.episode.Observation())
+}
+
+// Features returns the actor's input, which the next step overwrites.
+func (e *Environment) Features() []float32 { return e.pilot.features[:] }
+
+// Choice returns the commands among which the actor now chooses. It is a single
+// command in an emergency, on an empty road and at a standstill.
+func (e *Environment) Choice() safety.Interval { return e.pilot.choice }
+
+// Step applies a request, in m/s², which is first clamped to [Environment.Choice].
+// A collision is terminal; the end of the episode's time is not.
+func (e *Environment) Step(request float64) (reward float64, end td3.End) {
+	from, to := e.episode.Step(e.pilot.choice.Clamp(request)), e.episode.Now()
+	reward, e.command = e.cfg.Reward.of(from, to, e.command), from.Command
+	e.pilot.see(e.episode.Observation())
+	switch {
+	case to.Collision():
+		return reward, td3.Terminal
+	case to.Last || to.Time >= e.cfg.EpisodeTime:
+		return reward, td3.TimeLimit
+	}
+	return reward, td3.Running
+}
+
+// A lesson is an environment in td3's terms. Its action is u − a, the part of the
+// command that changes anything, which is easier for a critic to value than u.
+type lesson struct {
+	*Environment
+	series uint64
+}
+
+func (l lesson) Reset(episode uint64, obs, constraint []float32) {
+	l.Environment.Reset(sim.EpisodeSeed(l.series, episode))
+	l.show(obs, constraint)
+}
+
+func (l lesson) Step(action, obs, constraint []float32) (float32, td3.End) {
+	reward, end := l.Environment.Step(l.episode.Observation().Accel + float64(action[0]))
+	l.show(obs, constraint)
+	return float32(reward), end
+}
+
+func (l lesson) show(obs, constraint []float32) {
+	copy(obs, l.Features())
+	accel, choice := l.episode.Observation().Accel, l.Choice()
+	constraint[0], constraint[1] = float32(choice.Low-accel), float32(choice.High-accel)
+}
+
+// head returns the guard as a layer that td3 can train through.
+func (Guard) head() td3.Head { return td3.Interval{} }

@@ -1,0 +1,43 @@
+package agent
+
+import (
+	"github.com/headway/headway/nn"
+	"github.com/headway/headway/nn/guard"
+	"github.com/headway/headway/sim"
+)
+
+// A Policy is a trained actor, with the settings under which it learned. It never
+// changes, and any number of its controllers may drive at once.
+type Policy struct {
+	// Config is how it was trained.
+	Config Config
+	// Updates is how far training had come.
+	Updates int
+
+	net *nn.Network
+}
+
+// Layers returns a copy of the actor's weights.
+func (p *Policy) Layers() []nn.Layer { return p.net.Layers() }
+
+// Controller returns a controller that follows the policy. Its steps allocate
+// nothing, and never fail.
+func (p *Policy) Controller() sim.Controller {
+	return &learned{pilot: pilot{guard: p.Config.Guard, car: p.Config.Vehicle}, actor: p.net.NewPredictor()}
+}
+
+type learned struct {
+	pilot
+	actor *nn.Predictor
+}
+
+func (c *learned) Reset() { c.reset() }
+
+func (c *learned) Accel(obs sim.Observation) (float64, error) {
+	c.see(&obs)
+	if c.choice.Low == c.choice.High {
+		return c.choice.Low, nil
+	}
+	request, _ := guard.Interval(float64(c.actor.Predict(c.features[:])[0]), c.choice.Low, c.choice.High)
+	return request, nil
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/internal/rundir"
+)
+
+type trainCmd struct {
+	Out string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
+	cli.SettingsFlags
+	Guard   *agent.Guard `enum:"polytope,clip,none" help:"The actor's last layer: polytope (default), or the ablations clip and none." placeholder:"G"`
+	Seed    *uint64      `help:"Seed of all that is random (default: 1)." placeholder:"N"`
+	Steps   *int         `help:"Gradient updates of the critics." placeholder:"N"`
+	Hidden  []int        `help:"Widths of the hidden layers." placeholder:"64,64"`
+	Batch   *int         `help:"Transitions in each update." placeholder:"N"`
+	Envs    *int         `help:"Environment steps for each update." placeholder:"N"`
+	Threads *int         `help:"Most threads to use. The policy does not depend on them." placeholder:"N"`
+	jsonFlag
+}
+
+func (c *trainCmd) Run(ctx context.Context) error {
+	cfg, err := c.settings()
+	if err != nil {
+		return err
+	}
+	dir, err := rundir.Create(c.Out)
+	if err != nil {
+		return err
+	}
+	progress := newProgress(dir, cfg.Training.Steps)
+	summary, err := rundir.Train(ctx, dir, cfg, progress.show)
+	progress.close()
+	if summary == nil {
+		return err
+	}
+	if c.JSON {
+		return errors.Join(err, printJSON(summary))
+	}
+	return errors.Join(err, printSummary(summary, cfg))
+}
+
+func (c *trainCmd) settings() (agent.Config, error) {
+	cfg, err := c.Resolve(agent.DefaultConfig())
+	if err != nil {
+		return cfg, err
+	}
+	t := &cfg.Training
+	override(&cfg.Guard, c.Guard)
+	override(&t.Seed, c.Seed)
+	override(&t.Steps, c.Steps)
+	override(&t.Batch, c.Batch)
+	override(&t.Envs, c.Envs)
+	override(&t.Threads, c.Threads)
+	if c.Hidden != nil {
+		t.Hidden = c.Hidden
+	}
+	return cfg, cfg.Validate()
+}
+
+func override[T any](setting, flag *T) {
+	if flag != nil {
+		*setting = *flag
+	}
+}
+
+func printSummary(s *rundir.Summary, cfg agent.Config) error {
+	outcome := "Trained for"
+	if !s.Finished {
+		outcome = "Stopped after"
+	}
+	fmt.Printf("%s %d updates in %.1f s, with %d collisions in %d steps of driving.\n", outcome, s.Updates, s.Seconds, s.TrainingCollisions, s.EnvSteps)
+	fmt.Printf("The best policy, from update %d, is in %s. On unseen episodes:\n\n", s.BestUpdates, s.Dir)
+	if err := printScores(nil, s.Eval); err != nil {
+		return err
+	}
+	dir, flags := shellWord(s.Dir), ""
+	if cfg.Guard == agent.Unguarded || !cfg.Shielded {
+		flags = " --shield off"
+	}
+	_, err := fmt.Printf(`
+Next:
+  headway eval --controller %[1]s%[2]s
+  headway test --controller %[1]s%[2]s
+  headway compare %[1]s idm mpc
+  headway-view %[1]s
+`, dir, flags)
+	return err
+}
