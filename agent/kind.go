@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -15,8 +17,13 @@ import (
 type Options struct {
 	Config sim.Config
 	Seed   uint64
-	// Patience is how long an exec: controller may take over each answer.
+
+	// Patience is how long an exec: controller may take over each answer; 0 means 10 s.
 	Patience time.Duration
+	// Context, if set, kills an exec: controller when it ends.
+	Context context.Context
+	// Stderr, if set, gets what an exec: controller writes to its standard error.
+	Stderr io.Writer
 }
 
 // A Kind makes controllers of one kind, such as one for each thread.
@@ -29,12 +36,18 @@ type Kind struct {
 }
 
 var builtIn = map[string]func(Options) (sim.Controller, error){
+	"idm":           following(func(*sim.Config) law { return tunedIDM }),
+	"linear":        following(func(*sim.Config) law { return tunedLinear }),
+	"sumo-acc":      following(func(*sim.Config) law { return &sumoACC{} }),
 	"full-throttle": func(o Options) (sim.Controller, error) { return fullThrottle{o.Config.Vehicle}, nil },
 	"random":        func(o Options) (sim.Controller, error) { return &random{car: o.Config.Vehicle, seed: o.Seed}, nil },
 }
 
 // Lookup finds a controller by the name that the --controller flag takes.
 func Lookup(name string) (Kind, error) {
+	if command, ok := strings.CutPrefix(name, "exec:"); ok {
+		return programKind(name, command)
+	}
 	if create, ok := builtIn[name]; ok {
 		return Kind{Name: name, New: create}, nil
 	}

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -35,10 +33,7 @@ var errFailed = errors.New("a test failed")
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-
+	ctx := cli.Interrupt()
 	parser := kong.Must(&commands{},
 		kong.Name("headway"),
 		kong.Description("Learn and test an adaptive cruise controller that cannot crash."),

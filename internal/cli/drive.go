@@ -3,9 +3,11 @@
 package cli
 
 import (
+	"os"
 	"time"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/yamlfile"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
@@ -67,6 +69,9 @@ func (f DriveFlags) Setup() (Setup, error) { return f.SetupFor(f.Controller) }
 
 // SetupFor resolves the flags for the named controller.
 func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
+	if err := check.That(f.Patience > 0, "--patience", "must be positive, such as 30s"); err != nil {
+		return Setup{}, err
+	}
 	kind, err := agent.Lookup(controller)
 	if err != nil {
 		return Setup{}, err
@@ -82,7 +87,9 @@ func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
 
 // Controller returns a new controller. If that is an [io.Closer], the caller closes it.
 func (s Setup) Controller() (sim.Controller, error) {
-	return s.Kind.New(agent.Options{Config: s.Config.Config, Seed: s.Seed, Patience: s.patience})
+	return s.Kind.New(agent.Options{
+		Config: s.Config.Config, Seed: s.Seed, Patience: s.patience, Context: Interrupt(), Stderr: os.Stderr,
+	})
 }
 
 // Batch returns a batch of episodes in the given traffic.
