@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/scenarios/recording"
 	"github.com/headway/headway/sim"
 )
 
@@ -15,21 +17,43 @@ import (
 const maxEpisodes = 2_000_000
 
 type evalCmd struct {
-	Episodes int    `default:"1000" help:"Episodes of generated traffic (default: ${default})." placeholder:"N"`
-	Traces   string `help:"Write each episode's trace into this directory." placeholder:"DIR"`
+	Recording string `arg:"" optional:"" help:"CSV file of recorded leaders, to drive behind instead of generated traffic."`
+	Episodes  *int   `help:"Episodes to drive (default: 1000, or all of a recording)." placeholder:"N"`
+	Traces    string `help:"Write each episode's trace into this directory." placeholder:"DIR"`
 	cli.DriveFlags
+	cli.FileFlags
 	jsonFlag
 }
 
+type evalReport struct {
+	sim.Score
+	Recorded *sim.Score `json:"recorded,omitempty"`
+}
+
 func (c *evalCmd) Run(ctx context.Context) error {
-	if err := check.Range("--episodes", c.Episodes, 1, maxEpisodes); err != nil {
+	episodes := *cmp.Or(c.Episodes, new(1000))
+	if err := check.Range("--episodes", episodes, 1, maxEpisodes); err != nil {
 		return err
 	}
 	setup, err := c.Setup()
 	if err != nil {
 		return err
 	}
-	batch := setup.Generated(c.Episodes)
+
+	var report evalReport
+	batch := setup.Generated(episodes)
+	if c.Recording != "" {
+		rec, err := c.FileFlags.Recording(c.Recording)
+		if err != nil {
+			return err
+		}
+		drives := rec.Drives
+		if c.Episodes != nil {
+			drives = drives[:min(episodes, len(drives))]
+		}
+		batch = setup.Batch(len(drives), func(i int) (sim.Traffic, error) { return drives[i].Traffic(), nil })
+		report.Recorded = recording.Followers(&batch.Config, drives)
+	}
 	if c.Traces != "" {
 		batch.Trace = func(i int, trace sim.Trace) error {
 			return atomicfile.Write(filepath.Join(c.Traces, fmt.Sprintf("episode-%05d.csv", i+1)), trace.WriteCSV)
@@ -39,8 +63,13 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.JSON {
-		return printJSON(sim.Summarize(results))
+	report.Score = sim.Summarize(results)
+
+	switch {
+	case c.JSON:
+		return printJSON(report)
+	case report.Recorded != nil:
+		return printScores([]string{setup.Kind.Name, "recorded"}, report.Score, *report.Recorded)
 	}
-	return printScores(nil, sim.Summarize(results))
+	return printScores(nil, report.Score)
 }
