@@ -76,7 +76,7 @@ type linear struct {
 	accel     float64
 }
 
-var tunedLinear = linear{gap: 0.1, speed: 0.55, leadAccel: 0.2, accel: 0.1}
+var tunedLinear = linear{gap: 0.072, speed: 0.43, leadAccel: 0.46, accel: 0.11}
 
 func (linear) reset() {}
 
@@ -92,7 +92,7 @@ type idm struct {
 	braking float64 // m/s², the comfortable
 }
 
-var tunedIDM = idm{accel: 1.5, braking: 2}
+var tunedIDM = idm{accel: 1.8, braking: 1.5}
 
 func (idm) reset() {}
 

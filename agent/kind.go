@@ -38,6 +38,7 @@ type Kind struct {
 var builtIn = map[string]func(Options) (sim.Controller, error){
 	"idm":           following(func(*sim.Config) law { return tunedIDM }),
 	"linear":        following(func(*sim.Config) law { return tunedLinear }),
+	"mpc":           following(func(cfg *sim.Config) law { return newMPC(cfg, tunedMPC) }),
 	"sumo-acc":      following(func(*sim.Config) law { return &sumoACC{} }),
 	"full-throttle": func(o Options) (sim.Controller, error) { return fullThrottle{o.Config.Vehicle}, nil },
 	"random":        func(o Options) (sim.Controller, error) { return &random{car: o.Config.Vehicle, seed: o.Seed}, nil },
