@@ -58,21 +58,21 @@ func (l *dense) weight(out, in int) *float32 {
 
 // forward sets y to the layer's outputs. Only a last layer is narrow, and it
 // has no ReLU.
-func (l *dense) forward(y, x *Matrix, relu bool) {
+func (l *dense) forward(y, x *Matrix, relu bool, room *kernel.BFloat16) {
 	if l.narrow {
 		for j := range l.out {
 			kernel.Dot(y, j, x, l.weights.Data[j*l.weights.Stride:], l.bias[j])
 		}
 		return
 	}
-	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu}
+	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu, BFloat16: room}
 	p.Run()
 }
 
 // setGradient sets l, a view of gradients, from the layer's inputs and the
 // gradient at its outputs.
-func (l *dense) setGradient(x, dy Matrix) {
-	p := kernel.Product{C: l.weights, A: x, B: dy, TransposeA: true}
+func (l *dense) setGradient(x, dy Matrix, room *kernel.BFloat16) {
+	p := kernel.Product{C: l.weights, A: x, B: dy, TransposeA: true, BFloat16: room}
 	if l.narrow {
 		p.A, p.B = dy, x
 	}
@@ -82,8 +82,8 @@ func (l *dense) setGradient(x, dy Matrix) {
 
 // backward sets dx to the gradient at the layer's inputs, zero where gate is
 // not positive. It overwrites transposed, which is out × in.
-func (l *dense) backward(dx, dy Matrix, gate []float32, transposed Matrix) {
-	p := kernel.Product{C: dx, A: dy, B: l.weights, Gate: gate}
+func (l *dense) backward(dx, dy Matrix, gate []float32, transposed Matrix, room *kernel.BFloat16) {
+	p := kernel.Product{C: dx, A: dy, B: l.weights, Gate: gate, BFloat16: room}
 	if !l.narrow {
 		kernel.Transpose(transposed, l.weights)
 		p.B = transposed

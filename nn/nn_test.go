@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
 )
 
 var awkwardSizes = [][]int{{1, 1}, {3, 7}, {9, 2}, {5, 3, 4}, {14, 64, 64, 2}, {6, 17, 33, 5}, {2, 130, 1, 20, 1}}
@@ -108,6 +109,23 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestBFloat16StaysCloseToFloat32(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	net, x := New(rng, 14, 128, 96, 1), randomBatch(rng, 64, 14)
+	var gradients [2][]float64
+	for i := range gradients {
+		pass := net.NewPass(x.Rows)
+		if i == 1 {
+			pass.AllowBFloat16()
+		}
+		pass.Backward(pass.Forward(x))
+		for _, g := range pass.Gradient() {
+			gradients[i] = append(gradients[i], float64(g))
+		}
+	}
+	assert.Less(t, floats.Distance(gradients[0], gradients[1], 2), 0.02*floats.Norm(gradients[0], 2))
 }
 
 func TestAdamMatchesItsDefinition(t *testing.T) {

@@ -14,7 +14,8 @@ type Pass struct {
 	deltas     []Matrix
 	transposed []Matrix // room for each layer's weights
 	gradient   []float32
-	gradients  []dense // views of gradient
+	gradients  []dense          // views of gradient
+	room       *kernel.BFloat16 // nil for float32 throughout
 }
 
 // NewPass returns a pass for batches of up to rows samples. It sees later
@@ -30,6 +31,12 @@ func (n *Network) NewPass(rows int) *Pass {
 	return p
 }
 
+// AllowBFloat16 lets the pass round the factors of its large matrix products to
+// bfloat16, which keeps 8 significant bits. Sums and parameters stay float32.
+// It has an effect only where it nearly doubles those products' speed: on AMD
+// processors since Zen 4, with widths that are multiples of 32.
+func (p *Pass) AllowBFloat16() { p.room = new(kernel.BFloat16) }
+
 // Forward returns the network's output for each row of x. The backward methods
 // read x again, so it must not change before them.
 func (p *Pass) Forward(x Matrix) Matrix {
@@ -37,13 +44,13 @@ func (p *Pass) Forward(x Matrix) Matrix {
 	for i := range p.net.layers {
 		p.values[i+1].Rows, p.deltas[i].Rows = x.Rows, x.Rows
 	}
-	return p.net.forward(p.values)
+	return p.net.forward(p.values, p.room)
 }
 
 // forward fills values[1:] from values[0], and returns the last.
-func (n *Network) forward(values []Matrix) Matrix {
+func (n *Network) forward(values []Matrix, room *kernel.BFloat16) Matrix {
 	for i := range n.layers {
-		n.layers[i].forward(&values[i+1], &values[i], i < len(n.layers)-1)
+		n.layers[i].forward(&values[i+1], &values[i], i < len(n.layers)-1, room)
 	}
 	return values[len(n.layers)]
 }
@@ -55,7 +62,7 @@ func (p *Pass) Backward(dy Matrix) {
 	last := len(p.net.layers)
 	p.deltas[last] = dy
 	for i := last - 1; i > 0; i-- {
-		p.net.layers[i].backward(p.deltas[i], p.deltas[i+1], p.values[i].Data, p.transposed[i])
+		p.net.layers[i].backward(p.deltas[i], p.deltas[i+1], p.values[i].Data, p.transposed[i], p.room)
 	}
 }
 
@@ -63,7 +70,7 @@ func (p *Pass) Backward(dy Matrix) {
 // the parameters, summed over the batch and laid out like [Network.Params].
 func (p *Pass) Gradient() []float32 {
 	for i := range p.gradients {
-		p.gradients[i].setGradient(p.values[i], p.deltas[i+1])
+		p.gradients[i].setGradient(p.values[i], p.deltas[i+1], p.room)
 	}
 	return p.gradient
 }
@@ -74,7 +81,7 @@ func (p *Pass) Gradient() []float32 {
 func (p *Pass) InputGradient(from int) Matrix {
 	l, dx := &p.net.layers[0], &p.deltas[0]
 	if l.narrow || l.in-from > maxNarrow {
-		l.backward(*dx, p.deltas[1], nil, p.transposed[0])
+		l.backward(*dx, p.deltas[1], nil, p.transposed[0], p.room)
 		return *dx
 	}
 	for j := from; j < l.in; j++ {
@@ -106,5 +113,5 @@ func (p *Predictor) Predict(x []float32) []float32 {
 		panic("nn: mismatched sizes")
 	}
 	copy(p.values[0].Data, x)
-	return p.net.forward(p.values).Row(0)
+	return p.net.forward(p.values, nil).Row(0)
 }

@@ -15,9 +15,17 @@ type learner struct {
 	loss        mean
 }
 
-func newLearner(rng *rand.Rand, inputs int, hidden []int, outputs, rows int) learner {
-	net := nn.New(rng, slices.Concat([]int{inputs}, hidden, []int{outputs})...)
-	return learner{net: net, target: net.Clone(), pass: net.NewPass(rows), adam: nn.NewAdam(net.Params())}
+func newLearner(rng *rand.Rand, c Config, inputs, outputs, rows int) learner {
+	net := nn.New(rng, slices.Concat([]int{inputs}, c.Hidden, []int{outputs})...)
+	return learner{net: net, target: net.Clone(), pass: newPass(net, c, rows), adam: nn.NewAdam(net.Params())}
+}
+
+func newPass(net *nn.Network, c Config, rows int) *nn.Pass {
+	pass := net.NewPass(rows)
+	if 0 < c.BFloat16Width && c.BFloat16Width <= slices.Max(c.Hidden) {
+		pass.AllowBFloat16()
+	}
+	return pass
 }
 
 type critic struct {
@@ -26,7 +34,7 @@ type critic struct {
 }
 
 func newCritic(rng *rand.Rand, p Problem, c Config) *critic {
-	return &critic{newLearner(rng, p.Observation+p.Action, c.Hidden, 1, c.Batch), nn.NewMatrix(c.Batch, 1)}
+	return &critic{newLearner(rng, c, p.Observation+p.Action, 1, c.Batch), nn.NewMatrix(c.Batch, 1)}
 }
 
 // An actor holds what the actor needs to learn and to explore.
@@ -40,7 +48,7 @@ type actor struct {
 func newActor(rng *rand.Rand, p Problem, c Config) *actor {
 	a := new(actor)
 	a.init(p, c)
-	a.learner = newLearner(rng, p.Observation, c.Hidden, a.head.Raw(), max(c.Batch, c.Envs))
+	a.learner = newLearner(rng, c, p.Observation, a.head.Raw(), max(c.Batch, c.Envs))
 	a.dq, a.dRaw = nn.NewMatrix(c.Batch, 1), nn.NewMatrix(c.Batch, a.head.Raw())
 	a.present = nn.NewMatrix(c.Envs, p.Observation)
 	for i := range c.Batch {
@@ -57,10 +65,10 @@ type targets struct {
 }
 
 func newTargets(p Problem, c Config, a *actor, critics [2]*critic) *targets {
-	g := &targets{actor: a.target.NewPass(c.Batch)}
+	g := &targets{actor: newPass(a.target, c, c.Batch)}
 	g.init(p, c)
 	for i, critic := range critics {
-		g.critics[i] = critic.target.NewPass(c.Batch)
+		g.critics[i] = newPass(critic.target, c, c.Batch)
 	}
 	return g
 }

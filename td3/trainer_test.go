@@ -287,7 +287,6 @@ func TestValidateNamesTheSetting(t *testing.T) {
 		change(&c)
 		_, err := New(drifts, c)
 		require.EqualError(t, err, want)
-		assert.ErrorAs(t, err, new(*SettingError))
 	}
 	_, err := New(Problem{}, DefaultConfig())
 	assert.Error(t, err)

@@ -94,6 +94,37 @@ func TestProductMatchesGonum(t *testing.T) {
 	})
 }
 
+func TestBFloat16ProductMatchesGonumOnRoundedFactors(t *testing.T) {
+	if active == nil || active.half == nil {
+		t.Skip("this processor has no fast bfloat16")
+	}
+	round := func(_, _ int, x float64) float64 {
+		fraction, exponent := math.Frexp(x)
+		return math.Ldexp(math.Round(fraction*256)/256, exponent)
+	}
+	rng, room := rand.New(rand.NewPCG(1, 1)), new(BFloat16)
+	for rows := 64; rows < 70; rows++ {
+		for _, transpose := range []bool{false, true} {
+			depth, cols := 64+32*rng.IntN(4), 64+32*(rows%3)
+			c, check := fenced(t, rng, rows, cols)
+			a, exactA := random(rng, rows, depth)
+			b, exactB := random(rng, depth, cols)
+			left := mat.Matrix(exactA)
+			if transpose {
+				a, exactA = random(rng, depth, rows)
+				left = exactA.T()
+			}
+			exactA.Apply(round, exactA)
+			exactB.Apply(round, exactB)
+			var want mat.Dense
+			want.Mul(left, exactB)
+			p := Product{C: c, A: a, B: b, TransposeA: transpose, BFloat16: room}
+			p.Run()
+			check(&want)
+		}
+	}
+}
+
 // A ReLU that turned NaN into 0 would hide a diverged network.
 func TestReLUKeepsNaN(t *testing.T) {
 	versions(t, func(t *testing.T, rng *rand.Rand) {
@@ -202,8 +233,9 @@ func BenchmarkProduct(b *testing.B) {
 			for _, p := range []Product{
 				{C: NewMatrix(256, width), A: x, B: w, ReLU: true},
 				{C: NewMatrix(width, width), A: x, B: dy, TransposeA: true},
+				{C: NewMatrix(256, width), A: x, B: w, ReLU: true, BFloat16: new(BFloat16)},
 			} {
-				b.Run(fmt.Sprintf("%dx%dx%d/transposed=%t", p.C.Rows, p.B.Rows, p.C.Cols, p.TransposeA), func(b *testing.B) {
+				b.Run(fmt.Sprintf("%dx%dx%d/transposed=%t/bfloat16=%t", p.C.Rows, p.B.Rows, p.C.Cols, p.TransposeA, p.BFloat16 != nil), func(b *testing.B) {
 					for b.Loop() {
 						p.Run()
 					}

@@ -26,6 +26,15 @@ func adamAVX512(params, grads, means, squares *float32, blocks int, rate, gain1,
 func blendAVX512(dst, src *float32, blocks int, rate float32)
 
 //go:noescape
+func product6x64BFloat16(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
+
+//go:noescape
+func product6x32BFloat16(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
+
+//go:noescape
+func packBFloat16(dst, low, high *float32, rows, blocks, dstStep, srcStep int)
+
+//go:noescape
 func product1x64AVX2(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
 
 //go:noescape

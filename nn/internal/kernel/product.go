@@ -13,21 +13,17 @@ type Product struct {
 	// Gate, if not nil, is laid out like C.Data, and may be C.Data. A result is
 	// replaced by 0 where Gate is not positive: the derivative of a ReLU.
 	Gate []float32
+	// BFloat16, if not nil, allows A and B to be rounded.
+	BFloat16 *BFloat16
 }
 
 // Run computes the product.
 func (p *Product) Run() {
 	rows, depth, cols := p.C.Rows, p.B.Rows, p.C.Cols
-	a := operand{p.A.Data, p.A.Stride, 1}
-	if p.TransposeA {
-		require(p.A.is(depth, rows))
-		a = operand{p.A.Data, 1, p.A.Stride}
-	} else {
-		require(p.A.is(rows, depth))
-	}
+	require(p.TransposeA && p.A.is(depth, rows) || !p.TransposeA && p.A.is(rows, depth))
 	require(p.Bias == nil || len(p.Bias) >= Pad(cols))
 	require(p.Gate == nil || len(p.Gate) >= rows*p.C.Stride)
-	p.run(a)
+	p.run(p.left())
 }
 
 // SumRows sets sum, which is padded as a row is, to the sum of m's rows.
@@ -43,6 +39,13 @@ type operand struct {
 	rowStep, depthStep int
 }
 
+func (p *Product) left() operand {
+	if p.TransposeA {
+		return operand{p.A.Data, 1, p.A.Stride}
+	}
+	return operand{p.A.Data, p.A.Stride, 1}
+}
+
 var (
 	ones  = operand{data: []float32{1}}
 	zeros = Alloc(64) // as wide as the widest panel
@@ -54,6 +57,8 @@ func (p *Product) run(a operand) {
 	case p.C.Rows == 0:
 	case active == nil:
 		p.plain(a)
+	case p.BFloat16 != nil && active.half != nil && p.suitsBFloat16():
+		p.halved(active.half)
 	default:
 		p.vector(a, active.panels)
 	}

@@ -9,6 +9,7 @@ type simd struct {
 	transpose transposeFunc
 	adam      adamFunc
 	blend     blendFunc
+	half      *halfSIMD // nil where bfloat16 is no faster
 }
 
 // A panel computes some adjacent columns of a product.

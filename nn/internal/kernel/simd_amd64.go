@@ -13,6 +13,11 @@ func supported() []*simd {
 			panels: []panel{{cols: 64, run: product6x64AVX512}, {cols: 32, run: product6x32AVX512}, {cols: 16, run: product6x16AVX512}},
 			dot:    dotAVX512, transpose: transposeAVX512, adam: adamAVX512, blend: blendAVX512,
 		})
+		// Intel's cores, known here by their matrix unit, have the instruction but
+		// at no more than float32's rate.
+		if cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW && !cpu.X86.HasAMXBF16 {
+			sets[0].half = &halfSIMD{[]panel{{cols: 64, run: product6x64BFloat16}, {cols: 32, run: product6x32BFloat16}}, packBFloat16}
+		}
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		sets = append(sets, &simd{

@@ -24,6 +24,7 @@ func main() {
 func generate() map[string][]byte {
 	amd64, arm64 := newFile(), newFile()
 	emitAll(amd64, avx512{x86{amd64, "Z"}})
+	emitBFloat16(amd64, bfloat16{avx512{x86{amd64, "Z"}}})
 	emitAll(amd64, avx2{x86{amd64, "Y"}})
 	emitAll(arm64, neon{arm64})
 	return map[string][]byte{

@@ -1,0 +1,45 @@
+package kernel
+
+// BFloat16 is room in which a [Product] may round its factors to bfloat16, which
+// keeps 8 significant bits. The sums stay float32. It grows to what it needs.
+//
+// Products use it only where that is faster: on processors that multiply
+// bfloat16 at twice the rate of float32, and for sizes that repay the rounding.
+type BFloat16 struct{ a, b []float32 }
+
+// A halfSIMD is the assembly for bfloat16 products.
+type halfSIMD struct {
+	panels []panel // widest first; the last is two blocks wide
+	// pack rounds two matrices, and pairs their values in the lanes of one.
+	pack func(dst, low, high *float32, rows, blocks, dstStep, srcStep int)
+}
+
+// suitsBFloat16 reports whether the product's sizes fit the kernels, and use
+// each rounded value often enough.
+func (p *Product) suitsBFloat16() bool {
+	rows, depth, cols := p.C.Rows, p.B.Rows, p.C.Cols
+	return min(rows, depth, cols) >= 64 && depth%(2*Block) == 0 && cols%(2*Block) == 0
+}
+
+// halved pairs step k of the sum with step k + depth/2 in both factors, which
+// leaves a product of half the depth.
+func (p *Product) halved(h *halfSIMD) {
+	half := p.B.Rows / 2
+	pack := func(room *[]float32, src Matrix, rows, cols, distance int) Matrix {
+		m := Matrix{Rows: rows, Cols: cols, Stride: Stride(cols)}
+		if len(*room) < rows*m.Stride {
+			*room = Alloc(rows * m.Stride)
+		}
+		m.Data = *room
+		h.pack(&m.Data[0], &src.Data[0], &src.Data[distance], rows, Pad(cols)/Block, 4*m.Stride, 4*src.Stride)
+		return m
+	}
+	packed := *p
+	packed.B = pack(&p.BFloat16.b, p.B, half, p.B.Cols, half*p.B.Stride)
+	if p.TransposeA {
+		packed.A = pack(&p.BFloat16.a, p.A, half, p.A.Cols, half*p.A.Stride)
+	} else {
+		packed.A = pack(&p.BFloat16.a, p.A, p.A.Rows, half, half)
+	}
+	packed.vector(packed.left(), h.panels)
+}
