@@ -27,9 +27,12 @@ func RGB(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
 }
 
-// Series returns the colour of line i, from 0, on white. It repeats after seven.
+// SeriesLength is the number of colours after which [Series] repeats.
+const SeriesLength = 7
+
+// Series returns the colour of line i, from 0, on white.
 func Series(i int) color.NRGBA {
-	series := [...]color.NRGBA{Blue, Orange, Green, Vermilion, Purple, Sky, Ink}
+	series := [SeriesLength]color.NRGBA{Blue, Orange, Green, Vermilion, Purple, Sky, Ink}
 	return series[i%len(series)]
 }
 

@@ -1,0 +1,9 @@
+package safety
+
+// SafeGap returns the closest safe gap, in m: the least from which full braking
+// keeps the guarantee, whatever the lead does. It ignores the state's own gap,
+// which is never less while a decision is guaranteed.
+func (s *Shield) SafeGap(x State) float64 {
+	x.Gap = 0
+	return s.set.MinGap + max(0, -s.closest(&x, s.car.MinAccel, s.full, s.set.LeadBraking))
+}

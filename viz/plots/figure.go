@@ -1,0 +1,118 @@
+package plots
+
+import (
+	"fmt"
+	"image/color"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/viz/palette"
+)
+
+// A Format is a kind of picture file.
+type Format string
+
+// The formats, named by their extensions.
+const (
+	PNG Format = ".png" // at 200 dots an inch
+	SVG Format = ".svg"
+	PDF Format = ".pdf"
+)
+
+// FormatOf returns the format that a file's name asks for.
+func FormatOf(path string) (Format, error) {
+	switch f := Format(strings.ToLower(filepath.Ext(path))); f {
+	case PNG, SVG, PDF:
+		return f, nil
+	}
+	return "", fmt.Errorf("%s: the name of a plot must end in .png, .svg or .pdf", path)
+}
+
+// A Figure is a picture of some size.
+type Figure struct {
+	Width, Height vg.Length
+	Draw          func(draw.Canvas)
+}
+
+// Save writes the figure, atomically, in the format that the file's name asks for.
+func (f Figure) Save(path string) error {
+	format, err := FormatOf(path)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return f.Write(w, format) })
+}
+
+// Write writes the figure on white.
+func (f Figure) Write(w io.Writer, format Format) error {
+	var page vg.CanvasWriterTo
+	switch format {
+	case PNG:
+		page = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(200))}
+	case SVG:
+		page = svgCanvas{vgsvg.New(f.Width, f.Height)}
+	case PDF:
+		page = pdfCanvas{vgpdf.New(f.Width, f.Height)}
+	default:
+		return fmt.Errorf("unknown format %q", format)
+	}
+	c := draw.New(page)
+	c.SetColor(palette.White)
+	c.Fill(c.Path())
+	f.Draw(c)
+	_, err := page.WriteTo(w)
+	return err
+}
+
+// printable replaces what XML forbids, and what would break a line.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, s)
+}
+
+// svgCanvas asks for Helvetica. Few machines have Liberation Sans, by which the
+// text was measured, and all have a match for Helvetica, whose widths it shares.
+type svgCanvas struct{ *vgsvg.Canvas }
+
+func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
+	var svg strings.Builder
+	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	const family = `style="font-family:Liberation Sans`
+	n, err := io.WriteString(w, strings.ReplaceAll(svg.String(), family+";", family+",Helvetica,Arial,sans-serif;"))
+	return int64(n), err
+}
+
+// pdfCanvas mends two faults of vgpdf: it writes UTF-8 in a Windows-1252 font,
+// and darkens a transparent colour by its own opacity.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
+	encoder := encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder())
+	text, _ = encoder.String(strings.ReplaceAll(text, "−", "–")) // nothing is left to fail on
+	c.Canvas.FillString(face, at, strings.ReplaceAll(text, string(rune(encoding.ASCIISub)), "?"))
+}
+
+func (c pdfCanvas) SetColor(ink color.Color) {
+	if straight, ok := ink.(color.NRGBA); ok {
+		ink = color.RGBA(straight)
+	}
+	c.Canvas.SetColor(ink)
+}

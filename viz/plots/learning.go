@@ -1,0 +1,104 @@
+package plots
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/headway/headway/viz/internal/axis"
+	"github.com/headway/headway/viz/palette"
+)
+
+// A Stage is one validation during training.
+type Stage struct {
+	Updates int
+	// Reward, the mean of a step, and the scores are those of the validation episodes.
+	Reward, Discomfort, Tracking float64
+	// Collisions counts those in training so far.
+	Collisions int
+}
+
+// A Variant is one choice of settings, with the stages of each seed that it was trained on.
+type Variant struct {
+	Name string
+	Runs [][]Stage
+}
+
+// Learning plots learning curves: for each variant, the mean of its seeds within
+// a band from the least to the greatest. An untrained policy is so much worse than
+// any other that it may lie off the scale.
+func Learning(title string, variants ...Variant) Figure {
+	const thousand = 1000
+	panels := []struct {
+		label string
+		read  func(Stage) float64
+	}{
+		{"Mean reward per step", func(s Stage) float64 { return s.Reward }},
+		{"Collisions in training", func(s Stage) float64 { return float64(s.Collisions) }},
+		{discomfortLabel, func(s Stage) float64 { return s.Discomfort }},
+		{trackingLabel, func(s Stage) float64 { return s.Tracking }},
+	}
+	s := &sheet{title: title, plots: make([][]*plot.Plot, 2)}
+	for i, panel := range panels {
+		p := New("Updates (thousands)", panel.label)
+		updates, values := axis.Range{Max: 1.0 / thousand}, nothing
+		var means []plot.Plotter
+		for j, v := range variants {
+			least, mean, greatest := spread(v.Runs, panel.read)
+			for k := range mean {
+				least[k].X, mean[k].X, greatest[k].X = mean[k].X/thousand, mean[k].X/thousand, mean[k].X/thousand
+				updates.Include(mean[k].X)
+				if k > 0 || len(mean) <= 2 {
+					values.Include(least[k].Y)
+					values.Include(greatest[k].Y)
+				}
+			}
+			curve := line{mean, pen(palette.Series(j), 1.4, dashes(j)...)}
+			means = append(means, curve)
+			if seeds := (band{least, greatest, palette.Fade(palette.Series(j), 0.2)}); len(v.Runs) > 1 {
+				p.Add(seeds)
+				s.explain(fmt.Sprintf("%s (mean and range of %d seeds)", v.Name, len(v.Runs)), seeds, curve)
+			} else if len(variants) > 1 {
+				s.explain(v.Name, curve)
+			}
+		}
+		p.Add(means...)
+		if values.Min >= values.Max { // such as no collision at all
+			values.Include(0)
+			values.Include(1)
+			p.Y.Tick.Marker = roundTicks(2)
+		}
+		setRange(&p.X, updates)
+		setRange(&p.Y, values.Padded(0.08))
+		s.plots[i/2] = append(s.plots[i/2], p)
+	}
+	return s.figure(4.2 * vg.Inch)
+}
+
+// dashes tells lines apart once the colours have run out.
+func dashes(series int) []vg.Length {
+	patterns := [][]vg.Length{nil, {5, 2}, {1.5, 1.5}, {6, 2, 1.5, 2}}
+	return patterns[series/palette.SeriesLength%len(patterns)]
+}
+
+// spread sums up, at each count of updates, the runs that have a value there.
+func spread(runs [][]Stage, read func(Stage) float64) (least, mean, greatest plotter.XYs) {
+	seen := map[int][]float64{}
+	for _, stage := range slices.Concat(runs...) {
+		if v := read(stage); axis.Finite(v) {
+			seen[stage.Updates] = append(seen[stage.Updates], v)
+		}
+	}
+	for _, updates := range slices.Sorted(maps.Keys(seen)) {
+		x, values := float64(updates), seen[updates]
+		least = append(least, plotter.XY{X: x, Y: slices.Min(values)})
+		mean = append(mean, plotter.XY{X: x, Y: stat.Mean(values, nil)})
+		greatest = append(greatest, plotter.XY{X: x, Y: slices.Max(values)})
+	}
+	return least, mean, greatest
+}

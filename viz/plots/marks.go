@@ -1,0 +1,159 @@
+package plots
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/headway/headway/viz/internal/axis"
+)
+
+const quarterTurn = math.Pi / 2
+
+// A line joins points in order. A point that is not finite breaks it.
+type line struct {
+	points plotter.XYs
+	pen    draw.LineStyle
+}
+
+func (l line) Plot(c draw.Canvas, p *plot.Plot) {
+	c.StrokeLines(l.pen, c.ClipLinesXY(project(c, p, l.points)...)...)
+}
+
+func (l line) Thumbnail(c *draw.Canvas) {
+	c.StrokeLine2(l.pen, c.Min.X, c.Center().Y, c.Max.X, c.Center().Y)
+}
+
+// A band fills the space between two lines that have no breaks.
+type band struct {
+	a, b plotter.XYs
+	ink  color.Color
+}
+
+func (b band) Plot(c draw.Canvas, p *plot.Plot) {
+	back := slices.Concat(project(c, p, b.b)...)
+	slices.Reverse(back)
+	c.FillPolygon(b.ink, c.ClipPolygonXY(append(slices.Concat(project(c, p, b.a)...), back...)))
+}
+
+func (b band) Thumbnail(c *draw.Canvas) {
+	c.SetColor(b.ink)
+	c.Fill(c.Path())
+}
+
+// project returns the unbroken stretches of a line on the canvas, without the
+// points that make no difference to the eye.
+func project(c draw.Canvas, p *plot.Plot, points plotter.XYs) (stretches [][]vg.Point) {
+	x, y := p.Transforms(&c)
+	var stretch []vg.Point
+	for i, point := range points {
+		finite := axis.Finite(point.X) && axis.Finite(point.Y)
+		if finite {
+			stretch = append(stretch, vg.Point{X: x(point.X), Y: y(point.Y)})
+		}
+		if len(stretch) > 0 && (!finite || i == len(points)-1) {
+			stretches, stretch = append(stretches, simplify(nil, extremes(stretch))), nil
+		}
+	}
+	return stretches
+}
+
+// extremes keeps, of each run of points within a hair's breadth in x, only the
+// first, the last, the lowest and the highest.
+func extremes(points []vg.Point) (kept []vg.Point) {
+	const breadth = 0.25 // points
+	for len(points) > 0 {
+		n, low, high := 1, 0, 0
+		for ; n < len(points) && math.Abs(float64(points[n].X-points[0].X)) < breadth; n++ {
+			if points[n].Y < points[low].Y {
+				low = n
+			} else if points[n].Y > points[high].Y {
+				high = n
+			}
+		}
+		for _, i := range slices.Compact([]int{0, min(low, high), max(low, high), n - 1}) {
+			kept = append(kept, points[i])
+		}
+		points = points[n:]
+	}
+	return kept
+}
+
+// simplify appends the corners that the Douglas–Peucker method keeps of a line.
+func simplify(kept, points []vg.Point) []vg.Point {
+	const tolerance = 0.06 // points
+	first, last := points[0], points[len(points)-1]
+	chord := last.Sub(first)
+	farthest, worst := 0, vg.Length(tolerance*tolerance)
+	for i, p := range points {
+		off := p.Sub(first)
+		off = off.Sub(chord.Scale(min(max(off.Dot(chord)/max(chord.Dot(chord), 1e-12), 0), 1)))
+		if off.Dot(off) > worst {
+			farthest, worst = i, off.Dot(off)
+		}
+	}
+	if farthest == 0 || farthest == len(points)-1 {
+		return append(kept, first, last)
+	}
+	kept = simplify(kept, points[:farthest+1])
+	return simplify(kept[:len(kept)-1], points[farthest:])
+}
+
+// periods shade the whole height of a plot between pairs of values of x.
+type periods struct {
+	band
+	spans []axis.Range
+}
+
+func (s periods) Plot(c draw.Canvas, p *plot.Plot) {
+	const least = 0.5 // points, so that one step in an hour still shows
+	x, _ := p.Transforms(&c)
+	var path vg.Path
+	reached := c.Min.X
+	for _, span := range s.spans {
+		if from, to := max(x(span.Min), reached), x(span.Max); to > reached {
+			reached = max(to, from+least)
+			path = append(path, vg.Rectangle{Min: vg.Point{X: from, Y: c.Min.Y}, Max: vg.Point{X: reached, Y: c.Max.Y}}.Path()...)
+		}
+	}
+	c.SetColor(s.ink)
+	c.Fill(path)
+}
+
+// A rule is an upright line across a plot, which may have a label.
+type rule struct {
+	x     float64
+	pen   draw.LineStyle
+	label string
+	row   int // of the label, from the bottom
+}
+
+func (r rule) Plot(c draw.Canvas, p *plot.Plot) {
+	x := c.X(min(max(p.X.Norm(r.x), 0), 1))
+	c.StrokeLine2(r.pen, x, c.Min.Y, x, c.Max.Y)
+	if r.label == "" {
+		return
+	}
+	style := aligned(lettering(8), text.XLeft, text.YBottom)
+	style.Color = r.pen.Color
+	at := vg.Point{X: x + 4, Y: c.Min.Y + 5 + 11*vg.Length(r.row)}
+	room := c.Max.X - at.X
+	if x > c.Center().X {
+		style.XAlign, at.X, room = text.XRight, x-4, x-4-c.Min.X
+	}
+	label := shorten(style, r.label, room)
+	c.SetColor(color.NRGBA{R: 255, G: 255, B: 255, A: 215})
+	c.Fill(style.Rectangle(label).Add(at).Add(vg.Point{Y: -2}).Path())
+	c.FillText(style, at, label)
+}
+
+// plotterFunc draws whatever it likes in a plot.
+type plotterFunc func(draw.Canvas, *plot.Plot)
+
+func (f plotterFunc) Plot(c draw.Canvas, p *plot.Plot) { f(c, p) }

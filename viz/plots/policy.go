@@ -1,0 +1,109 @@
+package plots
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/vehicle"
+	"github.com/headway/headway/viz/internal/axis"
+	"github.com/headway/headway/viz/palette"
+)
+
+// A Cruise is the state of the ego at which a policy is plotted.
+type Cruise struct {
+	Speed, SetSpeed float64 // m/s
+	TimeGap         float64 // s
+}
+
+// Policy plots the command that a cruising car gets, on meeting a lead at a steady
+// speed, over the gap and the closing speed. The safe region is where full braking
+// could still keep the guarantee; the rest is hatched.
+func Policy(title string, cfg sim.Config, controller sim.Controller, ego Cruise) (Figure, error) {
+	const columns, rows = 120, 80
+	episode, err := sim.NewEpisode(cfg)
+	if err != nil {
+		return Figure{}, err
+	}
+	keep := cfg.Spacing.Gap(ego.Speed, ego.TimeGap)
+	gaps := axis.Range{Max: max(2.5*keep, 20)}
+	closing := axis.Range{Min: -6, Max: min(12, ego.Speed)}
+	commands := axis.Range{Min: -2, Max: 2}
+	ink := func(command float64) color.NRGBA { return palette.Diverging(command / commands.Max) }
+
+	shield := safety.New(cfg.Shield, cfg.Vehicle)
+	field := image.NewNRGBA(image.Rect(0, 0, columns, rows))
+	var edge plotter.XYs
+	for row := range rows {
+		leadSpeed := func(row float64) float64 { return ego.Speed - closing.Max + row/rows*(closing.Max-closing.Min) }
+		for column := range columns {
+			lead := sim.Lead{Gap: (float64(column) + 0.5) / columns * gaps.Max, Speed: leadSpeed(float64(row) + 0.5)}
+			controller.Reset()
+			episode.Reset(meeting{ego, lead}, 0)
+			request, err := controller.Accel(*episode.Observation())
+			if err != nil {
+				return Figure{}, err
+			}
+			field.SetNRGBA(column, row, ink(episode.Step(request).Command))
+		}
+		v := leadSpeed(float64(row) * rows / (rows - 1))
+		edge = append(edge, plotter.XY{X: shield.SafeGap(safety.State{Speed: ego.Speed, HasLead: true, LeadSpeed: v}), Y: ego.Speed - v})
+	}
+
+	p := New("Gap (m)", "Closing speed (m/s)")
+	unsafe := hatching{edge}
+	boundary, target := line{edge, pen(palette.Ink, 1.5)}, pen(palette.Ink, 0.7, 4, 2)
+	p.Add(plotterFunc(func(c draw.Canvas, _ *plot.Plot) { c.DrawImage(c.Rectangle, field) }), unsafe, boundary,
+		rule{x: keep, pen: target}, line{plotter.XYs{{X: 0}, {X: gaps.Max}}, pen(palette.Grey, 0.5)})
+	setRange(&p.X, gaps)
+	setRange(&p.Y, closing)
+
+	s := &sheet{
+		title: fmt.Sprintf("%s at %g m/s, with a time gap of %g s", title, ego.Speed, ego.TimeGap),
+		plots: [][]*plot.Plot{{p}},
+		scale: &colourScale{label: "Command (m/s²)", values: commands, ink: ink, ticks: axis.Ticks(commands.Min, commands.Max, 4)},
+	}
+	s.scale.ticks[0].Label = "<" + s.scale.ticks[0].Label
+	s.explain("closest safe gap", boundary)
+	s.explain("outside the safe region", unsafe)
+	s.explain("gap to keep", line{pen: target})
+	return s.figure(3.6 * vg.Inch), nil
+}
+
+// A meeting is traffic that lasts one instant.
+type meeting struct {
+	ego  Cruise
+	lead sim.Lead
+}
+
+func (m meeting) Start(*sim.Config) vehicle.State { return vehicle.State{Speed: m.ego.Speed} }
+
+func (m meeting) Scene(float64, sim.Ego) sim.Scene {
+	return sim.Scene{HasLead: true, Lead: m.lead, SetSpeed: m.ego.SetSpeed, TimeGap: m.ego.TimeGap, Last: true}
+}
+
+// hatching covers all that lies left of an edge with level white lines.
+type hatching struct{ edge plotter.XYs }
+
+var hatch = pen(palette.Fade(palette.White, 0.55), 0.8)
+
+func (h hatching) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	for _, point := range h.edge {
+		c.StrokeLine2(hatch, c.Min.X, y(point.Y), min(x(point.X), c.Max.X), y(point.Y))
+	}
+}
+
+func (hatching) Thumbnail(c *draw.Canvas) {
+	band{ink: palette.Diverging(-0.9)}.Thumbnail(c)
+	for _, share := range []float64{1.0 / 6, 0.5, 5.0 / 6} {
+		c.StrokeLine2(hatch, c.Min.X, c.Y(share), c.Max.X, c.Y(share))
+	}
+}

@@ -1,0 +1,119 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/headway/headway/viz/palette"
+)
+
+// A sprite is a car seen from above, heading right.
+type sprite struct {
+	at      point   // its middle
+	length  float64 // units
+	yaw     float64 // rad, clockwise
+	ink     color.NRGBA
+	accel   float64 // m/s²
+	stopped bool
+	faded   float64 // from 0, solid, to 1, gone
+}
+
+// carWidth is a car's width over its length.
+const carWidth = 0.43
+
+// The outlines of one side of a car whose length is 100, about its middle.
+var (
+	hull      = outline{{-50, 0}, {-49.5, 15}, {-44, 21}, {-22, 21.5}, {0, 20.6}, {28, 21.5}, {43, 20}, {49.5, 10}, {50, 0}}
+	glass     = outline{{-38, 0}, {-35.5, 14.5}, {-14, 17.6}, {19, 17.8}, {24.5, 8}, {25, 0}}
+	roof      = outline{{-26, 0}, {-25, 13}, {6.5, 13.6}, {8.5, 0}}
+	bonnet    = outline{{27.5, 0}, {26, 11}, {45, 8}, {47, 0}}
+	frontPost = outline{{4, 12.6}, {6.5, 12}, {21.5, 17.4}, {18, 18.6}}
+	rearPost  = outline{{-24.5, 11.5}, {-20, 13}, {-27, 18}, {-37, 14.5}}
+	midPost   = outline{{-8, 13}, {-6, 13}, {-6, 18.5}, {-8, 18.5}}
+	mirror    = outline{{16.5, 19.5}, {13, 26}, {16.5, 26}, {20, 19.5}}
+	frontTyre = outline{{23, 18}, {38, 18}, {38, 23}, {23, 23}}
+	rearTyre  = outline{{-37, 18}, {-22, 18}, {-22, 23}, {-37, 23}}
+	headlight = outline{{40, 18.6}, {45.2, 16.3}, {48.3, 9.5}, {44.5, 12}}
+	taillight = outline{{-50.2, 6}, {-49.3, 16}, {-43, 20.6}, {-45.6, 15}, {-46.2, 6}}
+)
+
+type outline [][2]float64
+
+// brakeLight returns how brightly the brake lights shine, from 0 to 1. Slowing
+// that the engine alone could do leaves them dark.
+func (s sprite) brakeLight() float64 {
+	if s.stopped {
+		return 0.5
+	}
+	return 0.5*ease(-s.accel, 0.4, 0.9) + 0.5*ease(-s.accel, 1, 6)
+}
+
+func (f frame) car(s sprite) {
+	if s.faded >= 1 {
+		return
+	} else if s.faded > 0 {
+		defer f.Veil(box(s.at.X, s.at.Y, 0, 0).Inset(-s.length, -0.6*s.length), s.faded)()
+	}
+	black, red := palette.RGB(0x0b0e13), palette.RGB(0xff3020)
+	unit := s.length / 100
+	sin, cos := math.Sincos(s.yaw)
+	place := func(x, y float64) point { return pt(s.at.X+unit*(x*cos-y*sin), s.at.Y+unit*(x*sin+y*cos)) }
+
+	var corners []point
+	fill := func(radius float64, ink color.NRGBA) {
+		f.Polygon(corners, radius*unit, ink)
+		corners = corners[:0]
+	}
+	// whole joins an outline to its reflection, and pair paints the two apart.
+	whole := func(o outline, radius float64, ink color.NRGBA) {
+		for _, p := range o {
+			corners = append(corners, place(p[0], p[1]))
+		}
+		for i := len(o) - 2; i > 0; i-- {
+			corners = append(corners, place(o[i][0], -o[i][1]))
+		}
+		fill(radius, ink)
+	}
+	pair := func(o outline, radius float64, ink color.NRGBA) {
+		for _, side := range [...]float64{-1, 1} {
+			for _, p := range o {
+				corners = append(corners, place(p[0], side*p[1]))
+			}
+			fill(radius, ink)
+		}
+	}
+
+	brake := s.brakeLight()
+	if brake > 0 {
+		for _, side := range [...]float64{-13, 13} {
+			lamp, size := place(-50, side), unit*(16+20*brake)
+			f.Glow(box(lamp.X-1.3*size, lamp.Y-size, 2.6*size, 2*size), palette.Fade(red, 1.3*brake))
+		}
+	}
+	pair(frontTyre, 2, black)
+	pair(rearTyre, 2, black)
+	pair(mirror, 2, palette.Mix(s.ink, black, 0.2))
+	whole(hull, 9, s.ink)
+	whole(bonnet, 5, palette.Mix(s.ink, palette.White, 0.16))
+	whole(glass, 5, palette.Mix(s.ink, black, 0.86))
+	for _, post := range [...]outline{frontPost, midPost, rearPost} {
+		pair(post, 0, s.ink)
+	}
+	whole(roof, 4, palette.Mix(s.ink, palette.White, 0.16))
+	pair(headlight, 1.5, palette.RGB(0xfffbe0))
+	pair(taillight, 1.5, palette.Mix(palette.RGB(0x7a1c1c), red, 2*brake))
+}
+
+// burst marks a collision.
+func (f frame) burst(at point, radius float64) {
+	const rays = 9
+	for layer, ink := range [...]color.NRGBA{danger, palette.Yellow} {
+		corners := make([]point, 2*rays)
+		for i := range corners {
+			r := radius / (1 + 0.8*float64(layer)) * [...]float64{1, 0.42, 0.75, 0.45, 0.9, 0.4}[i%6]
+			sin, cos := math.Sincos(math.Pi * (float64(i) + 0.3) / rays)
+			corners[i] = pt(at.X+0.8*r*sin, at.Y+r*cos)
+		}
+		f.Polygon(corners, 0, ink)
+	}
+}

@@ -1,0 +1,269 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/internal/axis"
+	"github.com/headway/headway/viz/internal/canvas"
+	"github.com/headway/headway/viz/palette"
+)
+
+// farthest is the gap, in m, past which the camera lets a lead go.
+const farthest = 260.0
+
+// A road is a strip of the frame in which cars drive to the right.
+type road struct {
+	rect
+	lane     float64 // units, the width of a lane
+	car      float64 // units, the length of a car
+	bumper   float64 // x of the front of the last car, which stays in place
+	perMetre float64 // units
+}
+
+// newRoad fits a queue of controlled cars, their lead, and gaps that add up to
+// span, in m, into r.
+func newRoad(r rect, cars int, span float64) road {
+	const ends = 44 // units before the first car and behind the last
+	w := road{rect: r, lane: min(0.62*r.H, 0.3*r.H+22, max(70, (r.H-20)/3), 110)}
+	w.car = min(0.66*w.lane/carWidth, 0.42*r.W/float64(cars+1))
+	w.bumper = r.X + ends + w.car
+	w.perMetre = (r.W - 2*ends - float64(cars+1)*w.car) / span
+	return w
+}
+
+// span returns the length of road, in m, that the camera shows for a queue. It
+// looks both ways in time, so it has pulled back smoothly before it must.
+func (f frame) span(queue ...*car) float64 {
+	const (
+		closest     = 32.0     // m
+		grid        = 0.25     // s
+		hold, relax = 2.5, 9.0 // s
+	)
+	need := func(time float64) (sum float64) {
+		for _, c := range queue {
+			if row := c.row(time); row.HasLead {
+				seen := axis.Range{Max: row.Lead.Gap}
+				if len(queue) == 1 {
+					seen.Include(row.GapToKeep)
+				}
+				sum += min(seen.Max, farthest)
+			}
+		}
+		return sum
+	}
+	span := closest
+	first := math.Ceil((f.Time - relax) / grid)
+	for i := range int(2*relax/grid) + 1 {
+		time := (first + float64(i)) * grid
+		span = max(span, closest+(need(time)-closest)*ease(math.Abs(time-f.Time), relax, hold))
+	}
+	return span
+}
+
+// surface paints the asphalt and its marks, under a car that has come some way, in m.
+func (f frame) surface(w road, travelled float64) {
+	const dash, period = 4.0, 12.0 // m
+	f.Round(w.rect, corner, asphalt)
+	thickness := max(1.5, w.lane/28)
+	for _, side := range [...]float64{-1.5, 1.5} {
+		if 3*w.lane+12 < w.H {
+			f.Fill(box(w.X, w.Centre().Y+side*w.lane-thickness/2, w.W, thickness), paint)
+		}
+	}
+	step := period * w.perMetre
+	for step < 24 { // far out, fewer marks: a fine pattern would seem to run backwards
+		step *= 2
+	}
+	first := w.X + math.Mod(w.bumper-w.X-travelled*w.perMetre, step) - step
+	for i := range int(w.W/step) + 3 {
+		for _, side := range [...]float64{-0.5, 0.5} {
+			f.Fill(box(first+float64(i)*step, w.Centre().Y+side*w.lane-thickness/2, step*dash/period, thickness), paint)
+		}
+	}
+}
+
+// lane draws one controlled car, its traffic, and the gaps that matter to it.
+func (f frame) lane(r rect, c *car, span float64) {
+	defer f.Clip(r)()
+	w, now := newRoad(r, 1, span), c.at(f.Time)
+	f.surface(w, now.Ego.Position)
+	marks := w.marks(w.bumper, c, &now)
+	f.zones(w, w.bumper, marks)
+	f.leads(w, w.bumper, c, &now)
+	f.ego(w, w.bumper, c, &now)
+	f.labels(w, marks)
+
+	y, figures := w.Centre().Y, c.row(f.Time)
+	switch room := min(now.Lead.Gap*w.perMetre, w.Right()-w.bumper); {
+	case !now.HasLead:
+	case now.Collision():
+		impact := "Collision at " + axis.Number(now.Ego.Speed-now.Lead.Speed, 1) + " m/s"
+		f.tag(w.bumper+w.car+24, y, strong.In(night), danger, impact)
+	case room > 110:
+		f.Fill(box(w.bumper+6, y-0.75, room-12, 1.5), bright)
+		for _, end := range [...][2]float64{{w.bumper + 4, 1}, {w.bumper + room - 4, -1}} {
+			f.Polygon([]point{pt(end[0], y), pt(end[0]+9*end[1], y-4.5), pt(end[0]+9*end[1], y+4.5)}, 0, bright)
+		}
+		f.tag(w.bumper+room/2, y, strong.Aligned(canvas.Centre), night, axis.Number(figures.Lead.Gap, 1)+" m")
+	}
+}
+
+// queue draws part of a platoon, front car first, behind a car of some colour.
+func (f frame) queue(r rect, cars []*car, slots int, span float64, front color.NRGBA) {
+	defer f.Clip(r)()
+	w := newRoad(r, slots, span)
+	w.lane = min(w.lane, 2.2*carWidth*w.car)
+	bumper := w.bumper
+	for i := len(cars) - 1; i >= 0; i-- {
+		c, now := cars[i], cars[i].at(f.Time)
+		if i == len(cars)-1 {
+			f.surface(w, now.Ego.Position)
+		}
+		f.zones(w, bumper, w.marks(bumper, c, &now))
+		if i == 0 && front == traffic {
+			f.leads(w, bumper, c, &now)
+		} else if i == 0 {
+			f.car(w.lead(bumper, now.Lead, front))
+		}
+		f.ego(w, bumper, c, &now)
+		gap := max(0, now.Lead.Gap) * w.perMetre
+		if y := w.Centre().Y; w.car > 30 && w.H > w.lane+60 {
+			figures, style := c.row(f.Time), small.Aligned(canvas.Centre)
+			f.Text(bumper-w.car/2, y-w.lane/2-16, style.In(c.ink), axis.Number(figures.Ego.Speed, 1)+" m/s")
+			if now.HasLead {
+				f.Text(bumper+gap/2, y+w.lane/2+16, style, axis.Number(figures.Lead.Gap, 0)+" m")
+			}
+		}
+		bumper += gap + w.car
+	}
+}
+
+func (f frame) ego(w road, bumper float64, c *car, now *sim.Row) {
+	y := w.Centre().Y
+	f.car(sprite{at: pt(bumper-w.car/2, y), length: w.car, ink: c.ink, accel: now.Ego.Accel, stopped: now.Ego.Speed == 0})
+	if now.Collision() {
+		f.burst(pt(bumper, y), 0.36*w.car)
+	}
+}
+
+// A mark is a distance ahead of a car that is shown on the road.
+type mark struct {
+	label string
+	gap   float64 // m
+	x     float64
+	side  float64 // of its label: −1 above, 1 below
+	ink   color.NRGBA
+}
+
+// marks returns the gap to keep, if the trace has it, and the closest safe gap.
+func (w road) marks(bumper float64, c *car, now *sim.Row) []mark {
+	if !now.HasLead || now.Collision() {
+		return nil
+	}
+	marks := []mark{
+		{label: "gap to keep", gap: now.GapToKeep, side: 1, ink: safe},
+		{label: "closest safe gap", gap: c.safeGap(now), side: -1, ink: danger},
+	}
+	for i := range marks {
+		marks[i].x = bumper + marks[i].gap*w.perMetre
+	}
+	return slices.DeleteFunc(marks, func(m mark) bool { return !axis.Finite(m.gap) })
+}
+
+// zones tints the lane from a bumper to each mark.
+func (f frame) zones(w road, bumper float64, marks []mark) {
+	top, height := w.Centre().Y-0.42*w.lane, 0.84*w.lane
+	for _, m := range marks {
+		f.Fill(box(bumper, top, m.x-bumper, height), palette.Mix(asphalt, m.ink, 0.21-0.07*m.side))
+	}
+	for _, m := range marks {
+		f.Fill(box(m.x-1.25, top, 2.5, height), m.ink)
+	}
+}
+
+// labels names the marks, if the road has room beside the lane.
+func (f frame) labels(w road, marks []mark) {
+	from, to := 0.42*w.lane, min(0.5*w.lane+20, w.H/2-13) // from the middle of the lane
+	if to < from+11 {
+		return
+	}
+	for _, m := range marks {
+		f.Fill(box(m.x-1.25, w.Centre().Y+min(m.side*from, m.side*to), 2.5, to-from), m.ink)
+		style, label := small.In(night).Aligned(canvas.Centre), m.label+" "+axis.Number(m.gap, 0)+" m"
+		half := f.Width(style, label)/2 + 14
+		f.tag(min(max(m.x, w.X+half), w.Right()-half), w.Centre().Y+m.side*to, style, m.ink, label)
+	}
+}
+
+func (w road) lead(bumper float64, lead sim.Lead, ink color.NRGBA) sprite {
+	return sprite{
+		at:     pt(bumper+max(0, lead.Gap)*w.perMetre+w.car/2, w.Centre().Y),
+		length: w.car, ink: ink, accel: lead.Accel, stopped: lead.Speed == 0,
+	}
+}
+
+// leads draws the lead, and the cars that have just been or are about to be it.
+// A trace knows a car only while it leads; before and after, it holds its speed.
+func (f frame) leads(w road, bumper float64, c *car, now *sim.Row) {
+	const (
+		slide  = 1.1 // s from the lane's edge to the middle of either lane
+		linger = 3.0 // s for which a car shows before and after it leads
+	)
+	// The changes cut the trace into stretches, each with one lead or none.
+	stretch := func(time float64) int { return sort.SearchInts(c.changes, c.index(time)+1) }
+	for k := stretch(now.Time - linger); k <= stretch(now.Time+linger); k++ {
+		first, last := 0, len(c.Trace)-1
+		if k > 0 {
+			first = c.changes[k-1]
+		}
+		if k < len(c.changes) {
+			last = c.changes[k] - 1
+		}
+		if !c.Trace[first].HasLead {
+			continue
+		}
+		since, until := math.Inf(1), math.Inf(1) // s since it became the lead, and until it stops
+		var cutsIn, cutsOut bool
+		if first > 0 {
+			since, cutsIn = now.Time-c.Trace[first].Time, c.Trace[first].CutIn(&c.Trace[first-1])
+		}
+		if last+1 < len(c.Trace) {
+			until, cutsOut = c.Trace[last+1].Time-now.Time, !c.Trace[last+1].CutIn(&c.Trace[last])
+		}
+
+		lead := now.Lead
+		if since < -instant {
+			lead = coast(&c.Trace[first], now)
+		} else if until <= instant {
+			lead = coast(&c.Trace[last], now)
+		}
+		s := w.lead(bumper, lead, traffic)
+		s.faded = ease(-min(since, until), linger-1.2, linger)
+		// It comes from the left lane, and leaves for the right one.
+		offset := func(later float64) (lanes float64) {
+			if cutsIn {
+				lanes -= ease(since+later, slide, -slide)
+			}
+			if cutsOut {
+				lanes += ease(until-later, slide, -slide)
+			}
+			return lanes
+		}
+		s.at.Y += offset(0) * w.lane
+		s.yaw = offset(0.1) - offset(-0.1)
+		if lead.Gap < 0 && (since < 0 || until < 0) { // alongside, in the next lane
+			s.at.X += lead.Gap * w.perMetre
+		}
+		f.car(s)
+	}
+}
+
+// coast returns the lead of a row as the ego would see it now, had it held its speed.
+func coast(from, now *sim.Row) sim.Lead {
+	moved := from.Lead.Speed*(now.Time-from.Time) - (now.Ego.Position - from.Ego.Position)
+	return sim.Lead{Gap: from.Lead.Gap + moved, Speed: from.Lead.Speed}
+}
