@@ -14,8 +14,10 @@ type Config struct {
 	Traffic    sim.Generator `json:"traffic" yaml:"traffic"`
 	sim.Config `yaml:",inline"`
 
-	// Guard is the actor's last layer: polytope, clip or none.
+	// Guard is the actor's last layer: polytope, caffnet, clip or none.
 	Guard Guard `json:"guard" yaml:"guard"`
+	// CAffNet holds the settings of that guard.
+	CAffNet CAffNetSettings `json:"caffnet" yaml:"caffnet"`
 	// Reward says what good driving is.
 	Reward Reward `json:"reward" yaml:"reward"`
 	// Training holds the settings of TD3.
@@ -35,6 +37,7 @@ func DefaultConfig() Config {
 		Traffic:            sim.Everyday,
 		Config:             sim.DefaultConfig(),
 		Guard:              Polytope,
+		CAffNet:            defaultCAffNet(),
 		Reward:             Reward{Kind: SmoothReward, Gap: 1, Settle: 0.5, Close: 3, Accel: 0.5, Jerk: 0.25, Looming: 50, Approach: 1, Crash: 10},
 		Training:           training,
 		EpisodeTime:        100,
@@ -58,7 +61,8 @@ func (c Config) Validate() error {
 	return cmp.Or(
 		check.OneOf("traffic", c.Traffic, sim.Everyday, sim.Paper),
 		c.Config.Validate(),
-		check.OneOf("guard", c.Guard, Polytope, Clip, Unguarded),
+		check.OneOf("guard", c.Guard, Polytope, CAffNet, Clip, Unguarded),
+		check.In("caffnet", c.CAffNet.Validate()),
 		check.In("reward", c.Reward.Validate()),
 		check.In("training", c.Training.Validate()),
 		check.Range("episode_time", c.EpisodeTime, 1, 3600),

@@ -74,9 +74,28 @@ func (l lesson) Step(action, obs, constraint []float32) (float32, td3.End) {
 
 func (l lesson) show(obs, constraint []float32) {
 	copy(obs, l.Features())
-	accel, choice := l.episode.Observation().Accel, l.Choice()
-	constraint[0], constraint[1] = float32(choice.Low-accel), float32(choice.High-accel)
+	l.cfg.constrain(constraint, l.episode.Observation(), l.Choice())
+}
+
+// constrain writes what the head needs to keep an action to the choice.
+func (c *Config) constrain(constraint []float32, obs *sim.Observation, choice safety.Interval) {
+	constraint[0], constraint[1] = float32(choice.Low-obs.Accel), float32(choice.High-obs.Accel)
+	if c.Guard == CAffNet {
+		c.showBarriers(constraint, &obs.State)
+	}
+}
+
+func (c *Config) constraintLen() int {
+	if c.Guard == CAffNet {
+		return barrierConstraint
+	}
+	return 2
 }
 
 // head returns the guard as a layer that td3 can train through.
-func (Guard) head() td3.Head { return td3.Interval{} }
+func (c *Config) head() td3.Head {
+	if c.Guard == CAffNet {
+		return newBarrierLayer(c.CAffNet)
+	}
+	return td3.Interval{}
+}

@@ -33,6 +33,8 @@ type Kind struct {
 	Policy *Policy
 	// New returns a controller. If that is an [io.Closer], the caller closes it.
 	New func(Options) (sim.Controller, error)
+
+	barriers *barrierLog
 }
 
 var builtIn = map[string]func(Options) (sim.Controller, error){
@@ -65,5 +67,8 @@ func Lookup(name string) (Kind, error) {
 }
 
 func (p *Policy) kind(name string) Kind {
+	if p != nil && p.Config.Guard == CAffNet {
+		return p.barrierKind(name)
+	}
 	return Kind{Name: name, Policy: p, New: func(Options) (sim.Controller, error) { return p.Controller(), nil }}
 }

@@ -23,6 +23,13 @@ func (p *Policy) Layers() []nn.Layer { return p.net.Layers() }
 // Controller returns a controller that follows the policy. Its steps allocate
 // nothing, and never fail.
 func (p *Policy) Controller() sim.Controller {
+	if p.Config.Guard == CAffNet {
+		return p.barrierDriver()
+	}
+	return p.learned()
+}
+
+func (p *Policy) learned() *learned {
 	return &learned{pilot: pilot{guard: p.Config.Guard, car: p.Config.Vehicle}, actor: p.net.NewPredictor()}
 }
 

@@ -149,7 +149,7 @@ func decodePolicy(r io.Reader, data *bytes.Buffer) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	if outputs := file.Settings.Guard.head().Raw(); net.Inputs() != numFeatures || net.Outputs() != outputs {
+	if outputs := file.Settings.head().Raw(); net.Inputs() != numFeatures || net.Outputs() != outputs {
 		return nil, fmt.Errorf("the network maps %d inputs to %d outputs, not %d to %d", net.Inputs(), net.Outputs(), numFeatures, outputs)
 	}
 

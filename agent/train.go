@@ -42,12 +42,12 @@ func NewTrainer(cfg Config) (*Trainer, error) {
 		return nil, err
 	}
 	learner, err := td3.New(td3.Problem{
-		Observation: numFeatures, Constraint: 2, Action: 1,
+		Observation: numFeatures, Constraint: cfg.constraintLen(), Action: 1,
 		NewEnv: func() td3.Env {
 			env, _ := NewEnvironment(cfg) // the settings are valid
 			return lesson{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
 		},
-		NewHead: cfg.Guard.head,
+		NewHead: cfg.head,
 	}, cfg.Training)
 	if err != nil {
 		return nil, err

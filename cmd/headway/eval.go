@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/cli"
@@ -27,7 +28,8 @@ type evalCmd struct {
 
 type evalReport struct {
 	sim.Score
-	Recorded *sim.Score `json:"recorded,omitempty"`
+	Recorded *sim.Score        `json:"recorded,omitempty"`
+	Barriers *agent.BarrierUse `json:"barriers,omitempty"`
 }
 
 func (c *evalCmd) Run(ctx context.Context) error {
@@ -63,13 +65,15 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	report.Score = sim.Summarize(results)
+	report.Score, report.Barriers = sim.Summarize(results), setup.Kind.BarrierUse()
 
 	switch {
 	case c.JSON:
 		return printJSON(report)
 	case report.Recorded != nil:
-		return printScores([]string{setup.Kind.Name, "recorded"}, report.Score, *report.Recorded)
+		err = printScores([]string{setup.Kind.Name, "recorded"}, report.Score, *report.Recorded)
+	default:
+		err = printScores(nil, report.Score)
 	}
-	return printScores(nil, report.Score)
+	return cmp.Or(err, printBarrierUse(report.Barriers))
 }

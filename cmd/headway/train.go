@@ -13,7 +13,7 @@ import (
 type trainCmd struct {
 	Out string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
 	cli.SettingsFlags
-	Guard   *agent.Guard `enum:"polytope,clip,none" help:"The actor's last layer: polytope (default), or the ablations clip and none." placeholder:"G"`
+	Guard   *agent.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
 	Seed    *uint64      `help:"Seed of all that is random (default: 1)." placeholder:"N"`
 	Steps   *int         `help:"Gradient updates of the critics." placeholder:"N"`
 	Hidden  []int        `help:"Widths of the hidden layers." placeholder:"64,64"`

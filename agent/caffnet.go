@@ -1,0 +1,146 @@
+package agent
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+
+	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/nn/guard"
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/td3"
+)
+
+// CAffNet is the guard that keeps two barrier rows as well as the safe interval.
+const CAffNet Guard = "caffnet"
+
+// CAffNetSettings describe that guard. Its actor proposes a command and a decay
+// rate for the barriers, and the guard corrects the pair.
+type CAffNetSettings struct {
+	// Barriers define the rows.
+	Barriers safety.Barriers `json:"barriers" yaml:"barriers"`
+	// UsualRate is the decay rate, in 1/s, that costs nothing.
+	UsualRate float64 `json:"usual_rate" yaml:"usual_rate"`
+	// RateScale is the change of command, in m/s², that counts as much as 1/s of rate.
+	RateScale float64 `json:"rate_scale" yaml:"rate_scale"`
+	// RateCost weighs, in the actor's loss, the square of the scaled rate less the usual.
+	RateCost float64 `json:"rate_cost" yaml:"rate_cost"`
+	// Pull weighs the squared distance from proposal to output, the only gradient at a vertex.
+	Pull float64 `json:"pull" yaml:"pull"`
+	// NullSpace is false to fix CAffNet's w at 0, which leaves an orthogonal projection.
+	NullSpace bool `json:"null_space" yaml:"null_space"`
+}
+
+func defaultCAffNet() CAffNetSettings {
+	return CAffNetSettings{Barriers: safety.DefaultBarriers(), UsualRate: 0.2, RateScale: 4, RateCost: 0.002, Pull: 0.002, NullSpace: true}
+}
+
+// Validate reports the first impossible setting.
+func (s CAffNetSettings) Validate() error {
+	return cmp.Or(
+		check.In("barriers", s.Barriers.Validate()),
+		check.Range("usual_rate", s.UsualRate, s.Barriers.MinRate, s.Barriers.MaxRate),
+		check.Range("rate_scale", s.RateScale, 0.01, 100),
+		check.Range("rate_cost", s.RateCost, 0, 100),
+		check.Range("pull", s.Pull, 0, 100),
+	)
+}
+
+// A barrierLayer is CAffNet over six rows in two dimensions: the command less
+// the present acceleration, and the scaled rate less the usual one. Only the
+// command reaches the car, so it alone is the action that the critics value.
+type barrierLayer struct {
+	td3.Interval // for AtBound
+	settings     CAffNetSettings
+	caffnet      *guard.CAffNet
+
+	z, dz   []float64
+	rows    [6 * 3]float64
+	y, dy   [2]float64
+	relaxed bool // in the latest step
+}
+
+// barrierConstraint is the length of the layer's constraint: the interval, and
+// then the H, Drift and Gain of each barrier.
+const barrierConstraint = 8
+
+func newBarrierLayer(s CAffNetSettings) *barrierLayer {
+	g, _ := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 2, Inequalities: 6, ZeroW: !s.NullSpace}) // far below its limit
+	return &barrierLayer{settings: s, caffnet: g, z: make([]float64, g.Dims().In), dz: make([]float64, g.Dims().In)}
+}
+
+// showBarriers completes a constraint, for an action that is the command less x.Accel.
+func (c *Config) showBarriers(constraint []float32, x *safety.State) {
+	for i, row := range c.CAffNet.Barriers.Rows(x, c.Vehicle.Lag, c.Shield.MinGap) {
+		to := constraint[2+3*i:]
+		to[0], to[1], to[2] = float32(row.H), float32(row.Slack(x.Accel, 0)), float32(row.Gain)
+	}
+}
+
+// correct returns the action for raw outputs, with noise added to the proposal.
+func (l *barrierLayer) correct(raw, c []float32, noise float32) float64 {
+	s := &l.settings
+	low, high := float64(c[0]), float64(c[1])
+	barriers := [2]safety.Row{
+		{H: float64(c[2]), Drift: float64(c[3]), Gain: float64(c[4])},
+		{H: float64(c[5]), Drift: float64(c[6]), Gain: float64(c[7])},
+	}
+	l.relaxed = s.Barriers.Relax(&barriers, low)
+	l.rows = [...]float64{
+		barriers[0].Gain, -barriers[0].H / s.RateScale, barriers[0].Slack(0, s.UsualRate),
+		barriers[1].Gain, -barriers[1].H / s.RateScale, barriers[1].Slack(0, s.UsualRate),
+		1, 0, high,
+		-1, 0, -low,
+		0, 1, s.RateScale * (s.Barriers.MaxRate - s.UsualRate),
+		0, -1, s.RateScale * (s.UsualRate - s.Barriers.MinRate),
+	}
+	for j, v := range raw {
+		l.z[j] = float64(v)
+	}
+	l.z[0] += float64(noise)
+	// The relaxed set is never empty, so only numbers that are not finite can
+	// fail here. The guard would take them for 0; a car had better brake.
+	if math.IsNaN(l.z[0]) || l.caffnet.Forward(l.y[:], l.z, l.rows[:]) != nil {
+		l.y = [2]float64{low, 0}
+	}
+	return min(max(l.y[0], low), high) // the guard's tolerance is not the shield's
+}
+
+// Raw implements [td3.Head].
+func (l *barrierLayer) Raw() int { return len(l.z) }
+
+// Act implements [td3.Head].
+func (l *barrierLayer) Act(action, raw, constraint, noise []float32) {
+	switch {
+	case constraint[0] == constraint[1]:
+		action[0] = constraint[0]
+	case noise == nil:
+		action[0] = float32(l.correct(raw, constraint, 0))
+	default:
+		action[0] = float32(l.correct(raw, constraint, noise[0]))
+	}
+}
+
+// Backward implements [td3.Head], and adds the rate's cost and the pull.
+func (l *barrierLayer) Backward(dRaw, dAction, raw, constraint []float32) {
+	if constraint[0] == constraint[1] {
+		clear(dRaw)
+		return
+	}
+	l.correct(raw, constraint, 0)
+	l.dy = [2]float64{float64(dAction[0]), 2 * l.settings.RateCost * l.y[1]}
+	l.caffnet.Backward(l.dz, l.dy[:], l.z, l.rows[:])
+	for j, y := range l.y {
+		l.dz[j] += 2 * l.settings.Pull * (l.z[j] - y)
+	}
+	for j, d := range l.dz {
+		dRaw[j] = float32(d)
+	}
+}
+
+// Random implements [td3.Head]: a random command, corrected from the usual rate.
+func (l *barrierLayer) Random(action, constraint []float32, rng *rand.Rand) {
+	var raw [4]float32
+	l.Interval.Random(raw[:], constraint, rng)
+	l.Act(action, raw[:l.Raw()], constraint, nil)
+}

@@ -1,0 +1,93 @@
+package agent
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/headway/headway/sim"
+)
+
+// BarrierUse says what the barrier rows of a CAffNet policy did.
+type BarrierUse struct {
+	// Steps counts those in which the actor had a choice of commands.
+	Steps int `json:"steps"`
+	// Changed counts the steps in which a barrier row moved the command more than
+	// 0.01 m/s² from what the shield alone would have made of the proposal.
+	Changed int `json:"changed"`
+	// MaxChange is the largest such move, in m/s².
+	MaxChange float64 `json:"max_change_mps2"`
+	// Relaxed counts the steps in which no allowed command kept both rows.
+	Relaxed int `json:"relaxed"`
+}
+
+// A barrierDriver follows a policy that ends in CAffNet.
+type barrierDriver struct {
+	*learned
+	config     *Config
+	layer      *barrierLayer
+	constraint [barrierConstraint]float32
+	use        *BarrierUse
+}
+
+func (p *Policy) barrierDriver() *barrierDriver {
+	return &barrierDriver{learned: p.learned(), config: &p.Config, layer: newBarrierLayer(p.Config.CAffNet), use: new(BarrierUse)}
+}
+
+func (d *barrierDriver) Accel(obs sim.Observation) (float64, error) {
+	d.see(&obs)
+	if d.choice.Low == d.choice.High {
+		return d.choice.Low, nil
+	}
+	d.config.constrain(d.constraint[:], &obs, d.choice)
+	raw := d.actor.Predict(d.features[:])
+	request := d.choice.Clamp(obs.Accel + d.layer.correct(raw, d.constraint[:], 0))
+	d.count(math.Abs(request - d.choice.Clamp(obs.Accel+float64(raw[0]))))
+	return request, nil
+}
+
+func (d *barrierDriver) count(change float64) {
+	const noticeable = 0.01 // m/s²
+	d.use.Steps++
+	if d.layer.relaxed {
+		d.use.Relaxed++
+	}
+	isBarrier := func(row int) bool { return row < 2 }
+	// Relaxed rows leave only the lowest command, on whichever face the guard found it.
+	if change > noticeable && (d.layer.relaxed || slices.ContainsFunc(d.layer.caffnet.Active(), isBarrier)) {
+		d.use.Changed++
+		d.use.MaxChange = max(d.use.MaxChange, change)
+	}
+}
+
+// barrierLog holds the counts of all the controllers of a [Kind].
+type barrierLog struct {
+	mu   sync.Mutex
+	uses []*BarrierUse
+}
+
+func (p *Policy) barrierKind(name string) Kind {
+	log := new(barrierLog)
+	return Kind{Name: name, Policy: p, barriers: log, New: func(Options) (sim.Controller, error) {
+		d := p.barrierDriver()
+		log.mu.Lock()
+		defer log.mu.Unlock()
+		log.uses = append(log.uses, d.use)
+		return d, nil
+	}}
+}
+
+// BarrierUse sums over the kind's controllers, none of which may be driving. It
+// returns nil unless they follow a CAffNet policy.
+func (k Kind) BarrierUse() *BarrierUse {
+	if k.barriers == nil {
+		return nil
+	}
+	k.barriers.mu.Lock()
+	defer k.barriers.mu.Unlock()
+	var sum BarrierUse
+	for _, u := range k.barriers.uses {
+		sum = BarrierUse{sum.Steps + u.Steps, sum.Changed + u.Changed, max(sum.MaxChange, u.MaxChange), sum.Relaxed + u.Relaxed}
+	}
+	return &sum
+}
