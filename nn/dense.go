@@ -10,7 +10,8 @@ const maxNarrow = 4
 // gradients.
 //
 // Kernels work along rows, so weights is in × out. A narrow layer is out × in
-// instead, which wastes no lanes on a network's one or two outputs.
+// instead, which wastes no lanes on a network's one or two outputs. A first
+// layer is never narrow, as it would read the padding of the caller's input.
 type dense struct {
 	in, out int
 	narrow  bool
@@ -24,7 +25,7 @@ func layOut(sizes []int) ([]float32, []dense) {
 	total := 0
 	for i := range layers {
 		in, out := sizes[i], sizes[i+1]
-		l := dense{in: in, out: out, narrow: out <= maxNarrow && i == len(layers)-1}
+		l := dense{in: in, out: out, narrow: out <= maxNarrow && i > 0 && i == len(layers)-1}
 		l.weights = Matrix{Rows: in, Cols: out}
 		if l.narrow {
 			l.weights = Matrix{Rows: out, Cols: in}

@@ -80,7 +80,7 @@ func (p *Pass) Gradient() []float32 {
 // caller, and hold anything.
 func (p *Pass) InputGradient(from int) Matrix {
 	l, dx := &p.net.layers[0], &p.deltas[0]
-	if l.narrow || l.in-from > maxNarrow {
+	if l.in-from > maxNarrow {
 		l.backward(*dx, p.deltas[1], nil, p.transposed[0], p.room)
 		return *dx
 	}

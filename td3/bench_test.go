@@ -31,7 +31,7 @@ func (d *drift) Step(action, obs, constraint []float32) (float32, End) {
 	return -d.x * d.x, Running
 }
 
-var drifts = Problem{14, 2, 1, func() Env { return new(drift) }, func() Head { return Interval{} }}
+var drifts = Problem{15, 2, 1, func() Env { return new(drift) }, func() Head { return Interval{} }}
 
 // warmDrift returns a trainer that has made its first update.
 func warmDrift(b *testing.B, c Config) *Trainer {
@@ -44,7 +44,7 @@ func warmDrift(b *testing.B, c Config) *Trainer {
 }
 
 func BenchmarkUpdate(b *testing.B) {
-	for _, size := range []struct{ width, batch, envs, warmup int }{{64, 128, 16, 1e6}, {64, 256, 1, 5e4}, {256, 256, 1, 1e4}} {
+	for _, size := range []struct{ width, batch, envs, warmup int }{{64, 128, 16, 1e6}, {64, 256, 1, 1e4}, {256, 256, 1, 1e4}} {
 		for threads := 1; threads <= 2; threads++ {
 			c := DefaultConfig()
 			c.Hidden, c.Batch, c.Envs, c.Warmup, c.Threads = []int{size.width, size.width}, size.batch, size.envs, size.warmup, threads

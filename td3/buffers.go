@@ -91,7 +91,8 @@ func streamAt(stream uint64, count int) uint64 {
 
 // A chooser is one goroutine's means to choose actions for a batch of states.
 type chooser struct {
-	states
+	states *batch
+	picks  []place // where in the replay buffer they are from
 	head   Head
 	source rand.PCG
 	rng    *rand.Rand
@@ -99,7 +100,7 @@ type chooser struct {
 }
 
 func (c *chooser) init(p Problem, config Config) {
-	c.states = newStates(p, config.Batch)
+	c.states, c.picks = newBatch(p, config.Batch), make([]place, config.Batch)
 	c.head, c.rng = p.NewHead(), rand.New(&c.source)
 	c.draws = nn.NewMatrix(1, p.Action).Row(0) // on a cache line of its own
 }
@@ -112,34 +113,24 @@ func (c *chooser) noise(deviation, clip float64) []float32 {
 	return c.draws
 }
 
-// states is a batch of states in which actions are to be chosen and valued.
-type states struct {
-	obs, constraints nn.Matrix
-	inputs           nn.Matrix // a critic's: the observation, then the action
-	picks            []place   // where in the replay buffer they are from
-}
-
-func newStates(p Problem, rows int) states {
-	return states{
-		obs:         nn.NewMatrix(rows, p.Observation),
-		constraints: nn.NewMatrix(rows, p.Constraint),
-		inputs:      nn.NewMatrix(rows, p.Observation+p.Action),
-		picks:       make([]place, rows),
-	}
-}
-
-func (s *states) action(i int) []float32 { return s.inputs.Row(i)[s.obs.Cols:] }
-
-// A batch is what the critics learn from in one update.
+// A batch is a copy of some rows of the replay buffer.
 type batch struct {
-	inputs    nn.Matrix
-	targets   []float32
-	discounts []float32 // of the value of the state that followed
+	layout
+	rows        nn.Matrix
+	obs, inputs nn.Matrix // views of rows: an actor's and a critic's input
+	targets     []float32 // what the critics should predict
 }
 
-func newBatch(p Problem, rows int) *batch {
-	return &batch{nn.NewMatrix(rows, p.Observation+p.Action), make([]float32, rows), make([]float32, rows)}
+func newBatch(p Problem, size int) *batch {
+	l := newLayout(p)
+	rows := nn.NewMatrix(size, l.width)
+	return &batch{l, rows, rows.Left(l.actionAt), rows.Left(l.constraintAt), make([]float32, size)}
 }
+
+func (b *batch) action(i int) []float32     { return b.rows.Row(i)[b.actionAt:b.constraintAt] }
+func (b *batch) constraint(i int) []float32 { return b.rows.Row(i)[b.constraintAt:b.rewardAt] }
+func (b *batch) reward(i int) float32       { return b.rows.Row(i)[b.rewardAt] }
+func (b *batch) discount(i int) float32     { return b.rows.Row(i)[b.discountAt] }
 
 // A mean is a running mean, which is 0 while it is empty.
 type mean struct{ sum, count float64 }

@@ -8,7 +8,6 @@ type lane struct {
 	index, envs int
 	nStep       int
 	discount    float32
-	reserve     int // rows that the coming round may overwrite
 	ring        []float32
 	capacity    int       // rows in ring
 	head        int       // the row of the present state
@@ -28,7 +27,7 @@ type history struct {
 func newLane(env Env, rows layout, c Config, index int, ring []float32) *lane {
 	l := &lane{
 		layout: rows, env: env, index: index, envs: c.Envs,
-		nStep: c.NStep, discount: float32(c.Discount), reserve: overwritten(c),
+		nStep: c.NStep, discount: float32(c.Discount),
 		ring: ring, capacity: len(ring) / rows.width,
 	}
 	l.rebuild(history{})
@@ -42,12 +41,6 @@ func (l *lane) row(row int) []float32 { return l.ring[l.offset(row):][:l.width] 
 func (l *lane) obs() []float32        { return l.present[:l.actionAt:l.actionAt] }
 func (l *lane) action() []float32     { return l.present[l.actionAt:l.constraintAt:l.constraintAt] }
 func (l *lane) constraint() []float32 { return l.present[l.constraintAt:l.rewardAt:l.rewardAt] }
-
-// settled returns the range of rows that have all their rewards and will outlast
-// the coming round.
-func (l *lane) settled() (from, to int) {
-	return max(0, l.head+l.reserve+1-l.capacity), l.head + 1 - l.nStep
-}
 
 // open makes a blank row the present one.
 func (l *lane) open(row int) {

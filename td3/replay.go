@@ -12,6 +12,7 @@ import (
 // it may run beside them.
 type replay struct {
 	layout
+	config  Config
 	lanes   []*lane
 	windows []window
 }
@@ -26,6 +27,11 @@ type layout struct {
 	width                  int
 }
 
+func newLayout(p Problem) layout {
+	state := p.Observation + p.Action + p.Constraint
+	return layout{p.Observation, p.Observation + p.Action, state, state + 1, state + 2, state + 3}
+}
+
 // A window is the rows of one lane that may be sampled.
 type window struct {
 	ring        []float32
@@ -35,19 +41,19 @@ type window struct {
 // A place is a row of the buffer, as an offset in one lane's ring.
 type place struct{ lane, offset int }
 
-// minLaneRows leaves rows to sample between those that await their rewards and
+// minLaneRows leaves rows to sample between those that are not yet settled and
 // those that a round may overwrite.
-func minLaneRows(c Config) int { return c.NStep + overwritten(c) + 2 }
+func minLaneRows(c Config) int { return settling(c) + overwritten(c) + 2 }
+
+// settling is the number of steps after which a row has all its rewards, and so
+// has the row that it led to.
+func settling(c Config) int { return 2 * c.NStep }
 
 // overwritten is the most rows that a round takes: each step may end an episode.
 func overwritten(c Config) int { return 2 * c.PolicyDelay }
 
 func newReplay(p Problem, c Config) *replay {
-	state := p.Observation + p.Action + p.Constraint
-	r := &replay{
-		layout:  layout{p.Observation, p.Observation + p.Action, state, state + 1, state + 2, state + 3},
-		windows: make([]window, c.Envs),
-	}
+	r := &replay{layout: newLayout(p), config: c, windows: make([]window, c.Envs)}
 	size := c.Replay / c.Envs * r.width
 	rings := make([]float32, c.Envs*size)
 	preferHugePages(rings)
@@ -57,10 +63,10 @@ func newReplay(p Problem, c Config) *replay {
 	return r
 }
 
-// publish lets sampling see the steps so far.
+// publish lets sampling see the rows that are settled and will outlast the round.
 func (r *replay) publish() {
 	for i, l := range r.lanes {
-		from, to := l.settled()
+		from, to := max(0, l.head+1+overwritten(r.config)-l.capacity), l.head+1-settling(r.config)
 		r.windows[i] = window{l.ring, l.offset(from), to - from}
 	}
 }
@@ -86,19 +92,6 @@ func (r *replay) draw(rng *rand.Rand) place {
 	return place{int(lane), offset}
 }
 
-// pick fills picks with random rows in which an action was taken.
-func (r *replay) pick(picks []place, rng *rand.Rand) {
-	for i := range picks {
-		picks[i] = r.draw(rng)
-	}
-	r.fetch(picks, 0)
-	for i := range picks {
-		for r.row(picks[i], 0)[r.stepsAt] == 0 {
-			picks[i] = r.draw(rng)
-		}
-	}
-}
-
 // fetch brings into the cache the rows that lie some steps after the picks.
 // Nearly all of them miss, and only in a loop this short do the misses overlap.
 func (r *replay) fetch(picks []place, steps int) {
@@ -110,29 +103,26 @@ func (r *replay) fetch(picks []place, steps int) {
 	runtime.KeepAlive(sum)
 }
 
-func (r *replay) setState(s *states, i int, row []float32) {
-	copy(s.obs.Row(i), row)
-	copy(s.inputs.Row(i), row[:r.actionAt])
-	copy(s.constraints.Row(i), row[r.constraintAt:])
-}
-
-// sampleStates fills s with random states.
-func (r *replay) sampleStates(s *states, rng *rand.Rand) {
-	r.pick(s.picks, rng)
-	for i, p := range s.picks {
-		r.setState(s, i, r.row(p, 0))
+// sample fills b with random rows, and picks with their places.
+func (r *replay) sample(b *batch, picks []place, rng *rand.Rand) {
+	for i := range picks {
+		picks[i] = r.draw(rng)
+	}
+	r.fetch(picks, 0)
+	for i := range picks {
+		row := r.row(picks[i], 0)
+		for row[r.stepsAt] == 0 { // no action was taken here
+			picks[i] = r.draw(rng)
+			row = r.row(picks[i], 0)
+		}
+		copy(b.rows.Row(i), row)
 	}
 }
 
-// sample fills b with random transitions, whose targets are as yet only their
-// rewards, and next with the states that they led to.
-func (r *replay) sample(b *batch, next *states, rng *rand.Rand) {
-	r.pick(next.picks, rng)
-	r.fetch(next.picks, r.lanes[0].nStep)
-	for i, p := range next.picks {
-		row := r.row(p, 0)
-		copy(b.inputs.Row(i), row)
-		b.targets[i], b.discounts[i] = row[r.rewardAt], row[r.discountAt]
-		r.setState(next, i, r.row(p, int(row[r.stepsAt])))
+// follow fills next with the states that the picked rows led to.
+func (r *replay) follow(next *batch, picks []place) {
+	r.fetch(picks, r.config.NStep)
+	for i, p := range picks {
+		copy(next.rows.Row(i), r.row(p, int(r.row(p, 0)[r.stepsAt])))
 	}
 }

@@ -37,7 +37,7 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 		for _, spare := range []int{0, 30} {
 			c := Config{Envs: 3, NStep: nStep, PolicyDelay: 2, Discount: 0.9}
 			c.Replay = c.Envs * (minLaneRows(c) + spare)
-			r, b, next, rng := newReplay(p, c), newBatch(p, 20), newStates(p, 20), rand.New(rand.NewPCG(1, 1))
+			r, b, next, rng := newReplay(p, c), newBatch(p, 20), newBatch(p, 20), rand.New(rand.NewPCG(1, 1))
 			advance := func(steps int) {
 				for _, l := range r.lanes {
 					for range steps {
@@ -46,13 +46,15 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 					}
 				}
 			}
-			advance(nStep)
+			advance(settling(c))
+			picks := make([]place, 20)
 			for range 100 {
 				r.publish()
 				advance(c.PolicyDelay) // as a round does beside the sampling
-				r.sample(b, &next, rng)
+				r.sample(b, picks, rng)
+				r.follow(next, picks)
 				for i := range b.targets {
-					checkTransition(t, c, b, &next, i)
+					checkTransition(t, c, b, next, i)
 				}
 			}
 			for _, l := range r.lanes {
@@ -62,7 +64,7 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 	}
 }
 
-func checkTransition(t *testing.T, c Config, b *batch, next *states, i int) {
+func checkTransition(t *testing.T, c Config, b, next *batch, i int) {
 	input := b.inputs.Row(i)
 	episode, step := int(input[0]), int(input[1])
 	require.Equal(t, input[1]+0.5, input[2], "action")
@@ -72,16 +74,15 @@ func checkTransition(t *testing.T, c Config, b *batch, next *states, i int) {
 	for k := range steps {
 		want += math.Pow(c.Discount, float64(k)) * stepReward(step+k)
 	}
-	require.InDelta(t, want, b.targets[i], 1e-5)
+	require.InDelta(t, want, b.reward(i), 1e-5)
 
 	if step+steps == episodeLength(episode) && episodeEnd(episode) == Terminal {
-		require.Zero(t, b.discounts[i])
+		require.Zero(t, b.discount(i))
 		return
 	}
-	require.InDelta(t, math.Pow(c.Discount, float64(steps)), b.discounts[i], 1e-6)
+	require.InDelta(t, math.Pow(c.Discount, float64(steps)), b.discount(i), 1e-6)
 	require.Equal(t, []float32{input[0], float32(step + steps)}, next.obs.Row(i))
-	require.Equal(t, next.obs.Row(i), next.inputs.Row(i)[:2])
-	require.Equal(t, []float32{float32(-step - steps)}, next.constraints.Row(i))
+	require.Equal(t, []float32{float32(-step - steps)}, next.constraint(i))
 }
 
 func TestDrawsAreUniform(t *testing.T) {

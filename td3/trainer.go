@@ -101,7 +101,7 @@ func (t *Trainer) Run(ctx context.Context, updates int) (Stats, error) {
 // warmUp takes the random steps that are still due: at the least, enough for
 // one whole transition in each lane.
 func (t *Trainer) warmUp(ctx context.Context) error {
-	for t.tally.EnvSteps < max(t.config.Warmup, t.config.NStep*t.config.Envs) {
+	for t.tally.EnvSteps < max(t.config.Warmup, settling(t.config)*t.config.Envs) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -115,16 +115,16 @@ func TestEveryActionIsAllowed(t *testing.T) {
 	require.NoError(t, err)
 	for !trainer.Done() {
 		run(t, trainer, 1)
-		g := trainer.targets
+		next := trainer.targets.states
 		for i := range c.Batch {
-			action, bounds := g.action(i)[0], g.constraints.Row(i)
+			action, bounds := next.action(i)[0], next.constraint(i)
 			require.True(t, bounds[0] <= action && action <= bounds[1], "target action %v outside %v", action, bounds)
 		}
 	}
 	assert.Zero(t, violations)
 	stats := trainer.Stats()
 	assert.Equal(t, 301, stats.Updates)
-	assert.Equal(t, 21+3*301, stats.EnvSteps)
+	assert.Equal(t, 30+3*301, stats.EnvSteps)
 	assert.InDelta(t, stats.EnvSteps/12, stats.Episodes, 25)
 	assert.InDelta(t, stats.Episodes/2, stats.Terminals, 15)
 }
@@ -281,7 +281,7 @@ func TestValidateNamesTheSetting(t *testing.T) {
 		"hidden must be from 1 to 2048, not 0":        func(c *Config) { c.Hidden = []int{64, 0} },
 		"batch must be from 1 to 8192, not -1":        func(c *Config) { c.Batch = -1 },
 		"discount must be from 0 to 1, not NaN":       func(c *Config) { c.Discount = math.NaN() },
-		"replay must be from 176 to 50000000, not 10": func(c *Config) { c.Replay = 10 },
+		"replay must be from 256 to 50000000, not 10": func(c *Config) { c.Replay = 10 },
 	} {
 		c := DefaultConfig()
 		change(&c)

@@ -28,21 +28,22 @@ func (t *Trainer) act() {
 // improveActor moves the actor up the first critic's value of its actions.
 func (t *Trainer) improveActor() {
 	a, critic := t.actor, t.critics[0]
-	t.replay.sampleStates(&a.states, a.rng)
+	b := a.states
+	t.replay.sample(b, a.picks, a.rng)
 
-	raw := a.pass.Forward(a.obs)
+	raw := a.pass.Forward(b.obs)
 	for i := range raw.Rows {
-		a.head.Act(a.action(i), raw.Row(i), a.constraints.Row(i), nil)
+		a.head.Act(b.action(i), raw.Row(i), b.constraint(i), nil)
 	}
-	q := critic.pass.Forward(a.inputs)
+	q := critic.pass.Forward(b.inputs)
 
 	// The loss is the mean of RawPenalty·|raw|² − q.
 	critic.pass.Backward(a.dq)
-	dInputs := critic.pass.InputGradient(a.obs.Cols)
+	dInputs := critic.pass.InputGradient(b.obs.Cols)
 	penalty, perRow, loss := float32(t.config.RawPenalty), 1/float32(raw.Rows), float32(0)
 	for i := range raw.Rows {
 		dRaw := a.dRaw.Row(i)
-		a.head.Backward(dRaw, dInputs.Row(i)[a.obs.Cols:], raw.Row(i), a.constraints.Row(i))
+		a.head.Backward(dRaw, dInputs.Row(i)[b.obs.Cols:], raw.Row(i), b.constraint(i))
 		for j, z := range raw.Row(i) {
 			dRaw[j] = (dRaw[j] + 2*penalty*z) * perRow
 			loss += penalty * z * z
@@ -71,20 +72,21 @@ func (t *Trainer) explore() {
 // predict for them: the n-step return, plus the lesser of the target critics'
 // values for the target actor's action, with noise, in the state that followed.
 func (t *Trainer) setTargets() {
-	g := t.targets
+	g, next := t.targets, t.targets.states
 	g.source.Seed(t.config.Seed, streamAt(targetStream, t.updates))
 	for _, critic := range t.critics {
 		critic.target.Blend(critic.net, t.config.Polyak)
 	}
 	for _, b := range t.batches {
-		t.replay.sample(b, &g.states, g.rng)
-		raw := g.actor.Forward(g.obs)
+		t.replay.sample(b, g.picks, g.rng)
+		t.replay.follow(next, g.picks)
+		raw := g.actor.Forward(next.obs)
 		for i := range raw.Rows {
-			g.head.Act(g.action(i), raw.Row(i), g.constraints.Row(i), g.noise(t.config.TargetNoise, t.config.TargetNoiseClip))
+			g.head.Act(next.action(i), raw.Row(i), next.constraint(i), g.noise(t.config.TargetNoise, t.config.TargetNoiseClip))
 		}
-		q1, q2 := g.critics[0].Forward(g.inputs), g.critics[1].Forward(g.inputs)
-		for i, discount := range b.discounts {
-			b.targets[i] += discount * min(q1.Row(i)[0], q2.Row(i)[0])
+		q1, q2 := g.critics[0].Forward(next.inputs), g.critics[1].Forward(next.inputs)
+		for i := range b.targets {
+			b.targets[i] = b.reward(i) + b.discount(i)*min(q1.Row(i)[0], q2.Row(i)[0])
 		}
 	}
 }

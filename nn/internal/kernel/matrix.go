@@ -51,6 +51,13 @@ func (m Matrix) Slice(i, j int) Matrix {
 	return Matrix{j - i, m.Cols, m.Stride, m.Data[i*m.Stride : j*m.Stride]}
 }
 
+// Left returns a view of the first columns. Its padding is not zero, so it may
+// only be a product's left factor, or a network's input.
+func (m Matrix) Left(cols int) Matrix {
+	m.Cols = min(m.Cols, cols)
+	return m
+}
+
 // is reports whether m has the given size, and memory for it and its padding.
 func (m *Matrix) is(rows, cols int) bool {
 	return m.Rows == rows && m.Cols == cols && m.Stride >= Pad(cols) && len(m.Data) >= rows*m.Stride
