@@ -6,6 +6,9 @@ import "github.com/headway/headway/nn/internal/kernel"
 // matrix product.
 const maxNarrow = 4
 
+// minRounded is the fewest inputs of a layer whose outputs may come from bfloat16.
+const minRounded = 128
+
 // A dense is a view of one layer's part of a vector of parameters, or of their
 // gradients.
 //
@@ -66,7 +69,10 @@ func (l *dense) forward(y, x *Matrix, relu bool, room *kernel.BFloat16) {
 		}
 		return
 	}
-	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu, BFloat16: room}
+	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu}
+	if l.in >= minRounded {
+		p.BFloat16 = room
+	}
 	p.Run()
 }
 

@@ -33,6 +33,9 @@ func (n *Network) NewPass(rows int) *Pass {
 
 // AllowBFloat16 lets the pass round the factors of its large matrix products to
 // bfloat16, which keeps 8 significant bits. Sums and parameters stay float32.
+// Gradients are noisy anyway, but outputs need precision: Forward rounds only in
+// layers of 128 or more inputs, where the errors average out.
+//
 // It has an effect only where it nearly doubles those products' speed: on AMD
 // processors since Zen 4, with widths that are multiples of 32.
 func (p *Pass) AllowBFloat16() { p.room = new(kernel.BFloat16) }

@@ -22,7 +22,7 @@ func newLearner(rng *rand.Rand, c Config, inputs, outputs, rows int) learner {
 
 func newPass(net *nn.Network, c Config, rows int) *nn.Pass {
 	pass := net.NewPass(rows)
-	if 0 < c.BFloat16Width && c.BFloat16Width <= slices.Max(c.Hidden) {
+	if c.BFloat16 {
 		pass.AllowBFloat16()
 	}
 	return pass

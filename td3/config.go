@@ -51,8 +51,8 @@ type Config struct {
 	// TargetNoiseClip is the largest size of that noise.
 	TargetNoiseClip float64 `yaml:"target_noise_clip" json:"target_noise_clip"`
 
-	// BFloat16Width is the width from which networks train with bfloat16 products, on processors where that is faster. With 0 none do.
-	BFloat16Width int `yaml:"bfloat16_width" json:"bfloat16_width"`
+	// BFloat16 lets gradients, and the values in layers of 128 or more, be computed from bfloat16 factors on processors where that is faster.
+	BFloat16 bool `yaml:"bfloat16" json:"bfloat16"`
 	// Seed fixes the first weights, the noise and the batches.
 	Seed uint64 `yaml:"seed" json:"seed"`
 	// Threads is the most threads to use; 0 chooses. Training uses up to 2, and its result does not depend on them.
@@ -67,7 +67,7 @@ func DefaultConfig() Config {
 		Discount: 0.99, NStep: 5, PolicyDelay: 2, Polyak: 0.01, Averaging: 0.002,
 		ActorRate: 1e-3, CriticRate: 1e-3, Decay: 0.5, Huber: 1, RawPenalty: 1e-4,
 		ExplorationNoise: 0.1, TargetNoise: 0.1, TargetNoiseClip: 0.25,
-		BFloat16Width: 128,
+		BFloat16: true,
 	}
 }
 
@@ -101,7 +101,6 @@ func (c Config) Validate() error {
 		check.Range("exploration_noise", c.ExplorationNoise, 0, large),
 		check.Range("target_noise", c.TargetNoise, 0, large),
 		check.Range("target_noise_clip", c.TargetNoiseClip, 0, large),
-		check.Range("bfloat16_width", c.BFloat16Width, 0, 2048),
 		check.Range("threads", c.Threads, 0, 4096),
 	)
 }
