@@ -8,20 +8,21 @@ type plan struct {
 	jerk    float64 // m/s³; 0 means at once
 }
 
-// reach bounds how far a car still travels, and says when, if it holds the
-// command u for one step and then follows the plan.
-//
-// With p = x + τv and q = v + τa the lag drops out: dp/dt = q and dq/dt = u.
-// Where x peaks, v = 0 and x = p, so the peak of p, at q = 0, bounds it. Starting
-// q at zero or above covers a car that comes to rest and so sheds its braking.
-func (s *Shield) reach(speed, accel, u float64, p plan) (distance, time float64) {
-	dt, lag := s.car.Step, s.car.Lag
-	q := max(0, speed+lag*accel)
+// The closed forms below remove the lag. With p = x + τv and q = v + τa,
+// dp/dt = q and dq/dt = u. Where x peaks, v = 0 and x = p, so the peak of p, at
+// q = 0, bounds it. Keeping q at zero or above covers a car that comes to rest
+// and so sheds its braking.
+
+// reach returns how far p still rises, and until when, if the car holds the
+// command u for one step and then follows the plan. Seen from a faster lead, q is
+// negative.
+func (s *Shield) reach(q, accel, u float64, p plan) (distance, time float64) {
+	dt := s.car.Step
 	time = dt
-	if q+u*dt < 0 {
+	if q >= 0 && q+u*dt < 0 {
 		time = q / -u
 	}
-	distance = lag*speed + time*(q+u*time/2)
+	distance = time * (q + u*time/2)
 	q = max(0, q+u*dt)
 
 	if p.jerk > 0 {
@@ -36,8 +37,17 @@ func (s *Shield) reach(speed, accel, u float64, p plan) (distance, time float64)
 		}
 	}
 	t := q / p.braking
-	return distance + t*q/2, time + t
+	return max(0, distance+t*q/2), time + t
 }
+
+// stopping bounds the distance in which the car stops, after u, by the plan.
+func (s *Shield) stopping(x *State, u float64, p plan) float64 {
+	distance, _ := s.reach(s.settling(x), x.Accel, u, p)
+	return s.car.Lag*x.Speed + distance
+}
+
+// settling returns q, the speed at which the car settles under a command of zero.
+func (s *Shield) settling(x *State) float64 { return max(0, x.Speed+s.car.Lag*x.Accel) }
 
 // closest bounds from below every future minimum of the gap, if the ego holds u
 // for one step and then follows the plan, while the lead brakes to rest at b ≥ 0.
@@ -46,25 +56,29 @@ func (s *Shield) closest(x *State, u float64, p plan, b float64) float64 {
 	gap := math.Inf(1)
 	stopped := x.LeadSpeed <= 0
 	if stopped || b > 0 {
-		distance, _ := s.reach(x.Speed, x.Accel, u, p)
-		gap = x.Gap - distance
+		gap = x.Gap - s.stopping(x, u, p)
 		if stopped {
 			return gap
 		}
 		gap += x.LeadSpeed * x.LeadSpeed / (2 * b)
 	}
-	if b >= p.braking {
+	if b >= p.braking && x.Accel >= -b {
 		return gap // the gap is concave in time, so it is least now or at rest
 	}
-	// The ego brakes harder, so the gap can be least while both move: the same
-	// problem, seen from the lead.
-	closing := x.Speed - x.LeadSpeed
-	distance, time := s.reach(closing, x.Accel+b, u+b, plan{p.braking - b, p.jerk})
-	if b*time > x.LeadSpeed { // the lead stops first; only the lag's overrun is left
-		distance = s.car.Lag * max(0, closing)
+	// The ego brakes harder, now or later, so the gap can be least while both
+	// move: the same problem, seen from the lead.
+	moving := s.overrun(x)
+	if b < p.braking {
+		distance, time := s.reach(s.settling(x)-x.LeadSpeed+s.car.Lag*b, x.Accel+b, u+b, plan{p.braking - b, p.jerk})
+		if b*time <= x.LeadSpeed { // or else the lead stops first
+			moving -= distance
+		}
 	}
-	return min(gap, x.Gap-distance)
+	return min(gap, moving)
 }
+
+// overrun returns the gap that is left once the lag has run its course.
+func (s *Shield) overrun(x *State) float64 { return x.Gap - s.car.Lag*(x.Speed-x.LeadSpeed) }
 
 // largest returns the largest command in the interval whose margin, a falling
 // function in m, is positive, or else its low end. It errs on the safe side.

@@ -183,8 +183,7 @@ func (s *Shield) guarantee(x *State, low, high float64) float64 {
 // worstMargin is the room to spare, in m, if the car brakes in full after u, and
 // both the lead and whatever is just out of sight do their worst.
 func (s *Shield) worstMargin(x *State, u float64) float64 {
-	distance, _ := s.reach(x.Speed, x.Accel, u, s.full)
-	gap := s.sight - distance
+	gap := s.sight - s.stopping(x, u, s.full)
 	if x.HasLead {
 		gap = min(gap, s.closest(x, u, s.full, s.set.LeadBraking))
 	}

@@ -1,0 +1,212 @@
+package safety_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/vehicle"
+)
+
+const tiny = 1e-6
+
+// presets are the cars for which all five promises are tested.
+var presets = map[string]sim.Config{"ideal": sim.DefaultConfig()}
+
+func eachPreset(t *testing.T, test func(*testing.T, sim.Config)) {
+	for name, cfg := range presets {
+		t.Run(name, func(t *testing.T) { test(t, cfg) })
+	}
+}
+
+// requireGuarantee checks that, once guaranteed, an episode with one lead stays
+// so and keeps the gap. It returns the guaranteed rows.
+func requireGuarantee(t *testing.T, cfg sim.Config, trace sim.Trace) sim.Trace {
+	t.Helper()
+	for len(trace) > 0 && !trace[0].Guaranteed {
+		trace = trace[1:]
+	}
+	for _, r := range trace {
+		if !r.Guaranteed || r.Lead.Gap < cfg.Shield.MinGap-1e-9 || !(r.Low <= r.Command && r.Command <= r.High) {
+			require.Failf(t, "the guarantee broke", "%+v\n%+v", cfg, r)
+		}
+	}
+	return trace
+}
+
+func TestNoCollision(t *testing.T) {
+	hostile := func(t *testing.T, steps int, car func(dice) sim.Config) {
+		d, spare := newDice(1), math.Inf(1)
+		for seed, done := 0, 0; done < scale(steps); seed++ {
+			cfg := car(d)
+			rows := requireGuarantee(t, cfg, drive(t, cfg, hostileRoad(d, cfg), hostileDriver(d), seed))
+			for _, r := range rows {
+				spare = min(spare, r.Lead.Gap-cfg.Shield.MinGap)
+			}
+			done += len(rows)
+		}
+		t.Logf("the least gap was %.6f m above the guaranteed one", spare)
+		assert.Less(t, spare, 1.5, "the test must press the shield")
+	}
+	eachPreset(t, func(t *testing.T, cfg sim.Config) { hostile(t, 1_000_000, func(dice) sim.Config { return cfg }) })
+	t.Run("paper", func(t *testing.T) { hostile(t, 100_000, func(dice) sim.Config { return sim.PaperConfig() }) })
+	t.Run("random cars", func(t *testing.T) { hostile(t, 400_000, randomCar) })
+}
+
+func TestStopsForACarJustOutOfSight(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		for seed := range 20 {
+			r := &road{speed: 30, setSpeed: 100, duration: 80, gap: 2500 + 0.3*float64(seed)}
+			trace := drive(t, cfg, r, fullThrottle, seed)
+			assert.Len(t, requireGuarantee(t, cfg, trace), len(trace))
+			for _, row := range trace {
+				require.False(t, row.Lead.Gap > 200 && row.Mode != safety.Normal, "alarm on an empty road: %+v", row)
+			}
+			assert.Less(t, trace[len(trace)-1].Lead.Gap, 4.0)
+		}
+	})
+}
+
+// iso returns a limit of ISO 15622.
+func iso(speed, slow, fast float64) float64 {
+	return slow + (fast-slow)*min(max((speed-5)/15, 0), 1)
+}
+
+func TestComfort(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		d := newDice(2)
+		for seed := range scale(200) {
+			trace := drive(t, cfg, hostileRoad(d, cfg), hostileDriver(d), seed)
+			for i, r := range trace[:len(trace)-1] {
+				if r.Mode == safety.Emergency {
+					continue
+				}
+				v, next := r.Ego.Speed, trace[i+1].Ego
+				if r.Low < -iso(v, 5, 3.5)-tiny || r.High > iso(v, 4, 2)+tiny {
+					require.Failf(t, "harsh command", "%+v", r)
+				}
+				releasing, stopping := r.Ego.Accel < -iso(v, 5, 3.5), v+r.Ego.Accel*0.1 <= 0 || next.Speed == 0
+				if jerk := math.Abs(next.Accel-r.Ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny {
+					require.Failf(t, "harsh jerk", "%v m/s³ after %+v", jerk, r)
+				}
+				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+tiny {
+					require.Failf(t, "speeding", "%+v", r)
+				}
+			}
+		}
+	})
+}
+
+func TestClosesOnTheSetSpeedGently(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		for seed, speed := range []float64{0, 19, 21, 45} {
+			trace := drive(t, cfg, &road{speed: speed, setSpeed: 20, duration: 60, appears: 100}, fullThrottle, seed)
+			assert.InDelta(t, 20, trace[len(trace)-1].Ego.Speed, 0.05)
+			assert.Less(t, trace.Result().MaxDecel, 0.85)
+		}
+	})
+}
+
+func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		d := newDice(3)
+		for seed := range scale(400) {
+			speed, at, braking := d.edgy(1, 40), d.edgy(0, 20), d.edgy(1, 3.5)
+			r := stopping(speed, 4+1.5*speed, at, braking)
+			r.setSpeed += d.edgy(0, 5) // with speed to spare, the ego first closes in
+			trace := drive(t, cfg, r, fullThrottle, seed)
+			require.Zero(t, trace.Result().Emergency, "seed %d: from %v m/s at %v s and %v m/s²", seed, speed, at, braking)
+			require.Len(t, requireGuarantee(t, cfg, trace), len(trace))
+		}
+	})
+}
+
+func TestSteadyFollowingAtOneSecond(t *testing.T) {
+	shield := safety.New(safety.Default(), vehicle.Default())
+	for speed := 0.0; speed <= 40; speed += 0.5 {
+		d := shield.Decide(safety.State{Speed: speed, SetSpeed: 50, HasLead: true, NewLead: true, Gap: 4 + speed, LeadSpeed: speed})
+		assert.True(t, d.Guaranteed && d.Mode == safety.Normal && d.Low < 0 && d.High > 0, "%v m/s: %+v", speed, d)
+	}
+}
+
+func TestGradedBraking(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		for seed := range 20 {
+			before := 0.0
+			for _, braking := range []float64{4, 6, 8} {
+				trace := drive(t, cfg, stopping(25, 41.5, 15, braking), fullThrottle, seed)
+				requireGuarantee(t, cfg, trace)
+				peak := trace.Result().MaxDecel
+				assert.Greater(t, peak, before)
+				if before = peak; braking == 6 {
+					assert.Less(t, peak, 6.0, "seed %d", seed)
+				}
+			}
+		}
+	})
+}
+
+func TestCutInAtTheSameSpeedIsGentle(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		d := newDice(4)
+		for seed := range scale(200) {
+			speed, gap := d.edgy(1, 40), d.edgy(3, 15)
+			r := &road{speed: speed, setSpeed: speed, duration: 40, appears: 10, gap: gap, leadSpeed: speed}
+			trace := drive(t, cfg, r, fullThrottle, seed)
+			require.Zero(t, trace.Result().Emergency, "seed %d: %v m/s, %v m", seed, speed, gap)
+			require.Len(t, requireGuarantee(t, cfg, trace[300:]), 101, "seed %d: %v m/s, %v m", seed, speed, gap)
+			if gap < speed/2 {
+				require.Equal(t, safety.Recover, trace[103].Mode)
+			}
+		}
+	})
+}
+
+func TestAvoidableCutInsEndInNoCollision(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		d, least := newDice(5), math.Inf(1)
+		for seed := range scale(1500) {
+			speed, accel := d.in(0, 40), []float64{0, d.in(-8, 2)}[seed%2]
+			r := &road{speed: speed, setSpeed: speed + d.edgy(0.1, 10), duration: 2, appears: 2, leadSpeed: max(0, speed-d.in(-3, 25))}
+			r.accel = func(float64, vehicle.State, sim.Ego) float64 { return accel }
+
+			// A first drive finds the ego's state at the cut-in, and so the least avoidable gap.
+			const far = 1e4
+			r.gap = far
+			at := drive(t, cfg, r, fullThrottle, seed)[20]
+			left, _ := cfg.BrakeInFull(at.Ego, at.Lead)
+			r.gap, r.duration = far-left+0.5+20*math.Pow(d.edgy(0, 1), 3), 17
+
+			result := drive(t, cfg, r, fullThrottle, seed).Result()
+			require.False(t, result.Collision, "seed %d: %+v at %v m/s²", seed, r, accel)
+			least = min(least, float64(result.MinGap))
+		}
+		t.Logf("the least gap was %.3f m", least)
+		assert.Greater(t, least, 0.49)
+	})
+}
+
+func TestUnavoidableCutInGetsFullBraking(t *testing.T) {
+	trace := drive(t, sim.DefaultConfig(), &road{speed: 30, setSpeed: 30, duration: 9, gap: 20, leadSpeed: 5}, fullThrottle, 0)
+	assert.True(t, trace.Result().Collision)
+	for _, r := range trace {
+		assert.True(t, r.Command == -9 && r.Mode == safety.Emergency && !r.Guaranteed, "%+v", r)
+	}
+}
+
+func TestALeadThatStartsToBrakeDefeatsThePapersRule(t *testing.T) {
+	cfg := with(sim.DefaultConfig(), func(c *sim.Config) { c.Shield.LeadModel = safety.Constant })
+	approach := drive(t, cfg, &road{speed: 30, setSpeed: 30, duration: 60, gap: 150, leadSpeed: 10}, fullThrottle, 0)
+	assert.InDelta(t, 2, float64(approach.Result().MinGap), 0.05)
+
+	r := stopping(25, 41.5, 30, 6)
+	r.setSpeed = 30
+	trace := drive(t, cfg, r, fullThrottle, 0)
+	assert.True(t, trace.Result().Collision)
+	assert.Zero(t, trace.Result().Emergency)
+	assert.Empty(t, requireGuarantee(t, cfg, trace))
+}
