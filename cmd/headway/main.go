@@ -16,8 +16,11 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Train trainCmd `cmd:"" help:"Learn a controller."`
-	Eval  evalCmd  `cmd:"" help:"Score a controller over many episodes."`
+	Train     trainCmd     `cmd:"" help:"Learn a controller."`
+	Run       runCmd       `cmd:"" help:"Drive one scenario or recording."`
+	Eval      evalCmd      `cmd:"" help:"Score a controller over many episodes."`
+	Test      testCmd      `cmd:"" help:"Judge a controller against scenarios and their expectations."`
+	Scenarios scenariosCmd `cmd:"" help:"List the built-in scenarios, or print one to start from."`
 }
 
 // Exit statuses.

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+type runCmd struct {
+	Scenario string `arg:"" help:"Scenario file, recording, or built-in name (see \"headway scenarios\")."`
+	Trace    string `help:"Write every step to this file." placeholder:"FILE.csv"`
+	cli.CaseFlags
+	cli.DriveFlags
+	jsonFlag
+}
+
+type runReport struct {
+	scenarios.Outcome
+	Recorded *sim.Result `json:"recorded,omitempty"`
+}
+
+func (c *runCmd) Run() error {
+	setup, err := c.Setup()
+	if err != nil {
+		return err
+	}
+	chosen, err := c.Pick(c.Scenario)
+	if err != nil {
+		return err
+	}
+	runner := setup.Runner()
+	outcome, trace, err := runner.Drive(chosen)
+	if err != nil {
+		return err
+	}
+	if c.Trace != "" {
+		if err := atomicfile.Write(c.Trace, trace.WriteCSV); err != nil {
+			return err
+		}
+	}
+
+	report := runReport{Outcome: outcome}
+	if chosen.Recorded != nil {
+		if result, ok := chosen.Recorded(&runner.Config); ok {
+			report.Recorded = &result
+		}
+	}
+	if c.JSON {
+		return printJSON(report)
+	}
+	return report.print(setup.Kind.Name)
+}
+
+func (r runReport) print(controller string) error {
+	var rows [][]string
+	results := []sim.Result{r.Result}
+	if r.Recorded != nil {
+		rows, results = [][]string{{"", controller, "recorded"}}, append(results, *r.Recorded)
+	}
+	line := func(label string, cell func(sim.Result) string) {
+		row := []string{label}
+		for _, result := range results {
+			row = append(row, cell(result))
+		}
+		rows = append(rows, row)
+	}
+	line("collision", func(r sim.Result) string { return map[bool]string{false: "no", true: "yes"}[r.Collision] })
+	line("least gap", func(r sim.Result) string { return figure("%.2f m", r.MinGap) })
+	line("least time to collision", func(r sim.Result) string { return timeToCollision(r.MinTTC) })
+	line("mean time gap", func(r sim.Result) string { return figure("%.2f s", r.MeanTimeGap) })
+	line("greatest deceleration", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s²", r.MaxDecel) })
+	line("RMS acceleration", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s²", r.RMSAccel) })
+	line("RMS jerk", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s³", r.RMSJerk) })
+	line("emergency braking", func(r sim.Result) string { return fmt.Sprintf("%.1f s", r.Emergency) })
+
+	fmt.Printf("%s\n\n", r.Name)
+	if err := printTable(rows); err != nil {
+		return err
+	}
+	if !r.Passed {
+		fmt.Println("\nA test would fail:")
+	}
+	printRemarks(&r.Outcome)
+	return nil
+}
+
+// printRemarks prints a case's faults, and any contact that is not one of them.
+func printRemarks(o *scenarios.Outcome) {
+	if o.Impact != nil && (o.Passed || o.Failures[0].Key != "collision") {
+		fmt.Println("    allowed:", o.Impact)
+	}
+	if o.SideContact != nil {
+		fmt.Printf("    a car alongside touched the ego at %.1f s, which is no collision\n", *o.SideContact)
+	}
+	for _, fault := range o.Faults() {
+		fmt.Println("   ", fault)
+	}
+}

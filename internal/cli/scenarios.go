@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+// Open returns the cases of files, directories and built-in names, and tells the
+// user what was assumed or repaired.
+func (f FileFlags) Open(names ...string) (scenarios.Set, error) {
+	set, err := scenarios.OpenAll(names, scenarios.Options{})
+	for _, note := range set.Notes {
+		fmt.Fprintln(os.Stderr, note)
+	}
+	return set, err
+}
+
+// CaseFlags are those of a command that drives one case of a file.
+type CaseFlags struct {
+	Case string `help:"Which case, if there are several: its number, or a part of its name (default: the first)." placeholder:"N|TEXT"`
+	FileFlags
+}
+
+// Pick returns the chosen case of a file or built-in name.
+func (f CaseFlags) Pick(name string) (scenarios.Case, error) {
+	set, err := f.Open(name)
+	if err != nil {
+		return scenarios.Case{}, err
+	}
+	if set.Len > 1 && f.Case == "" {
+		fmt.Fprintf(os.Stderr, "%s has %d cases. This is the first; --case chooses another.\n", name, set.Len)
+	}
+	return set.Pick(f.Case)
+}
+
+// Runner returns a runner of cases.
+func (s Setup) Runner() scenarios.Runner {
+	return scenarios.Runner{Config: s.Config.Config, Seed: s.Seed, Controller: func(cfg sim.Config) (sim.Controller, error) {
+		under := s
+		under.Config.Config = cfg
+		return under.Controller()
+	}}
+}

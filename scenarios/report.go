@@ -1,0 +1,129 @@
+package scenarios
+
+import (
+	"bufio"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+)
+
+// A Report is the outcome of a test.
+type Report struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+	// Baseline is set by [Report.Compare].
+	Baseline *Comparison `json:"baseline,omitempty"`
+	// Cases are those that were driven, in the order of their set.
+	Cases []Outcome `json:"cases,omitempty"`
+}
+
+// BySource yields the cases of one file after another.
+func (r Report) BySource() iter.Seq[[]Outcome] {
+	return func(yield func([]Outcome) bool) {
+		for rest := r.Cases; len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[n].Source == rest[0].Source {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
+// WriteJSON writes the report as one object, a case to a line. It holds no more
+// than one case's text at a time.
+func (r Report) WriteJSON(w io.Writer) error {
+	cases := r.Cases
+	r.Cases = nil
+	head, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s,\"cases\":[\n", head[:len(head)-1])
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for i := range cases {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		if err := encoder.Encode(&cases[i]); err != nil {
+			return err
+		}
+	}
+	out.WriteString("]}\n")
+	return out.Flush()
+}
+
+// The layout of JUnit XML, as Jenkins and GitLab read it.
+type (
+	junitCounts struct {
+		Tests    int `xml:"tests,attr"`
+		Failures int `xml:"failures,attr"`
+	}
+	junitReport struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Name    string   `xml:"name,attr"`
+		junitCounts
+		Suites []junitSuite `xml:"testsuite"`
+	}
+	junitSuite struct {
+		Name string `xml:"name,attr"`
+		junitCounts
+		Errors int         `xml:"errors,attr"`
+		Cases  []junitCase `xml:"testcase"`
+	}
+	junitCase struct {
+		Name    string        `xml:"name,attr"`
+		Class   string        `xml:"classname,attr"`
+		Failure *junitFailure `xml:"failure"`
+	}
+	junitFailure struct {
+		Message string `xml:"message,attr"`
+		Text    string `xml:",chardata"`
+	}
+)
+
+// Faults returns the case's failures, followed by what has worsened.
+func (o *Outcome) Faults() []string {
+	var faults []string
+	for _, f := range o.Failures {
+		faults = append(faults, f.String())
+	}
+	for _, text := range o.Worse {
+		faults = append(faults, "worse than the baseline: "+text)
+	}
+	return faults
+}
+
+// WriteJUnit writes the report as JUnit XML, with a test suite for each file. A
+// case that has worsened since the baseline counts as failed.
+func (r Report) WriteJUnit(w io.Writer) error {
+	all := junitReport{Name: "headway"}
+	for cases := range r.BySource() {
+		suite := junitSuite{Name: cases[0].Source, Cases: make([]junitCase, len(cases))}
+		for i := range cases {
+			suite.Cases[i] = junitCase{Name: cases[i].Name, Class: suite.Name}
+			if faults := cases[i].Faults(); len(faults) > 0 {
+				suite.Cases[i].Failure = &junitFailure{Message: faults[0], Text: strings.Join(faults, "\n")}
+				suite.Failures++
+			}
+		}
+		suite.Tests = len(cases)
+		all.Tests, all.Failures = all.Tests+suite.Tests, all.Failures+suite.Failures
+		all.Suites = append(all.Suites, suite)
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	return encoder.Encode(all)
+}

@@ -1,0 +1,184 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/headway/headway/sim"
+)
+
+// A Runner drives cases and judges them.
+type Runner struct {
+	Config  sim.Config
+	Seed    uint64
+	Threads int // 0 means one for each core
+
+	// Controller returns a controller for one thread, under a case's settings. If
+	// that is an [io.Closer], the runner closes it.
+	Controller func(sim.Config) (sim.Controller, error)
+	// Trace, if set, is shown each outcome of a test with its trace, which it must
+	// not keep. Threads call it at the same time.
+	Trace func(Outcome, sim.Trace) error
+}
+
+// An Outcome is how one case went.
+type Outcome struct {
+	Index    int       `json:"-"` // of the case in its set
+	Name     string    `json:"name"`
+	Source   string    `json:"source"`
+	Passed   bool      `json:"passed"`
+	Failures []Failure `json:"failures"`
+	sim.Result
+	Impact *Impact `json:"impact,omitempty"`
+	// SideContact is when a car that was not the lead first touched the ego, in s.
+	// That is no collision.
+	SideContact *float64 `json:"side_contact_s,omitempty"`
+	// Worse says what has worsened since a [Baseline].
+	Worse []string `json:"worse,omitempty"`
+}
+
+// A SideWatcher is traffic that knows of cars beside the ego.
+type SideWatcher interface {
+	// SideContact returns when one first touched the ego since the start, in s.
+	SideContact() (time float64, touched bool)
+}
+
+// Drive drives one case.
+func (r Runner) Drive(c Case) (_ Outcome, _ sim.Trace, err error) {
+	w := worker{Runner: r}
+	defer func() { err = errors.Join(err, w.close()) }()
+	outcome, err := w.drive(c)
+	return outcome, w.trace, err
+}
+
+// Test drives every case of the set. A failed case is no error.
+func (r Runner) Test(ctx context.Context, set Set) (Report, error) {
+	outcomes := make([]Outcome, set.Len)
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(set.Len, cmp.Or(r.Threads, runtime.GOMAXPROCS(0))) {
+		group.Go(func() (err error) {
+			w := worker{Runner: r}
+			for i := int(next.Add(1)) - 1; i < set.Len && err == nil; i = int(next.Add(1)) - 1 {
+				outcomes[i], err = w.test(set, i)
+				err = cmp.Or(ctx.Err(), err)
+			}
+			return errors.Join(err, w.close())
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return Report{}, err
+	}
+
+	report := Report{Cases: slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Index == skipped })}
+	for _, o := range report.Cases {
+		if o.Passed {
+			report.Passed++
+		}
+	}
+	report.Failed, report.Skipped = len(report.Cases)-report.Passed, set.Len-len(report.Cases)
+	if len(report.Cases) == 0 {
+		return report, fmt.Errorf("nothing was tested: all %d cases were skipped", set.Len)
+	}
+	return report, nil
+}
+
+// skipped is the index in the outcome of a case that was not driven.
+const skipped = -1
+
+// A worker drives one case after another, and keeps its controller for as long
+// as their settings are the same.
+type worker struct {
+	Runner
+	cfg        sim.Config
+	episode    *sim.Episode
+	controller sim.Controller
+	trace      sim.Trace
+}
+
+func (w *worker) test(set Set, i int) (Outcome, error) {
+	c, err := set.Case(i)
+	if errors.Is(err, ErrSkip) {
+		return Outcome{Index: skipped}, nil
+	} else if err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := w.drive(c)
+	outcome.Index = i
+	if err == nil && w.Trace != nil {
+		err = w.Trace(outcome, w.trace)
+	}
+	return outcome, err
+}
+
+// prepare readies the episode and the controller for the case's settings.
+func (w *worker) prepare(c Case) error {
+	cfg, err := c.Config(w.Config)
+	if err != nil || w.controller != nil && cfg == w.cfg {
+		return err
+	}
+	if err := w.close(); err != nil {
+		return err
+	}
+	if w.episode, err = sim.NewEpisode(cfg); err != nil {
+		return err
+	}
+	controller, err := w.Controller(cfg)
+	if err == nil {
+		w.cfg, w.controller = cfg, controller
+	}
+	return err
+}
+
+func (w *worker) close() error {
+	closer, ok := w.controller.(io.Closer)
+	if w.controller = nil; ok {
+		return closer.Close()
+	}
+	return nil
+}
+
+// record drives the traffic into the worker's trace.
+func (w *worker) record(traffic sim.Traffic, seed uint64) error {
+	w.trace = w.trace[:0]
+	w.episode.Reset(traffic, seed)
+	return w.episode.Drive(w.controller, func(row *sim.Row) { w.trace = append(w.trace, *row) })
+}
+
+func (w *worker) drive(c Case) (Outcome, error) {
+	if err := w.prepare(c); err != nil {
+		return Outcome{}, err
+	}
+	traffic := c.Traffic()
+	if err := w.record(traffic, w.Seed); err != nil {
+		return Outcome{}, fmt.Errorf("%s: %w", c.Name, err)
+	}
+
+	o := Outcome{Name: c.Name, Source: c.Source, Result: w.trace.Result(), Failures: []Failure{}}
+	if watcher, ok := traffic.(SideWatcher); ok {
+		if time, touched := watcher.SideContact(); touched {
+			o.SideContact = &time
+		}
+	}
+	if o.Collision {
+		impact, err := studyImpact(w.cfg, c.Traffic(), w.trace, w.Seed)
+		if err != nil {
+			return Outcome{}, err
+		}
+		o.Impact = &impact
+		if excused := c.Expect.Collision || c.Expect.UnavoidableCollision && impact.Unavoidable; !excused {
+			o.Failures = append(o.Failures, Failure{Key: "collision", Time: impact.Time, Text: impact.String()})
+		}
+	}
+	o.Failures = append(o.Failures, c.Expect.Judge(w.trace)...)
+	o.Passed = len(o.Failures) == 0
+	return o, nil
+}

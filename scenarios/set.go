@@ -1,0 +1,111 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/headway/headway/sim"
+)
+
+// A Case is one episode to drive, and what is expected of it.
+type Case struct {
+	Name        string // tells it from the other cases of its file
+	Source      string // its file, or its built-in name
+	Description string
+	// Traffic returns traffic of its own at each call.
+	Traffic func() sim.Traffic
+	Expect  Expect
+	// Settings, if set, changes the settings under which the case is driven.
+	Settings func(*sim.Config) error
+	// Recorded, if set, returns the figures of a real follower in this traffic.
+	Recorded func(*sim.Config) (sim.Result, bool)
+}
+
+// Config returns the settings under which the case is driven.
+func (c Case) Config(base sim.Config) (sim.Config, error) {
+	if c.Settings == nil {
+		return base, nil
+	}
+	err := c.Settings(&base)
+	return base, err
+}
+
+// ErrSkip marks a case that its own file rules out, such as a combination of
+// parameters that breaks a constraint. It is counted, and not driven.
+var ErrSkip = errors.New("skipped")
+
+// A Set is a numbered series of cases, each built on demand.
+type Set struct {
+	Len int
+	// Case returns case i, from 0, or an error that may wrap [ErrSkip]. Threads
+	// call it at the same time.
+	Case func(i int) (Case, error)
+	// Notes say what the reader did that the user should know.
+	Notes []string
+}
+
+// SetOf returns a set of the given cases.
+func SetOf(cases ...Case) Set {
+	return Set{Len: len(cases), Case: func(i int) (Case, error) { return cases[i], nil }}
+}
+
+// Join returns the cases of the sets, one set after another.
+func Join(sets ...Set) Set {
+	var all Set
+	ends := make([]int, len(sets))
+	for i, s := range sets {
+		all.Len += s.Len
+		all.Notes = append(all.Notes, s.Notes...)
+		ends[i] = all.Len
+	}
+	all.Case = func(i int) (Case, error) {
+		k := sort.SearchInts(ends, i+1)
+		return sets[k].Case(i - ends[k] + sets[k].Len)
+	}
+	return all
+}
+
+// Where returns the cases whose name or source holds the text, in any letter case.
+func (s Set) Where(text string) (Set, error) {
+	var kept []int
+	want := strings.ToLower(text)
+	for i := range s.Len {
+		switch c, err := s.Case(i); {
+		case errors.Is(err, ErrSkip):
+		case err != nil:
+			return Set{}, err
+		case strings.Contains(strings.ToLower(c.Source+": "+c.Name), want):
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == 0 {
+		return Set{}, fmt.Errorf("no case has %q in its name", text)
+	}
+	return Set{Len: len(kept), Notes: s.Notes, Case: func(i int) (Case, error) { return s.Case(kept[i]) }}, nil
+}
+
+// Pick returns the case that a number, from 1, or a part of its name chooses. An
+// empty choice is the first case that is not skipped.
+func (s Set) Pick(choice string) (Case, error) {
+	if n, err := strconv.Atoi(choice); err == nil {
+		if n < 1 || n > s.Len {
+			return Case{}, fmt.Errorf("there is no case %d; they run from 1 to %d", n, s.Len)
+		}
+		return s.Case(n - 1)
+	}
+	if choice != "" {
+		var err error
+		if s, err = s.Where(choice); err != nil {
+			return Case{}, err
+		}
+	}
+	for i := range s.Len {
+		if c, err := s.Case(i); !errors.Is(err, ErrSkip) {
+			return c, err
+		}
+	}
+	return Case{}, errors.New("every case is skipped")
+}
