@@ -39,7 +39,7 @@ type mpcTuning struct {
 	memory float64
 }
 
-var tunedMPC = mpcTuning{gap: 8, speed: 0.1, jerk: 0.5, slack: 5, surplus: 0.7, memory: 3}
+var tunedMPC = mpcTuning{gap: 8.6, speed: 0.065, jerk: 0.34, slack: 2.3, surplus: 4.9, memory: 2.9}
 
 // mpc is a model predictive controller. At each step it plans the jerk of every
 // stage, within the limits on jerk, command, speed and gap, and applies the first.
