@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"reflect"
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/cli"
@@ -11,7 +13,8 @@ import (
 )
 
 type trainCmd struct {
-	Out string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
+	Out    string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
+	Resume bool   `help:"Continue the run in --out, with its settings, from its last checkpoint."`
 	cli.SettingsFlags
 	Guard   *agent.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
 	Seed    *uint64      `help:"Seed of all that is random (default: 1)." placeholder:"N"`
@@ -28,12 +31,17 @@ func (c *trainCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dir, err := rundir.Create(c.Out)
+	open := rundir.Create
+	if c.Resume {
+		open = rundir.Resume
+	}
+	run, err := open(c.Out, cfg)
 	if err != nil {
 		return err
 	}
-	progress := newProgress(dir, cfg.Training.Steps)
-	summary, err := rundir.Train(ctx, dir, cfg, progress.show)
+	defer run.Close()
+	progress := newProgress(run.Dir, cfg.Training.Steps)
+	summary, err := run.Train(ctx, progress.show)
 	progress.close()
 	if summary == nil {
 		return err
@@ -44,8 +52,29 @@ func (c *trainCmd) Run(ctx context.Context) error {
 	return errors.Join(err, printSummary(summary, cfg))
 }
 
+// settings returns those of the flags, over those of a run that is resumed.
 func (c *trainCmd) settings() (agent.Config, error) {
-	cfg, err := c.Resolve(agent.DefaultConfig())
+	if !c.Resume {
+		return c.over(agent.DefaultConfig())
+	}
+	if c.Out == "" {
+		return agent.Config{}, errors.New("--resume needs --out, the run to continue")
+	}
+	stored, err := rundir.ReadConfig(c.Out)
+	if errors.Is(err, fs.ErrNotExist) {
+		// A job that is killed before it has written anything is simply run again.
+		// But without any setting, this is a mistyped path.
+		if reflect.DeepEqual(*c, trainCmd{Out: c.Out, Resume: true, jsonFlag: c.jsonFlag}) {
+			return stored, fmt.Errorf("%s holds no run to resume", c.Out)
+		}
+	} else if err != nil {
+		return stored, err
+	}
+	return c.over(stored)
+}
+
+func (c *trainCmd) over(base agent.Config) (agent.Config, error) {
+	cfg, err := c.Resolve(base)
 	if err != nil {
 		return cfg, err
 	}
@@ -82,9 +111,11 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 	if cfg.Guard == agent.Unguarded || !cfg.Shielded {
 		flags = " --shield off"
 	}
-	_, err := fmt.Printf(`
-Next:
-  headway eval --controller %[1]s%[2]s
+	fmt.Println("\nNext:")
+	if !s.Finished {
+		fmt.Printf("  headway train --out %s --resume\n", dir)
+	}
+	_, err := fmt.Printf(`  headway eval --controller %[1]s%[2]s
   headway test --controller %[1]s%[2]s
   headway compare %[1]s idm mpc
   headway-view %[1]s

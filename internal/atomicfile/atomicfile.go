@@ -5,6 +5,7 @@ package atomicfile
 import (
 	"bufio"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,9 @@ import (
 	"os"
 	"path/filepath"
 )
+
+// TempPrefix starts the name of a file that is being written. A kill can leave one.
+const TempPrefix = ".tmp-"
 
 // Write replaces path with what write produces, creating its directory if need
 // be. After an error, path is as it was. A link is followed, and a device or
@@ -34,6 +38,16 @@ func WriteBytes(path string, data []byte) error {
 	})
 }
 
+// WriteJSON is [Write] for a value as indented JSON.
+func WriteJSON[T any](path string, value T) error {
+	return Write(path, func(w io.Writer) error {
+		out := json.NewEncoder(w)
+		out.SetIndent("", "  ")
+		out.SetEscapeHTML(false)
+		return out.Encode(value)
+	})
+}
+
 func replace(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -49,7 +63,7 @@ func replace(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	f, err := os.OpenFile(filepath.Join(dir, ".tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := os.OpenFile(filepath.Join(dir, TempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,101 @@
+package rundir
+
+import (
+	"encoding/csv"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/sim"
+)
+
+// A column is one learning curve: a column of the CSV file, and a scalar in TensorBoard.
+type column struct {
+	group, name string
+	get         func(*agent.Point) float64
+	set         func(*agent.Point, float64)
+}
+
+func field[T ~int | ~float64](group, name string, of func(*agent.Point) *T) column {
+	return column{
+		group: group, name: name,
+		get: func(p *agent.Point) float64 { return float64(*of(p)) },
+		set: func(p *agent.Point, v float64) { *of(p) = T(v) },
+	}
+}
+
+var columns = []column{
+	field("progress", "updates", func(p *agent.Point) *int { return &p.Updates }),
+	field("progress", "env_steps", func(p *agent.Point) *int { return &p.EnvSteps }),
+	field("progress", "seconds", func(p *agent.Point) *float64 { return &p.Seconds }),
+	field("training", "critic_loss", func(p *agent.Point) *float64 { return &p.CriticLoss }),
+	field("training", "actor_loss", func(p *agent.Point) *float64 { return &p.ActorLoss }),
+	field("training", "training_reward", func(p *agent.Point) *float64 { return &p.Reward }),
+	field("training", "training_collisions", func(p *agent.Point) *int { return &p.Terminals }),
+	field("training", "at_bound", func(p *agent.Point) *float64 { return &p.AtBound }),
+	field("validation", "reward", func(p *agent.Point) *float64 { return &p.Return }),
+	field("validation", "collisions", func(p *agent.Point) *int { return &p.Score.Collisions }),
+	field("validation", "safety", func(p *agent.Point) *sim.Measure { return &p.Score.Safety }),
+	field("validation", "discomfort", func(p *agent.Point) *sim.Measure { return &p.Score.Discomfort }),
+	field("validation", "tracking", func(p *agent.Point) *sim.Measure { return &p.Score.Tracking }),
+}
+
+// value returns NaN for the losses before the first update.
+func (c column) value(p *agent.Point) float64 {
+	if p.Updates == 0 && (c.name == "critic_loss" || c.name == "actor_loss") {
+		return math.NaN()
+	}
+	return c.get(p)
+}
+
+func curveHeader() (names []string) {
+	for _, c := range columns {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+func writeCurve(path string, curve []agent.Point) error {
+	rows := [][]string{curveHeader()}
+	for i := range curve {
+		var row []string
+		for _, c := range columns {
+			row = append(row, table.NumberCell(c.value(&curve[i])))
+		}
+		rows = append(rows, row)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+}
+
+// ReadCurve returns the learning curve of the run in dir, as far as it has come.
+// Its points have only the figures that the file has columns for.
+func ReadCurve(dir string) ([]agent.Point, error) {
+	path := filepath.Join(dir, CurveFile)
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	rows, err := table.NewReader(path, f, func(names []string) bool { return slices.Equal(names, curveHeader()) })
+	if err != nil {
+		return nil, err
+	}
+	var curve []agent.Point
+	for rows.Next() {
+		var point agent.Point
+		for i, c := range columns {
+			v, err := rows.Number(i)
+			if err != nil {
+				return nil, err
+			}
+			c.set(&point, v)
+		}
+		curve = append(curve, point)
+	}
+	return curve, rows.Err()
+}

@@ -1,0 +1,23 @@
+package table
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// NumberCell returns a number at full precision, or an empty cell if it is not finite.
+func NumberCell(v float64) string {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return ""
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// TextCell returns a user's text as a cell that no spreadsheet takes for a formula.
+func TextCell(text string) string {
+	if strings.IndexAny(text, "=+-@\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}
