@@ -21,6 +21,7 @@ type commands struct {
 	Eval      evalCmd      `cmd:"" help:"Score a controller over many episodes."`
 	Test      testCmd      `cmd:"" help:"Judge a controller against scenarios and their expectations."`
 	Scenarios scenariosCmd `cmd:"" help:"List the built-in scenarios, or print one to start from."`
+	Sweep     sweepCmd     `cmd:"" help:"Train many settings and seeds, here or on Slurm."`
 }
 
 // Exit statuses.

@@ -1,15 +1,12 @@
 package rundir
 
 import (
-	"encoding/csv"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
 )
@@ -69,7 +66,7 @@ func writeCurve(path string, curve []agent.Point) error {
 		}
 		rows = append(rows, row)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+	return table.Write(path, rows)
 }
 
 // ReadCurve returns the learning curve of the run in dir, as far as it has come.

@@ -1,10 +1,19 @@
 package table
 
 import (
+	"encoding/csv"
+	"io"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/headway/headway/internal/atomicfile"
 )
+
+// Write writes rows of cells as a CSV file, atomically.
+func Write(path string, rows [][]string) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+}
 
 // NumberCell returns a number at full precision, or an empty cell if it is not finite.
 func NumberCell(v float64) string {

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/sweep"
+)
+
+type sweepCmd struct {
+	File  string `arg:"" help:"YAML file of settings and seeds; see docs/studies.md." placeholder:"FILE.yaml"`
+	Out   string `help:"Directory for the sweep (default: runs/FILE). Finished runs in it are kept." placeholder:"DIR"`
+	Jobs  int    `aliases:"concurrency" help:"Most runs at a time (default: one for each core, or with --slurm no limit)." placeholder:"N"`
+	Merge bool   `xor:"where" help:"Train nothing, and sum up the runs as they are."`
+	jsonFlag
+
+	Slurm     bool     `xor:"where" group:"Slurm:" help:"Submit the runs as a job array, and a job that sums them up."`
+	Partition string   `group:"Slurm:" help:"Partition of the jobs." placeholder:"NAME"`
+	Account   string   `group:"Slurm:" help:"Account to charge." placeholder:"NAME"`
+	Time      string   `group:"Slurm:" help:"Time limit of each run, as sbatch takes it." placeholder:"H:MM:SS"`
+	Sbatch    []string `group:"Slurm:" sep:"none" help:"Another argument for sbatch, such as --sbatch=--mem=1G. May be repeated." placeholder:"ARG"`
+}
+
+func (c *sweepCmd) Run(ctx context.Context) error {
+	if err := check.Range("--jobs", c.Jobs, 0, 100_000); err != nil {
+		return err
+	}
+	if !c.Slurm && (c.Partition+c.Account+c.Time != "" || c.Sbatch != nil) {
+		return errors.New("--partition, --account, --time and --sbatch need --slurm")
+	}
+	s, err := sweep.Load(c.File, c.Out)
+	if err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if c.Slurm {
+		return c.submit(ctx, s, program)
+	}
+	if !c.Merge {
+		if err := s.Run(ctx, program, c.Jobs, os.Stderr); err != nil {
+			return err
+		}
+	}
+	return c.merge(s)
+}
+
+func (c *sweepCmd) submit(ctx context.Context, s *sweep.Sweep, program string) error {
+	jobs, err := s.Submit(ctx, program, sweep.Cluster{Partition: c.Partition, Account: c.Account, Time: c.Time, Jobs: c.Jobs, Options: c.Sbatch})
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(jobs)
+	}
+	if jobs.Tasks > 0 {
+		fmt.Printf("Submitted %d runs as job %s.\n", jobs.Tasks, strings.Join(jobs.Arrays, ", "))
+	}
+	_, err = fmt.Printf("Job %s will sum up the runs in %s. To see how far they have come:\n  headway sweep %s --out %s --merge\n",
+		jobs.Merge, s.Dir, shellWord(c.File), shellWord(s.Dir))
+	return err
+}
+
+func (c *sweepCmd) merge(s *sweep.Sweep) error {
+	results, err := s.Collect()
+	if err != nil {
+		return err
+	}
+	if err := results.Write(); err != nil {
+		return err
+	}
+	if c.JSON {
+		err = printJSON(results)
+	} else {
+		err = printSweep(results)
+	}
+	if err == nil && results.Failed > 0 {
+		return errFailed
+	}
+	return err
+}
+
+func printSweep(r *sweep.Results) error {
+	rows := [][]string{{"variant", "runs", "collisions", "safety ↑", "discomfort ↓", "tracking ↓", "collisions in training", "seconds"}}
+	for _, v := range r.Variants {
+		rows = append(rows, []string{
+			v.Name, fmt.Sprintf("%d/%d", v.Seconds.N, len(v.Runs)), percent("%.2f", v.CollisionRate),
+			estimate("%.3f", v.Safety), estimate("%.3f", v.Discomfort), estimate("%.3f", v.Tracking),
+			estimate("%.0f", v.TrainingCollisions), estimate("%.1f", v.Seconds),
+		})
+	}
+	if err := printTable(rows); err != nil {
+		return err
+	}
+	fmt.Printf("\nMeans over seeds, ± their 95%% confidence intervals. Tables and curves are in %s.\n", filepath.Clean(r.Dir))
+	for _, v := range r.Variants {
+		for _, run := range v.Runs {
+			if run.Error != "" {
+				fmt.Printf("Left out: %s, seed %d: %s\n", v.Name, run.Seed, run.Error)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/rundir"
+	"github.com/headway/headway/internal/stats"
+	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/sim"
+)
+
+// Results sum up a sweep, as far as it has come.
+type Results struct {
+	Name     string `json:"name"`
+	Dir      string `json:"dir"`
+	Finished int    `json:"finished"`
+	// Failed counts the runs that are not finished, for whatever reason.
+	Failed   int   `json:"failed"`
+	Variants []Row `json:"variants"`
+}
+
+// A Row has the means, over the finished runs of one variant, of their saved
+// policies' scores and of what training took.
+type Row struct {
+	Name string `json:"name"`
+	Scores
+	TrainingCollisions stats.Estimate `json:"training_collisions"`
+	Seconds            stats.Estimate `json:"seconds"`
+	Runs               []Run          `json:"runs"`
+	// Curve is the mean learning curve, on the validation episodes.
+	Curve []Stage `json:"-"`
+}
+
+// Scores are means over seeds.
+type Scores struct {
+	CollisionRate stats.Estimate `json:"collision_rate"` // share of episodes
+	Safety        stats.Estimate `json:"safety"`
+	Discomfort    stats.Estimate `json:"discomfort"`
+	Tracking      stats.Estimate `json:"tracking"`
+}
+
+// A Stage is one point of a mean learning curve.
+type Stage struct {
+	Updates, EnvSteps int
+	Seconds           float64
+	Scores
+	Reward, TrainingCollisions stats.Estimate
+}
+
+// A Run is the outcome of one task: a summary if it finished, or else an error.
+type Run struct {
+	Seed    uint64          `json:"seed"`
+	Dir     string          `json:"dir"`
+	Summary *rundir.Summary `json:"summary,omitempty"`
+	Error   string          `json:"error,omitempty"`
+}
+
+// Collect reads the runs.
+func (s *Sweep) Collect() (*Results, error) {
+	if _, err := os.Stat(filepath.Join(s.Dir, copyFile)); err != nil {
+		return nil, fmt.Errorf("%s holds no sweep", s.Dir)
+	}
+	results := &Results{Name: s.Name, Dir: s.Dir}
+	for _, v := range s.variants {
+		var runs []Run
+		var summaries []*rundir.Summary
+		var curves [][]agent.Point
+		for _, seed := range s.seeds {
+			t := v.task(seed)
+			run := Run{Seed: seed, Dir: s.path(t)}
+			if summary, curve, err := readRun(run.Dir, t.cfg); err != nil {
+				run.Error = err.Error()
+			} else {
+				run.Summary, summaries, curves = summary, append(summaries, summary), append(curves, curve)
+			}
+			runs = append(runs, run)
+		}
+		n := len(summaries)
+		results.Finished, results.Failed = results.Finished+n, results.Failed+len(runs)-n
+		results.Variants = append(results.Variants, Row{
+			Name: v.name, Runs: runs, Curve: meanCurve(curves, v.cfg.ValidationEpisodes),
+			Scores:             meanScores(n, func(i int) sim.Score { return summaries[i].Eval }),
+			TrainingCollisions: stats.Mean(n, func(i int) sim.Measure { return sim.Measure(summaries[i].TrainingCollisions) }),
+			Seconds:            stats.Mean(n, func(i int) sim.Measure { return sim.Measure(summaries[i].Seconds) }),
+		})
+	}
+	return results, nil
+}
+
+func readRun(dir string, cfg agent.Config) (*rundir.Summary, []agent.Point, error) {
+	if err := rundir.Fits(dir, cfg); err != nil {
+		return nil, nil, err
+	}
+	summary, err := rundir.ReadSummary(dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !summary.Finished {
+		err = errors.New(cmp.Or(lastError(dir), "not finished"))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	curve, err := rundir.ReadCurve(dir)
+	return summary, curve, err
+}
+
+// lastError returns the error with which a task's log ends, or "".
+func lastError(dir string) string {
+	log, _ := os.ReadFile(filepath.Join(dir, logFile)) // a task that never started has none
+	text := strings.TrimSpace(string(log))
+	if cause, ok := strings.CutPrefix(text[strings.LastIndex(text, "\n")+1:], errorPrefix); ok {
+		return strings.Replace(cause, context.Canceled.Error(), "interrupted", 1)
+	}
+	return ""
+}
+
+func meanScores(n int, score func(i int) sim.Score) Scores {
+	return Scores{
+		CollisionRate: stats.Mean(n, func(i int) sim.Measure { return sim.Measure(score(i).Collisions) / sim.Measure(score(i).Episodes) }),
+		Safety:        stats.Mean(n, func(i int) sim.Measure { return score(i).Safety }),
+		Discomfort:    stats.Mean(n, func(i int) sim.Measure { return score(i).Discomfort }),
+		Tracking:      stats.Mean(n, func(i int) sim.Measure { return score(i).Tracking }),
+	}
+}
+
+// meanCurve averages stage by stage: runs with the same settings stop at the same updates.
+func meanCurve(curves [][]agent.Point, episodes int) (mean []Stage) {
+	for k := 0; ; k++ {
+		var points []agent.Point
+		for _, curve := range curves {
+			if k < len(curve) {
+				points = append(points, curve[k])
+				points[len(points)-1].Score.Episodes = episodes
+			}
+		}
+		n := len(points)
+		if n == 0 {
+			return mean
+		}
+		mean = append(mean, Stage{
+			Updates: points[0].Updates, EnvSteps: points[0].EnvSteps,
+			Seconds:            float64(stats.Mean(n, func(i int) sim.Measure { return sim.Measure(points[i].Seconds) }).Mean),
+			Scores:             meanScores(n, func(i int) sim.Score { return points[i].Score }),
+			Reward:             stats.Mean(n, func(i int) sim.Measure { return sim.Measure(points[i].Return) }),
+			TrainingCollisions: stats.Mean(n, func(i int) sim.Measure { return sim.Measure(points[i].Terminals) }),
+		})
+	}
+}
+
+// Write writes summary.json, results.csv and curves.csv into the sweep's directory.
+func (r *Results) Write() error {
+	const scores = "collision_rate safety discomfort tracking training_collisions "
+	results := [][]string{header("variant runs failed", scores+"seconds")}
+	curves := [][]string{header("variant updates env_steps seconds", scores+"reward")}
+	for _, v := range r.Variants {
+		name, n := table.TextCell(v.Name), v.Seconds.N
+		results = append(results, v.cells([]string{name, strconv.Itoa(n), strconv.Itoa(len(v.Runs) - n)}, v.TrainingCollisions, v.Seconds))
+		for _, s := range v.Curve {
+			at := []string{name, strconv.Itoa(s.Updates), strconv.Itoa(s.EnvSteps), table.NumberCell(s.Seconds)}
+			curves = append(curves, s.cells(at, s.TrainingCollisions, s.Reward))
+		}
+	}
+	return errors.Join(
+		table.Write(filepath.Join(r.Dir, "results.csv"), results),
+		table.Write(filepath.Join(r.Dir, "curves.csv"), curves),
+		atomicfile.WriteJSON(filepath.Join(r.Dir, "summary.json"), r),
+	)
+}
+
+// header returns the plain columns, and three for each estimate.
+func header(plain, estimates string) []string {
+	names := strings.Fields(plain)
+	for name := range strings.FieldsSeq(estimates) {
+		names = append(names, name, name+"_low", name+"_high")
+	}
+	return names
+}
+
+// cells appends the scores, and then more estimates, to a row.
+func (s Scores) cells(row []string, more ...stats.Estimate) []string {
+	for _, e := range append([]stats.Estimate{s.CollisionRate, s.Safety, s.Discomfort, s.Tracking}, more...) {
+		row = append(row, table.NumberCell(float64(e.Mean)), table.NumberCell(float64(e.Low)), table.NumberCell(float64(e.High)))
+	}
+	return row
+}

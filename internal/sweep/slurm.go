@@ -1,0 +1,161 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/headway/headway/internal/atomicfile"
+)
+
+// slurmDir, within the sweep's, holds the program that the jobs run and Slurm's logs.
+const slurmDir = "slurm"
+
+// Cluster says how to submit. An empty field leaves the choice to Slurm.
+type Cluster struct {
+	Partition, Account string
+	Time               string   // for each task, as sbatch takes it
+	Jobs               int      // the most tasks to run at once
+	Options            []string // more arguments for sbatch
+}
+
+// A Submission names the jobs of a sweep.
+type Submission struct {
+	Dir    string   `json:"dir"`
+	Tasks  int      `json:"tasks"`
+	Arrays []string `json:"array_jobs"`
+	Merge  string   `json:"merge_job"`
+}
+
+// Submit queues the unfinished tasks as job arrays, and a job that sums them up
+// when all have ended, however they did. The jobs run a copy of the headway
+// program, so that a requeued task meets the same one.
+func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submission, error) {
+	size, err := arraySize(ctx)
+	if err != nil {
+		return nil, err
+	}
+	pending, claim, err := s.prepare()
+	if err != nil {
+		return nil, err
+	}
+	defer claim.Close()
+	if err := install(program, filepath.Join(s.Dir, slurmDir, "headway")); err != nil {
+		return nil, err
+	}
+
+	sub := &Submission{Dir: s.Dir, Tasks: len(pending), Arrays: []string{}}
+	for tasks := range slices.Chunk(pending, size) {
+		array, after := fmt.Sprintf("--array=0-%d", len(tasks)-1), []string(nil)
+		if c.Jobs > 0 { // Slurm limits each array by itself, so they take turns
+			array, after = fmt.Sprintf("%s%%%d", array, c.Jobs), sub.Arrays[max(0, len(sub.Arrays)-1):]
+		}
+		id, err := s.sbatch(ctx, c, trainScript(tasks), after, array,
+			fmt.Sprintf("--cpus-per-task=%d", threads(tasks)), "--output="+slurmDir+"/%A_%a.log")
+		if err != nil {
+			return nil, sub.withdraw(err)
+		}
+		sub.Arrays = append(sub.Arrays, id)
+	}
+	if sub.Merge, err = s.sbatch(ctx, c, mergeScript, sub.Arrays, "--output="+slurmDir+"/merge.log"); err != nil {
+		return nil, sub.withdraw(err)
+	}
+	return sub, nil
+}
+
+// withdraw cancels what has been queued, so that half a sweep does not run unannounced.
+func (sub *Submission) withdraw(cause error) error {
+	if len(sub.Arrays) == 0 {
+		return cause
+	}
+	_, err := output(exec.Command("scancel", sub.Arrays...))
+	return errors.Join(cause, err)
+}
+
+// Jobs start in the sweep's directory, and a task's path within it has only
+// portable characters. So no text of the user's is part of this script.
+func trainScript(tasks []task) string {
+	var script strings.Builder
+	script.WriteString("#!/bin/sh\ncase $SLURM_ARRAY_TASK_ID in\n")
+	for i, t := range tasks {
+		fmt.Fprintf(&script, "%d) run=%s threads=%d ;;\n", i, filepath.ToSlash(t.dir), t.cfg.Training.Threads)
+	}
+	fmt.Fprintf(&script, "esac\nexec %s/headway train --resume --out=$run --threads=$threads 2>>$run/%s\n", slurmDir, logFile)
+	return script.String()
+}
+
+const mergeScript = "#!/bin/sh\nexec " + slurmDir + "/headway sweep " + copyFile + ` --out="$PWD" --merge` + "\n"
+
+// sbatch submits a script that starts after other jobs, and returns its job's ID.
+func (s *Sweep) sbatch(ctx context.Context, c Cluster, script string, after []string, options ...string) (string, error) {
+	args := []string{"--parsable", "--job-name=" + s.Name, "--requeue", "--open-mode=append"}
+	for _, o := range [][2]string{
+		{"--partition=", c.Partition}, {"--account=", c.Account}, {"--time=", c.Time}, {"--dependency=afterany:", strings.Join(after, ":")},
+	} {
+		if o[1] != "" {
+			args = append(args, o[0]+o[1])
+		}
+	}
+	cmd := exec.CommandContext(ctx, "sbatch", slices.Concat(args, options, c.Options)...)
+	cmd.Dir, cmd.Stdin = s.Dir, strings.NewReader(script)
+	out, err := output(cmd)
+	if err != nil {
+		return "", err
+	}
+	id := jobID.FindStringSubmatch(out)
+	if id == nil {
+		return "", fmt.Errorf("sbatch answered %q, not the ID of a job", out)
+	}
+	return id[1], nil
+}
+
+var (
+	jobID = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`) // the cluster's name may follow
+	// The first bounds an array's indices, and the second, if set, its tasks.
+	arrayLimit = regexp.MustCompile(`(?i)\b(?:MaxArraySize|max_array_tasks) *= *(\d+)`)
+)
+
+// arraySize returns the most tasks that the cluster takes in one array.
+func arraySize(ctx context.Context) (int, error) {
+	config, err := output(exec.CommandContext(ctx, "scontrol", "show", "config"))
+	if err != nil {
+		return 0, fmt.Errorf("--slurm needs a Slurm cluster: %w", err)
+	}
+	size := maxTasks
+	for _, match := range arrayLimit.FindAllStringSubmatch(config, -1) {
+		if limit, err := strconv.Atoi(match[1]); err == nil {
+			size = min(size, limit)
+		}
+	}
+	if size == 0 {
+		return 0, errors.New("this cluster has job arrays turned off (MaxArraySize is 0)")
+	}
+	return size, nil
+}
+
+// output returns what a command prints, or an error with what it complained of.
+func output(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.Output()
+	if e, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%s failed: %s", cmd.Args[0], strings.TrimSpace(string(e.Stderr)))
+	}
+	return string(out), err
+}
+
+func install(program, path string) error {
+	binary, err := os.ReadFile(program)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.WriteBytes(path, binary); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o755)
+}
