@@ -2,46 +2,53 @@ package td3
 
 import "time"
 
-// A governor chooses between one thread and two by timing both. Nothing else
-// tells whether a second core is really free: other programs, a container's
-// quota and a virtual machine's host may all take it.
+// A governor allows a second thread only while it pays. Nothing but timing tells
+// whether a second core is really free: other programs, a container's quota and
+// a virtual machine's host may all take it.
+//
+// Two threads must on average beat the fastest round of one, which stands for
+// one thread with a core to itself. If they do not, they rest, for longer after
+// each failure. The zero value starts with one thread.
 type governor struct {
-	solo bool
+	paired bool
+	left   int           // spells until the mode changes, unless two threads fail first
+	rest   int           // spells of the last rest
+	bar    time.Duration // the fastest round in the last spell of one thread
 
-	elapsed time.Duration // in the present spell
-	rounds  int
-
-	rival  time.Duration // what a round took in the other mode's last spell
-	trying bool          // whether this spell is a trial of the slower mode
-	tenure int           // spells between trials
-	left   int           // spells until the next
+	elapsed, fastest time.Duration // in the present spell
+	rounds           int
 }
 
 const (
 	// spell is long enough to span several of the system's time slices.
 	spell = 25 * time.Millisecond
-	// maxTenure keeps trials of a mode that is half as fast under 1% of the time.
-	maxTenure = 64
+	// maxSpells keeps the time in the wrong mode under 2%.
+	maxSpells = 64
 )
 
 // record notes the duration of one round.
 func (g *governor) record(d time.Duration) {
+	if g.rounds == 0 || d < g.fastest {
+		g.fastest = d
+	}
 	g.elapsed += d
 	g.rounds++
 	if g.elapsed < spell {
 		return
 	}
-	cost := g.elapsed / time.Duration(g.rounds)
-	g.elapsed, g.rounds = 0, 0
 	g.left--
-	slower := cost > g.rival
-	switch {
-	case g.trying && slower:
-		g.tenure = min(4*g.tenure, maxTenure)
-		g.solo, g.rival, g.trying, g.left = !g.solo, cost, false, g.tenure
-	case g.trying:
-		g.trying, g.tenure, g.left = false, 1, 1
-	case slower || g.left <= 0:
-		g.solo, g.rival, g.trying, g.tenure = !g.solo, cost, true, max(1, g.tenure)
+	switch mean := g.elapsed / time.Duration(g.rounds); {
+	case !g.paired:
+		g.bar = g.fastest
+		if g.left <= 0 {
+			g.paired, g.left = true, maxSpells
+		}
+	case mean > g.bar:
+		g.rest = min(4*g.rest+1, maxSpells)
+		g.paired, g.left = false, g.rest
+	default:
+		g.rest /= 2
+		g.paired = g.left > 0 // else one spell renews the bar
 	}
+	g.elapsed, g.rounds = 0, 0
 }

@@ -16,7 +16,7 @@ func TestGovernorFollowsTheFasterMode(t *testing.T) {
 		var elapsed, best time.Duration
 		for elapsed < time.Minute {
 			cost := paired
-			if g.solo {
+			if !g.paired {
 				cost = solo
 			}
 			g.record(cost)

@@ -67,7 +67,7 @@ func (p *pair) help() {
 
 // do runs both jobs. The first runs on the caller's goroutine.
 func (p *pair) do(t *Trainer, first, second func(*Trainer)) {
-	if !p.helped || p.governor.solo {
+	if !p.helped || !p.governor.paired {
 		first(t)
 		second(t)
 		return

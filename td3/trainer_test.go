@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -66,6 +67,8 @@ func small() Config {
 func newWalker(t *testing.T, c Config) *Trainer {
 	trainer, err := New(walks(0.1, new(int)), c)
 	require.NoError(t, err)
+	// These runs are over before the governor would allow a second thread.
+	trainer.pair.governor = governor{paired: true, left: maxSpells, bar: time.Hour}
 	return trainer
 }
 
