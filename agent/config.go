@@ -32,7 +32,8 @@ type Config struct {
 func DefaultConfig() Config {
 	training := td3.DefaultConfig()
 	training.Seed, training.Steps = 1, 200_000
-	training.Huber, training.ExplorationNoise = 0.05, 0.2
+	training.ActorRate, training.Huber, training.ValueKnee, training.RawPenalty = 3e-4, 0.02, 0.03, 3e-5
+	training.ExplorationNoise, training.ExploreEvery = 0.6, training.NStep
 	return Config{
 		Traffic:            sim.Everyday,
 		Config:             sim.DefaultConfig(),
@@ -50,7 +51,8 @@ func Preset(name string) (Config, error) {
 	cfg := DefaultConfig()
 	if name == "paper" {
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
-		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Close: 3, Accel: 1, Jerk: 0.5, Crash: 10}
+		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Close: 8, Margin: 0.15, Accel: 1.2, Jerk: 0.6, Crash: 10}
+		cfg.Training.Discount = 0.995
 		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 64
 	}
 	return cfg, check.OneOf("preset", name, "default", "paper")

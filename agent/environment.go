@@ -4,6 +4,7 @@ import (
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/td3"
+	"github.com/headway/headway/vehicle"
 )
 
 // An Environment is the task that an actor learns: episodes of traffic, seen
@@ -90,6 +91,15 @@ func (c *Config) constraintLen() int {
 		return barrierConstraint
 	}
 	return 2
+}
+
+// actionCost is the reward's cost of jerk, as a cost of the lesson's action.
+func (c *Config) actionCost() float64 {
+	if c.Reward.Kind != SmoothReward || c.Guard == Clip { // a clipped action is not the one that is paid for
+		return 0
+	}
+	car := vehicle.New(c.Vehicle)
+	return costScale * c.Reward.Jerk * square(car.Response()/car.Step)
 }
 
 // head returns the guard as a layer that td3 can train through.

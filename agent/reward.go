@@ -29,6 +29,8 @@ type Reward struct {
 	Settle float64 `json:"settle" yaml:"settle"`
 	// Close weighs e² again where the gap is too short.
 	Close float64 `json:"close" yaml:"close"`
+	// Margin is the error below which the gap counts as too short.
+	Margin float64 `json:"margin" yaml:"margin"`
 	// Accel weighs the square of the acceleration.
 	Accel float64 `json:"accel" yaml:"accel"`
 	// Jerk weighs the square of the jerk.
@@ -50,6 +52,7 @@ func (r Reward) Validate() error {
 		check.Range("gap", r.Gap, 0, most),
 		check.Range("settle", r.Settle, 0, most),
 		check.Range("close", r.Close, 0, most),
+		check.Range("margin", r.Margin, -1, 1),
 		check.Range("accel", r.Accel, 0, most),
 		check.Range("jerk", r.Jerk, 0, most),
 		check.Range("looming", r.Looming, 0, most),
@@ -58,29 +61,29 @@ func (r Reward) Validate() error {
 	)
 }
 
+// costScale keeps a value, which sums about a hundred steps, near 1.
+const costScale = 0.01
+
 // of returns the reward for the step from one row to the next. lastCommand is the
 // command of the step before.
 func (r *Reward) of(from, to *sim.Row, lastCommand float64) float64 {
 	if r.Kind == PaperReward {
 		return paperReward(from, to, lastCommand)
 	}
-	// A value sums about a hundred steps; this keeps it near 1.
-	const scale = 0.01
-
 	cost := r.Accel * square(to.Ego.Accel)
 	if to.Ego.Speed > 0 { // the instant of coming to rest is not the controller's doing
 		cost += r.Jerk * square((to.Ego.Accel-from.Ego.Accel)/(to.Time-from.Time))
 	}
 	e := r.gapError(to)
-	cost += r.Gap*e*e + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e, 0))
+	cost += r.Gap*e*e + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e-r.Margin, 0))
 	if to.Collision() {
-		return -scale*cost - r.Crash
+		return -costScale*cost - r.Crash
 	}
 	if to.HasLead {
 		const calm = 1.0 / 8 // 1/s
 		cost += r.Looming * square(min(max((to.Ego.Speed-to.Lead.Speed)/to.Lead.Gap-calm, 0), 0.5))
 	}
-	return -scale * cost
+	return -costScale * cost
 }
 
 // gapError is H − 2, less what the car is not to blame for: the room for an
@@ -101,7 +104,7 @@ func (r *Reward) gapError(row *sim.Row) float64 {
 
 // paperReward pays by bands of H, and by whether H is falling.
 func paperReward(from, to *sim.Row, lastCommand float64) float64 {
-	const scale = 0.001 // as in [Reward.of]
+	const scale = 0.001 // as costScale, for rewards ten times the size
 	bands := [...]struct{ below, falling, otherwise float64 }{
 		{0.5, -100, -100}, {1.75, -5, 1}, {1.9, 5, 5}, {2.1, 50, 50}, {2.25, 5, 5}, {10, 1, -1}, {math.Inf(1), 0.5, -100},
 	}

@@ -47,7 +47,8 @@ func NewTrainer(cfg Config) (*Trainer, error) {
 			env, _ := NewEnvironment(cfg) // the settings are valid
 			return lesson{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
 		},
-		NewHead: cfg.head,
+		NewHead:    cfg.head,
+		ActionCost: cfg.actionCost(),
 	}, cfg.Training)
 	if err != nil {
 		return nil, err

@@ -31,7 +31,7 @@ func (d *drift) Step(action, obs, constraint []float32) (float32, End) {
 	return -d.x * d.x, Running
 }
 
-var drifts = Problem{15, 2, 1, func() Env { return new(drift) }, func() Head { return Interval{} }}
+var drifts = Problem{15, 2, 1, func() Env { return new(drift) }, func() Head { return Interval{} }, 0}
 
 // warmDrift returns a trainer that has made its first update.
 func warmDrift(b *testing.B, c Config) *Trainer {

@@ -32,7 +32,7 @@ type checkpoint struct {
 // describe spells out all that the course of training depends on.
 func describe(p Problem, c Config) string {
 	c.Threads = 0
-	return fmt.Sprintf("%d %d %d %+v", p.Observation, p.Constraint, p.Action, c)
+	return fmt.Sprintf("%d %d %d %v %+v", p.Observation, p.Constraint, p.Action, p.ActionCost, c)
 }
 
 // state lists the trainer's vectors and optimisers.

@@ -41,12 +41,17 @@ type Config struct {
 	Decay float64 `yaml:"decay" json:"decay"`
 	// Huber is the error beyond which the critics' loss is linear. With 0 it is squared throughout.
 	Huber float64 `yaml:"huber" json:"huber"`
+	// ValueKnee is the size beyond which the critics predict a value's square root, not the value. 0 means never.
+	ValueKnee float64 `yaml:"value_knee" json:"value_knee"`
 	// RawPenalty weighs the square of the actor's raw outputs in its loss, so that its guard does not saturate.
 	RawPenalty float64 `yaml:"raw_penalty" json:"raw_penalty"`
 
 	// ExplorationNoise is the standard deviation of the noise on actions that are taken, in their units.
 	ExplorationNoise float64 `yaml:"exploration_noise" json:"exploration_noise"`
-	// TargetNoise is the same for the actions in the critics' targets.
+	// ExploreEvery is the number of steps from one noisy action to the next. The critics learn only from those,
+	// so that with NStep steps between them no other noise blurs their returns.
+	ExploreEvery int `yaml:"explore_every" json:"explore_every"`
+	// TargetNoise is the standard deviation of the noise on the actions in the critics' targets.
 	TargetNoise float64 `yaml:"target_noise" json:"target_noise"`
 	// TargetNoiseClip is the largest size of that noise.
 	TargetNoiseClip float64 `yaml:"target_noise_clip" json:"target_noise_clip"`
@@ -66,7 +71,7 @@ func DefaultConfig() Config {
 		Hidden: []int{64, 64}, Steps: 100_000, Batch: 128, Envs: 16, Warmup: 10_000, Replay: 1_000_000,
 		Discount: 0.99, NStep: 5, PolicyDelay: 2, Polyak: 0.01, Averaging: 0.002,
 		ActorRate: 1e-3, CriticRate: 1e-3, Decay: 0.5, Huber: 1, RawPenalty: 1e-4,
-		ExplorationNoise: 0.1, TargetNoise: 0.1, TargetNoiseClip: 0.25,
+		ExplorationNoise: 0.1, ExploreEvery: 1, TargetNoise: 0.1, TargetNoiseClip: 0.25,
 		BFloat16: true,
 	}
 }
@@ -88,6 +93,7 @@ func (c Config) Validate() error {
 		check.Range("envs", c.Envs, 1, 4096),
 		check.Range("n_step", c.NStep, 1, 100),
 		check.Range("policy_delay", c.PolicyDelay, 1, 32),
+		check.Range("explore_every", c.ExploreEvery, 1, 100),
 		check.Range("replay", c.Replay, c.Envs*minLaneRows(c), 50_000_000),
 		check.Range("warmup", c.Warmup, 0, 50_000_000),
 		check.Range("discount", c.Discount, 0, 1),
@@ -97,6 +103,7 @@ func (c Config) Validate() error {
 		check.Range("critic_rate", c.CriticRate, 1e-9, large),
 		check.Range("decay", c.Decay, 0, 1),
 		check.Range("huber", c.Huber, 0, large),
+		check.Range("value_knee", c.ValueKnee, 0, large),
 		check.Range("raw_penalty", c.RawPenalty, 0, large),
 		check.Range("exploration_noise", c.ExplorationNoise, 0, large),
 		check.Range("target_noise", c.TargetNoise, 0, large),

@@ -16,6 +16,9 @@ type Problem struct {
 	NewEnv func() Env
 	// NewHead is called once for each goroutine that needs a head.
 	NewHead func() Head
+	// ActionCost is c if the reward has a term −c·|action|², which the critics then
+	// need not learn. It changes how well the actor learns, not what is best.
+	ActionCost float64
 }
 
 func (p Problem) validate() error {

@@ -32,7 +32,7 @@ func newLayout(p Problem) layout {
 	return layout{p.Observation, p.Observation + p.Action, state, state + 1, state + 2, state + 3}
 }
 
-// A window is the rows of one lane that may be sampled.
+// A window is the rows of one lane that may be sampled, ExploreEvery apart.
 type window struct {
 	ring        []float32
 	first, rows int // first is an offset in ring, and the rows wrap around
@@ -43,7 +43,7 @@ type place struct{ lane, offset int }
 
 // minLaneRows leaves rows to sample between those that are not yet settled and
 // those that a round may overwrite.
-func minLaneRows(c Config) int { return settling(c) + overwritten(c) + 2 }
+func minLaneRows(c Config) int { return settling(c) + overwritten(c) + 2*c.ExploreEvery }
 
 // settling is the number of steps after which a row has all its rewards, and so
 // has the row that it led to.
@@ -67,7 +67,9 @@ func newReplay(p Problem, c Config) *replay {
 func (r *replay) publish() {
 	for i, l := range r.lanes {
 		from, to := max(0, l.head+1+overwritten(r.config)-l.capacity), l.head+1-settling(r.config)
-		r.windows[i] = window{l.ring, l.offset(from), to - from}
+		every := r.config.ExploreEvery
+		first, end := (from+every-1)/every, (to+every-1)/every
+		r.windows[i] = window{l.ring, l.offset(first * every), end - first}
 	}
 }
 
@@ -85,7 +87,7 @@ func (r *replay) draw(rng *rand.Rand) place {
 	lane, rest := bits.Mul64(rng.Uint64(), uint64(len(r.windows)))
 	w := &r.windows[lane]
 	index, _ := bits.Mul64(rest, uint64(w.rows))
-	offset := w.first + int(index)*r.width
+	offset := w.first + int(index)*r.config.ExploreEvery*r.width
 	if offset >= len(w.ring) {
 		offset -= len(w.ring)
 	}

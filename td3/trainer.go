@@ -17,9 +17,10 @@ var ErrDiverged = errors.New("training diverged")
 
 // A Trainer holds the state of one training run. It is for one goroutine.
 type Trainer struct {
-	config   Config
-	settings string // all that a checkpoint must agree with
-	updates  int
+	config    Config
+	settings  string // all that a checkpoint must agree with
+	updates   int
+	valuation valuation
 
 	actor   *actor
 	average *nn.Network
@@ -59,13 +60,14 @@ func New(p Problem, c Config) (*Trainer, error) {
 	}
 	rng := rand.New(rand.NewPCG(c.Seed, weightStream))
 	t := &Trainer{
-		config:   c,
-		settings: describe(p, c),
-		actor:    newActor(rng, p, c),
-		critics:  [2]*critic{newCritic(rng, p, c), newCritic(rng, p, c)},
-		replay:   newReplay(p, c),
-		pair:     newPair(c.Threads != 1 && runtime.GOMAXPROCS(0) > 1),
-		tally:    new(tally),
+		config:    c,
+		valuation: newValuation(p, c),
+		settings:  describe(p, c),
+		actor:     newActor(rng, p, c),
+		critics:   [2]*critic{newCritic(rng, p, c), newCritic(rng, p, c)},
+		replay:    newReplay(p, c),
+		pair:      newPair(c.Threads != 1 && runtime.GOMAXPROCS(0) > 1),
+		tally:     new(tally),
 	}
 	t.average = t.actor.net.Clone()
 	t.targets = newTargets(p, c, t.actor, t.critics)

@@ -53,7 +53,7 @@ func (w *walk) observe(obs, constraint []float32) {
 }
 
 func walks(gain float32, violations *int) Problem {
-	return Problem{2, 2, 1, func() Env { return &walk{gain: gain, violations: violations} }, func() Head { return Interval{} }}
+	return Problem{2, 2, 1, func() Env { return &walk{gain: gain, violations: violations} }, func() Head { return Interval{} }, 0}
 }
 
 // small has a replay buffer that wraps many times, and a last round that is cut
@@ -252,7 +252,7 @@ func TestCriticsLearnKnownValues(t *testing.T) {
 		for _, nStep := range []int{1, 2, 5} {
 			c := small()
 			c.Discount, c.NStep, c.Steps, c.Polyak, c.CriticRate = 0.5, nStep, 1000, 0.1, 0.01
-			trainer, err := New(Problem{1, 2, 1, func() Env { return &chain{end: end} }, func() Head { return Interval{} }}, c)
+			trainer, err := New(Problem{1, 2, 1, func() Env { return &chain{end: end} }, func() Head { return Interval{} }, 0}, c)
 			require.NoError(t, err)
 			run(t, trainer, c.Steps)
 			for _, critic := range trainer.critics {

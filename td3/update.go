@@ -37,13 +37,14 @@ func (t *Trainer) improveActor() {
 	}
 	q := critic.pass.Forward(b.inputs)
 
-	// The loss is the mean of RawPenalty·|raw|² − q.
+	// The loss is the mean of RawPenalty·|raw|² − q, and of the action's own cost.
 	critic.pass.Backward(a.dq)
 	dInputs := critic.pass.InputGradient(b.obs.Cols)
 	penalty, perRow, loss := float32(t.config.RawPenalty), 1/float32(raw.Rows), float32(0)
 	for i := range raw.Rows {
-		dRaw := a.dRaw.Row(i)
-		a.head.Backward(dRaw, dInputs.Row(i)[b.obs.Cols:], raw.Row(i), b.constraint(i))
+		dRaw, dAction := a.dRaw.Row(i), dInputs.Row(i)[b.obs.Cols:]
+		t.valuation.addCostGradient(dAction, q.Row(i)[0], b.action(i))
+		a.head.Backward(dRaw, dAction, raw.Row(i), b.constraint(i))
 		for j, z := range raw.Row(i) {
 			dRaw[j] = (dRaw[j] + 2*penalty*z) * perRow
 			loss += penalty * z * z
@@ -63,7 +64,11 @@ func (t *Trainer) explore() {
 	}
 	raw := a.pass.Forward(a.present)
 	for i, lane := range t.replay.lanes {
-		a.head.Act(lane.action(), raw.Row(i), lane.constraint(), a.noise(t.config.ExplorationNoise, math.Inf(1)))
+		var noise []float32
+		if lane.head%t.config.ExploreEvery == 0 {
+			noise = a.noise(t.config.ExplorationNoise, math.Inf(1))
+		}
+		a.head.Act(lane.action(), raw.Row(i), lane.constraint(), noise)
 		t.step(lane)
 	}
 }
@@ -86,7 +91,8 @@ func (t *Trainer) setTargets() {
 		}
 		q1, q2 := g.critics[0].Forward(next.inputs), g.critics[1].Forward(next.inputs)
 		for i := range b.targets {
-			b.targets[i] = b.reward(i) + b.discount(i)*min(q1.Row(i)[0], q2.Row(i)[0])
+			then := t.valuation.value(min(q1.Row(i)[0], q2.Row(i)[0]), next.action(i))
+			b.targets[i] = t.valuation.prediction(b.reward(i)+b.discount(i)*then, b.action(i))
 		}
 	}
 }
