@@ -57,7 +57,9 @@ func readList(name string, source io.Reader, limit int) ([]entry, error) {
 	var columns [coordinates]int
 	rows, err := table.NewReader(name, source, func(header []string) bool {
 		for j, want := range columnNames {
-			columns[j] = slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(cell, want) })
+			columns[j] = slices.IndexFunc(header, func(cell string) bool {
+				return strings.EqualFold(strings.ReplaceAll(cell, " ", "_"), want)
+			})
 		}
 		return slices.Min(columns[:]) >= 0
 	})
@@ -90,6 +92,9 @@ func readList(name string, source io.Reader, limit int) ([]entry, error) {
 			}
 		}
 		entries = append(entries, e)
+	}
+	if len(entries) == 0 && rows.Err() == nil {
+		return nil, rows.Errorf("the list names no image")
 	}
 	return entries, rows.Err()
 }

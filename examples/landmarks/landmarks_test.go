@@ -46,7 +46,7 @@ func TestReadList(t *testing.T) {
 	for _, text := range []string{
 		"1\n" + header + "a.jpg 11  12  21  13   16  20  1 2 3 4 \r\n",
 		"image_id," + strings.ReplaceAll(header, " ", ",") + "a.jpg,11,12,21,13,16,20,1,2,3,4\n",
-		"\ufeffNose_X;Nose_Y;File;lefteye_x;lefteye_y;righteye_x;righteye_y\n\n16;20,0;a.jpg;11;12;21;13",
+		"\ufeffNose X;Nose_Y;File;lefteye_x;lefteye_y;righteye_x;righteye_y\n\n16;20,0;a.jpg;11;12;21;13",
 	} {
 		entries, err := readList("list", strings.NewReader(text), 10)
 		require.NoError(t, err, text)
@@ -55,6 +55,7 @@ func TestReadList(t *testing.T) {
 		assert.Equal(t, want, entries[0].marks)
 	}
 	for text, message := range map[string]string{
+		header:                                   "list:1: the list names no image",
 		"a b\n1 2\n":                             "a landmark list has lefteye_x",
 		header + "a.jpg 1 2 3 4 5 6 7 8 9\n":     "list:2: the row has 10 cells",
 		header + "a.jpg 1 2 3 x 5 6 7 8 9 0\n":   `list:2: righteye_y is "x"`,
