@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios"
@@ -19,7 +20,8 @@ type runCmd struct {
 
 type runReport struct {
 	scenarios.Outcome
-	Recorded *sim.Result `json:"recorded,omitempty"`
+	Recorded *sim.Result       `json:"recorded,omitempty"`
+	Barriers *agent.BarrierUse `json:"barriers,omitempty"`
 }
 
 func (c *runCmd) Run() error {
@@ -42,7 +44,7 @@ func (c *runCmd) Run() error {
 		}
 	}
 
-	report := runReport{Outcome: outcome}
+	report := runReport{Outcome: outcome, Barriers: setup.Kind.BarrierUse()}
 	if chosen.Recorded != nil {
 		if result, ok := chosen.Recorded(&runner.Config); ok {
 			report.Recorded = &result
@@ -84,7 +86,7 @@ func (r runReport) print(controller string) error {
 		fmt.Println("\nA test would fail:")
 	}
 	printRemarks(&r.Outcome)
-	return nil
+	return printBarrierUse(r.Barriers)
 }
 
 // printRemarks prints a case's faults, and any contact that is not one of them.
