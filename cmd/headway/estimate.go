@@ -10,8 +10,8 @@ func estimate(format string, e stats.Estimate) string {
 	return figure(format, e.Mean) + " ± " + figure(format, e.Margin())
 }
 
-// percent is [estimate] for a share.
-func percent(format string, e stats.Estimate) string {
+// percent scales a share for printing.
+func percent(e stats.Estimate) stats.Estimate {
 	e.Mean, e.Low, e.High = 100*e.Mean, 100*e.Low, 100*e.High
-	return estimate(format+"%%", e)
+	return e
 }

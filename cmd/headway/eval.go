@@ -17,12 +17,34 @@ import (
 // maxEpisodes keeps the results of one command within a few hundred megabytes.
 const maxEpisodes = 2_000_000
 
+// trafficFlags are those of a command that drives many episodes.
+type trafficFlags struct {
+	Episodes *int `help:"Episodes to drive (default: 1000, or all of a recording)." placeholder:"N"`
+	cli.FileFlags
+}
+
+// batch returns episodes of generated traffic, or else the drives in a recording.
+func (f trafficFlags) batch(setup cli.Setup, path string) (sim.Batch, []*recording.Drive, error) {
+	episodes := *cmp.Or(f.Episodes, new(1000))
+	if err := check.Range("--episodes", episodes, 1, maxEpisodes); err != nil || path == "" {
+		return setup.Generated(episodes), nil, err
+	}
+	rec, err := f.Recording(path)
+	if err != nil {
+		return sim.Batch{}, nil, err
+	}
+	drives := rec.Drives
+	if f.Episodes != nil {
+		drives = drives[:min(episodes, len(drives))]
+	}
+	return setup.Batch(len(drives), func(i int) (sim.Traffic, error) { return drives[i].Traffic(), nil }), drives, nil
+}
+
 type evalCmd struct {
 	Recording string `arg:"" optional:"" help:"CSV file of recorded leaders, to drive behind instead of generated traffic."`
-	Episodes  *int   `help:"Episodes to drive (default: 1000, or all of a recording)." placeholder:"N"`
 	Traces    string `help:"Write each episode's trace into this directory." placeholder:"DIR"`
+	trafficFlags
 	cli.DriveFlags
-	cli.FileFlags
 	jsonFlag
 }
 
@@ -33,27 +55,16 @@ type evalReport struct {
 }
 
 func (c *evalCmd) Run(ctx context.Context) error {
-	episodes := *cmp.Or(c.Episodes, new(1000))
-	if err := check.Range("--episodes", episodes, 1, maxEpisodes); err != nil {
-		return err
-	}
 	setup, err := c.Setup()
 	if err != nil {
 		return err
 	}
-
+	batch, drives, err := c.batch(setup, c.Recording)
+	if err != nil {
+		return err
+	}
 	var report evalReport
-	batch := setup.Generated(episodes)
-	if c.Recording != "" {
-		rec, err := c.FileFlags.Recording(c.Recording)
-		if err != nil {
-			return err
-		}
-		drives := rec.Drives
-		if c.Episodes != nil {
-			drives = drives[:min(episodes, len(drives))]
-		}
-		batch = setup.Batch(len(drives), func(i int) (sim.Traffic, error) { return drives[i].Traffic(), nil })
+	if drives != nil {
 		report.Recorded = recording.Followers(&batch.Config, drives)
 	}
 	if c.Traces != "" {

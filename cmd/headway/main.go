@@ -21,7 +21,9 @@ type commands struct {
 	Eval      evalCmd      `cmd:"" help:"Score a controller over many episodes."`
 	Test      testCmd      `cmd:"" help:"Judge a controller against scenarios and their expectations."`
 	Scenarios scenariosCmd `cmd:"" help:"List the built-in scenarios, or print one to start from."`
+	Compare   compareCmd   `cmd:"" help:"Set controllers side by side on the same episodes."`
 	Sweep     sweepCmd     `cmd:"" help:"Train many settings and seeds, here or on Slurm."`
+	Env       envCmd       `cmd:"" help:"Serve the training environment to your own agent."`
 }
 
 // Exit statuses.

@@ -88,10 +88,10 @@ func (c *sweepCmd) merge(s *sweep.Sweep) error {
 }
 
 func printSweep(r *sweep.Results) error {
-	rows := [][]string{{"variant", "runs", "collisions", "safety ↑", "discomfort ↓", "tracking ↓", "collisions in training", "seconds"}}
+	rows := [][]string{{"variant", "runs", "collisions, %", "safety ↑", "discomfort ↓", "tracking ↓", "collisions in training", "seconds"}}
 	for _, v := range r.Variants {
 		rows = append(rows, []string{
-			v.Name, fmt.Sprintf("%d/%d", v.Seconds.N, len(v.Runs)), percent("%.2f", v.CollisionRate),
+			v.Name, fmt.Sprintf("%d/%d", v.Seconds.N, len(v.Runs)), estimate("%.2f", percent(v.CollisionRate)),
 			estimate("%.3f", v.Safety), estimate("%.3f", v.Discomfort), estimate("%.3f", v.Tracking),
 			estimate("%.0f", v.TrainingCollisions), estimate("%.1f", v.Seconds),
 		})
