@@ -21,6 +21,8 @@ type commands struct {
 	Eval      evalCmd      `cmd:"" help:"Score a controller over many episodes."`
 	Test      testCmd      `cmd:"" help:"Judge a controller against scenarios and their expectations."`
 	Scenarios scenariosCmd `cmd:"" help:"List the built-in scenarios, or print one to start from."`
+	Platoon   platoonCmd   `cmd:"" help:"Drive a line of cars behind one leader, and see whether a wave grows."`
+	Falsify   falsifyCmd   `cmd:"" help:"Search for the traffic that brings a controller closest to a crash."`
 	Compare   compareCmd   `cmd:"" help:"Set controllers side by side on the same episodes."`
 	Sweep     sweepCmd     `cmd:"" help:"Train many settings and seeds, here or on Slurm."`
 	Env       envCmd       `cmd:"" help:"Serve the training environment to your own agent."`

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/scenarios"
+)
+
+type falsifyCmd struct {
+	Out   string        `default:"falsified" help:"Write the worst case into this directory (default: ${default})." placeholder:"DIR"`
+	Steps int           `default:"10000000" help:"Steps to drive, unless a collision comes first (default: ten million)." placeholder:"N"`
+	Time  time.Duration `default:"2m" help:"Stop sooner after this long, as a slow controller needs (default: ${default})." placeholder:"TIME"`
+	cli.DriveFlags
+	jsonFlag
+}
+
+type falsifyReport struct {
+	scenarios.Finding
+	Path    string `json:"scenario"`
+	Command string `json:"command"` // repeats it
+}
+
+func (c *falsifyCmd) Validate() error {
+	if c.Time <= 0 {
+		return &check.Error{Key: "--time", Cause: "must be positive, such as 30s"}
+	}
+	return check.Range("--steps", c.Steps, 1, math.MaxInt32)
+}
+
+func (c *falsifyCmd) Run(ctx context.Context) error {
+	setup, err := c.Setup()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(c.Out, 0o777); err != nil { // before the search, not after it
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, c.Time)
+	defer cancel()
+	found, err := setup.Runner().Falsify(limited, c.Steps)
+	if err != nil {
+		return err
+	}
+	if !found.Collision && found.Steps < c.Steps {
+		fmt.Fprintf(os.Stderr, "Stopped early, after %d of %d steps.\n", found.Steps, c.Steps)
+	}
+
+	report := falsifyReport{Finding: found}
+	if report.Path, err = c.save(found); err != nil {
+		return err
+	}
+	report.Command = shellquote.Join(append([]string{"headway", "run", report.Path}, c.Args()...)...)
+	if c.JSON {
+		err = printJSON(report)
+	} else {
+		report.print()
+	}
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// save names the file by its contents, so that no earlier finding is lost.
+func (c *falsifyCmd) save(found scenarios.Finding) (path string, err error) {
+	kind, outcome := "closest", fmt.Sprintf("the least gap was %.2f m", found.MinGap)
+	if found.Collision {
+		kind, outcome = "collision", "the car "+found.Impact.String()
+	}
+	s := found.Scenario
+	s.Description = fmt.Sprintf("Found by %s, where %s.", shellquote.Join(append([]string{"headway", "falsify"}, c.Args()...)...), outcome)
+	var text bytes.Buffer
+	if err := s.WriteYAML(&text); err != nil {
+		return "", err
+	}
+	path = filepath.Join(c.Out, fmt.Sprintf("%s-%.4x.yaml", kind, sha256.Sum256(text.Bytes())))
+	return path, atomicfile.WriteBytes(path, text.Bytes())
+}
+
+func (r falsifyReport) print() {
+	if r.Collision {
+		fmt.Printf("Found a collision, in %d episodes and %d steps.\nThe car %s.\n", r.Episodes, r.Steps, r.Impact)
+	} else {
+		fmt.Printf("No collision in %d episodes and %d steps. The least gap was %.2f m.\n", r.Episodes, r.Steps, r.MinGap)
+	}
+	if r.MinGuaranteedGap.Exists() {
+		fmt.Printf("While the guarantee held, the least gap was %.3f m.\n", r.MinGuaranteedGap)
+	}
+	fmt.Printf("\nTo repeat the worst case:\n  %s\n", r.Command)
+}

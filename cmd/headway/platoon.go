@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+type platoonCmd struct {
+	Scenario string `arg:"" help:"Scenario file, recording, or built-in name, such as speed-waves."`
+	Cars     int    `default:"10" help:"Cars behind the leader (default: ${default})." placeholder:"N"`
+	Traces   string `help:"Write each car's trace into this directory." placeholder:"DIR"`
+	All      bool   `help:"Drive every case of the file, and report the one that amplifies most."`
+	cli.CaseFlags
+	cli.DriveFlags
+	jsonFlag
+}
+
+type platoonReport struct {
+	scenarios.Platoon
+	Cases []platoonSummary `json:"cases,omitempty"`
+}
+
+type platoonSummary struct {
+	Name          string      `json:"name"`
+	Collisions    int         `json:"collisions"`
+	Amplification sim.Measure `json:"amplification"`
+}
+
+func (c *platoonCmd) Validate() error {
+	if c.All && c.Case != "" {
+		return errors.New("--all and --case cannot be used together")
+	}
+	return check.Range("--cars", c.Cars, 1, 10_000)
+}
+
+func (c *platoonCmd) Run(ctx context.Context) error {
+	setup, err := c.Setup()
+	if err != nil {
+		return err
+	}
+	var report platoonReport
+	var chosen scenarios.Case
+	runner := setup.Runner()
+	if c.All {
+		chosen, report.Cases, err = c.survey(ctx, runner)
+	} else {
+		chosen, err = c.Pick(c.Scenario)
+	}
+	if err != nil {
+		return err
+	}
+
+	runner.Trace = func(car scenarios.Outcome, trace sim.Trace) error {
+		if c.Traces == "" || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		return atomicfile.Write(filepath.Join(c.Traces, fmt.Sprintf("car-%0*d.csv", len(fmt.Sprint(c.Cars)), car.Index+1)), trace.WriteCSV)
+	}
+	if report.Platoon, err = runner.Platoon(chosen, c.Cars); err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(report)
+	}
+	return report.print()
+}
+
+// survey drives every case, and returns the worst: by collisions, then by amplification.
+func (c *platoonCmd) survey(ctx context.Context, runner scenarios.Runner) (worst scenarios.Case, all []platoonSummary, err error) {
+	set, err := c.Open(c.Scenario)
+	if err != nil {
+		return worst, nil, err
+	}
+	most := platoonSummary{Collisions: -1}
+	for i := 0; i < set.Len && ctx.Err() == nil; i++ {
+		one, err := set.Case(i)
+		if errors.Is(err, scenarios.ErrSkip) {
+			continue
+		} else if err != nil {
+			return worst, nil, err
+		}
+		p, err := runner.Platoon(one, c.Cars)
+		if err != nil {
+			return worst, nil, err
+		}
+		s := platoonSummary{p.Name, p.Collisions, p.Amplification}
+		amplifiesMore := !most.Amplification.Exists() || s.Amplification.Exists() && s.Amplification > most.Amplification
+		if all = append(all, s); s.Collisions > most.Collisions || s.Collisions == most.Collisions && amplifiesMore {
+			worst, most = one, s
+		}
+	}
+	if len(all) == 0 && ctx.Err() == nil {
+		return worst, nil, errors.New("every case is skipped")
+	}
+	return worst, all, ctx.Err()
+}
+
+func (r platoonReport) print() error {
+	if len(r.Cases) > 0 {
+		rows := [][]string{{"case", "collisions", "amplification"}}
+		for _, s := range r.Cases {
+			rows = append(rows, []string{s.Name, fmt.Sprint(s.Collisions), figure("%.3f", s.Amplification)})
+		}
+		if err := printTable(rows); err != nil {
+			return err
+		}
+		fmt.Print("\nThe worst: ")
+	}
+	fmt.Printf("%s\n\n", r.Name)
+	rows := [][]string{{"car", "speed swing", "least gap", "most braking"}, {"leader", fmt.Sprintf("%.2f m/s", r.LeaderSwing), "-", "-"}}
+	for i, car := range r.Cars {
+		gap := figure("%.2f m", car.MinGap)
+		if car.Collision {
+			gap = "collision"
+		}
+		rows = append(rows, []string{fmt.Sprint(i + 1), fmt.Sprintf("%.2f m/s", car.Swing), gap, fmt.Sprintf("%.2f m/s²", car.MaxDecel)})
+	}
+	err := printTable(rows)
+	fmt.Printf("\namplification %s (above 1, the wave grows), collisions %d\n", figure("%.3f", r.Amplification), r.Collisions)
+	return err
+}
