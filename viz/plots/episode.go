@@ -63,8 +63,10 @@ func Episode(title string, trace sim.Trace, moments ...Moment) Figure {
 	if last := &trace[len(trace)-1]; last.Collision() && len(moments) == 0 {
 		moments = []Moment{{last.Time, "collision"}}
 	}
-	const mostLabels = 6
-	for i, m := range moments[:min(len(moments), mostLabels)] {
+	const mostLabels = 4
+	moments = moments[:min(len(moments), mostLabels)]
+	speed.Y.Max += (speed.Y.Max - speed.Y.Min) * (1/(1-0.13*float64(len(moments))) - 1) // room for the labels
+	for i, m := range moments {
 		mark := rule{x: m.Time, pen: pen(palette.Mix(palette.Vermilion, palette.Ink, 0.15), 1.2), row: i}
 		gap.Add(mark)
 		accel.Add(mark)

@@ -86,8 +86,8 @@ func printable(s string) string {
 	}, s)
 }
 
-// svgCanvas asks for Helvetica. Few machines have Liberation Sans, by which the
-// text was measured, and all have a match for Helvetica, whose widths it shares.
+// svgCanvas names the font once, not at each label, and adds stand-ins: few machines
+// have Liberation Sans, by which the text was measured, but Helvetica has its widths.
 type svgCanvas struct{ *vgsvg.Canvas }
 
 func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
@@ -95,8 +95,10 @@ func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
 	if _, err := c.Canvas.WriteTo(&svg); err != nil {
 		return 0, err
 	}
-	const family = `style="font-family:Liberation Sans`
-	n, err := io.WriteString(w, strings.ReplaceAll(svg.String(), family+";", family+",Helvetica,Arial,sans-serif;"))
+	n, err := strings.NewReplacer(
+		`<svg `, `<svg font-family="Liberation Sans,Helvetica,Arial,sans-serif" `,
+		"\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;", ` style="`,
+	).WriteString(w, svg.String())
 	return int64(n), err
 }
 

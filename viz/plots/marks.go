@@ -131,7 +131,7 @@ type rule struct {
 	x     float64
 	pen   draw.LineStyle
 	label string
-	row   int // of the label, from the bottom
+	row   int // of the label, from the top
 }
 
 func (r rule) Plot(c draw.Canvas, p *plot.Plot) {
@@ -142,7 +142,7 @@ func (r rule) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	style := aligned(lettering(8), text.XLeft, text.YBottom)
 	style.Color = r.pen.Color
-	at := vg.Point{X: x + 4, Y: c.Min.Y + 5 + 11*vg.Length(r.row)}
+	at := vg.Point{X: x + 4, Y: c.Max.Y - 8 - 11*vg.Length(r.row)}
 	room := c.Max.X - at.X
 	if x > c.Center().X {
 		style.XAlign, at.X, room = text.XRight, x-4, x-4-c.Min.X

@@ -27,7 +27,7 @@ type Cruise struct {
 // speed, over the gap and the closing speed. The safe region is where full braking
 // could still keep the guarantee; the rest is hatched.
 func Policy(title string, cfg sim.Config, controller sim.Controller, ego Cruise) (Figure, error) {
-	const columns, rows = 120, 80
+	const columns, rows = 200, 130
 	episode, err := sim.NewEpisode(cfg)
 	if err != nil {
 		return Figure{}, err
@@ -35,7 +35,7 @@ func Policy(title string, cfg sim.Config, controller sim.Controller, ego Cruise)
 	keep := cfg.Spacing.Gap(ego.Speed, ego.TimeGap)
 	gaps := axis.Range{Max: max(2.5*keep, 20)}
 	closing := axis.Range{Min: -6, Max: min(12, ego.Speed)}
-	commands := axis.Range{Min: -2, Max: 2}
+	commands := axis.Range{Min: -3, Max: 3}
 	ink := func(command float64) color.NRGBA { return palette.Diverging(command / commands.Max) }
 
 	shield := safety.New(cfg.Shield, cfg.Vehicle)
@@ -68,7 +68,7 @@ func Policy(title string, cfg sim.Config, controller sim.Controller, ego Cruise)
 	s := &sheet{
 		title: fmt.Sprintf("%s at %g m/s, with a time gap of %g s", title, ego.Speed, ego.TimeGap),
 		plots: [][]*plot.Plot{{p}},
-		scale: &colourScale{label: "Command (m/s²)", values: commands, ink: ink, ticks: axis.Ticks(commands.Min, commands.Max, 4)},
+		scale: &colourScale{label: "Command (m/s²)", values: commands, ink: ink, ticks: axis.Ticks(commands.Min, commands.Max, 6)},
 	}
 	s.scale.ticks[0].Label = "<" + s.scale.ticks[0].Label
 	s.explain("closest safe gap", boundary)
@@ -96,7 +96,8 @@ var hatch = pen(palette.Fade(palette.White, 0.55), 0.8)
 
 func (h hatching) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	for _, point := range h.edge {
+	for i := 0; i < len(h.edge); i += 2 {
+		point := h.edge[i]
 		c.StrokeLine2(hatch, c.Min.X, y(point.Y), min(x(point.X), c.Max.X), y(point.Y))
 	}
 }

@@ -95,7 +95,7 @@ func (s *sheet) explain(label string, sample ...plot.Thumbnailer) {
 
 // figure returns the sheet with plots of some height in all.
 func (s *sheet) figure(plotsHeight vg.Length) Figure {
-	const pad, titleHeight, keyHeight, sampleWidth = 8, 20, 13, 18
+	const pad, titleHeight, keyHeight, sampleWidth = 8, 20, 13, 15
 	label := aligned(lettering(8), text.XLeft, text.YCenter)
 
 	places := make([]vg.Point, len(s.legend)) // from the legend's top left
@@ -107,7 +107,7 @@ func (s *sheet) figure(plotsHeight vg.Length) Figure {
 			next = vg.Point{Y: next.Y - keyHeight}
 		}
 		places[i], top = next, keyHeight-next.Y+4
-		next.X += width + 12
+		next.X += width + 9
 	}
 	if s.title != "" {
 		top += titleHeight

@@ -245,6 +245,9 @@ func (f frame) leads(w road, bumper float64, c *car, now *sim.Row) {
 		s.faded = ease(-min(since, until), linger-1.2, linger)
 		// It comes from the left lane, and leaves for the right one.
 		offset := func(later float64) (lanes float64) {
+			if f.Live { // nothing is known ahead, so most of the move comes after
+				later -= 0.6 * slide
+			}
 			if cutsIn {
 				lanes -= ease(since+later, slide, -slide)
 			}
