@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -42,31 +40,26 @@ const (
 
 var modes = map[string]safety.Mode{"normal": safety.Normal, "recover": safety.Recover, "emergency": safety.Emergency}
 
-// ErrNotTrace is wrapped by the error for a file that has none of the columns
-// peculiar to a trace.
-var ErrNotTrace = errors.New("this is not a trace")
+var traceNames = strings.Split(strings.TrimSpace(traceHeader), ",")
+
+// IsTrace says whether a table's header has a column that only traces have. It
+// reads no more than the start.
+func IsTrace(source io.Reader) bool {
+	_, err := newTraceReader("", source)
+	return err == nil
+}
 
 // ReadTrace reads what [Trace.WriteCSV] writes, or any table with its first 13
 // columns, in any order. Without the others, the set speed is infinite, the time
 // gap and the gap to keep are NaN, and a jump in the gap is taken for a new lead.
 // The file's name is for errors, which give the line.
 func ReadTrace(file string, source io.Reader) (Trace, error) {
-	names := strings.Split(strings.TrimSpace(traceHeader), ",")
-	t := traceReader{}
-	var err error
-	t.Reader, err = table.NewReader(file, source, func(header []string) bool {
-		for col := range t.place {
-			t.place[col] = slices.IndexFunc(header, func(name string) bool { return strings.EqualFold(name, names[col]) })
-		}
-		return slices.Max(t.place[colRequest:colMode]) >= 0
-	})
-	if _, ok := errors.AsType[*table.HeaderError](err); ok {
-		return nil, fmt.Errorf("%w: %w", err, ErrNotTrace)
-	} else if err != nil {
+	t, err := newTraceReader(file, source)
+	if err != nil {
 		return nil, err
 	}
 	if col := slices.Index(t.place[:colSetSpeed], -1); col >= 0 {
-		return nil, t.Errorf("the trace lacks the column %s", names[col])
+		return nil, t.Errorf("the trace lacks the column %s", traceNames[col])
 	}
 
 	var trace Trace
@@ -98,6 +91,17 @@ type traceReader struct {
 	*table.Reader
 	place [traceColumns]int // of each column in the file, or −1
 	fault error
+}
+
+func newTraceReader(file string, source io.Reader) (t *traceReader, err error) {
+	t = &traceReader{}
+	t.Reader, err = table.NewReader(file, source, func(header []string) bool {
+		for col := range t.place {
+			t.place[col] = slices.IndexFunc(header, func(name string) bool { return strings.EqualFold(name, traceNames[col]) })
+		}
+		return slices.Max(t.place[colRequest:colMode]) >= 0
+	})
+	return t, err
 }
 
 func (t *traceReader) row() Row {

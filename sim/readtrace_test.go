@@ -83,10 +83,9 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 	} {
 		_, err := sim.ReadTrace("t.csv", strings.NewReader(file))
 		assert.ErrorContains(t, err, want)
-		assert.NotErrorIs(t, err, sim.ErrNotTrace)
+		assert.True(t, sim.IsTrace(strings.NewReader(file)))
 	}
-	_, err := sim.ReadTrace("t.csv", strings.NewReader("time,speed\n0,1\n"))
-	assert.ErrorIs(t, err, sim.ErrNotTrace)
+	assert.False(t, sim.IsTrace(strings.NewReader("time_s,lead_speed_mps\n0,1\n")))
 }
 
 func TestGuaranteedGapIsNeverInsideTheSafeGap(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 type compareCmd struct {
 	Controllers []string `arg:"" name:"controller" sep:"none" help:"Two or more of: default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, exec:COMMAND. The first is the baseline."`
 	Recording   string   `help:"CSV file of recorded leaders, to drive behind instead of generated traffic." placeholder:"FILE"`
+	Report      string   `help:"Write the result as a web page." placeholder:"FILE.html"`
+	tradeoffFlag
 	trafficFlags
 	cli.EpisodeFlags
 	jsonFlag
@@ -38,6 +40,9 @@ func (c *compareCmd) Run(ctx context.Context) error {
 			return err
 		}
 		comparison.Add(setup.Kind.Name, results)
+	}
+	if err := c.illustrate(comparison.Controllers); err != nil {
+		return err
 	}
 	if c.JSON {
 		return printJSON(comparison)
@@ -67,8 +72,8 @@ func (c *compareCmd) setups() ([]cli.Setup, error) {
 	return setups, nil
 }
 
-func printComparison(entries []compare.Entry) error {
-	means, differences := [][]string{{""}}, [][]string{{"less " + entries[0].Name + ", episode by episode"}}
+func comparisonTables(entries []compare.Entry) (means, differences [][]string) {
+	means, differences = [][]string{{""}}, [][]string{{"less " + entries[0].Name + ", episode by episode"}}
 	for i, e := range entries {
 		means[0] = append(means[0], e.Name)
 		if i > 0 {
@@ -89,6 +94,11 @@ func printComparison(entries []compare.Entry) error {
 		}
 		means, differences = append(means, mean), append(differences, difference)
 	}
+	return means, differences
+}
+
+func printComparison(entries []compare.Entry) error {
+	means, differences := comparisonTables(entries)
 	for _, rows := range [][][]string{means, differences} {
 		if err := printTable(rows); err != nil {
 			return err

@@ -25,6 +25,8 @@ type commands struct {
 	Falsify   falsifyCmd   `cmd:"" help:"Search for the traffic that brings a controller closest to a crash."`
 	Compare   compareCmd   `cmd:"" help:"Set controllers side by side on the same episodes."`
 	Sweep     sweepCmd     `cmd:"" help:"Train many settings and seeds, here or on Slurm."`
+	Plot      plotCmd      `cmd:"" help:"Plot a trace, learning curves or a policy."`
+	Video     videoCmd     `cmd:"" help:"Film what headway-view would show, without a display."`
 	Env       envCmd       `cmd:"" help:"Serve the training environment to your own agent."`
 }
 

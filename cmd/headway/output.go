@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/report"
 )
 
 // jsonFlag is embedded by every command that reports.
@@ -32,12 +33,7 @@ func printTable(rows [][]string) error {
 }
 
 // figure formats a measure, or a dash if there was nothing to measure.
-func figure(format string, m sim.Measure) string {
-	if !m.Exists() {
-		return "-"
-	}
-	return fmt.Sprintf(format, float64(m))
-}
+var figure = report.Figure
 
 // printScores prints scores side by side, under their names if there are several.
 func printScores(names []string, scores ...sim.Score) error {
@@ -45,23 +41,7 @@ func printScores(names []string, scores ...sim.Score) error {
 	if len(scores) > 1 {
 		rows = append(rows, append([]string{""}, names...))
 	}
-	line := func(label string, cell func(sim.Score) string) {
-		row := []string{label}
-		for _, s := range scores {
-			row = append(row, cell(s))
-		}
-		rows = append(rows, row)
-	}
-	line("episodes", func(s sim.Score) string { return fmt.Sprint(s.Episodes) })
-	line("collisions", func(s sim.Score) string { return fmt.Sprint(s.Collisions) })
-	line("least gap", func(s sim.Score) string { return figure("%.2f m", s.MinGap) })
-	line("safety (higher is better)", func(s sim.Score) string { return figure("%.3f", s.Safety) })
-	line("discomfort", func(s sim.Score) string { return figure("%.3f", s.Discomfort) })
-	line("tracking error", func(s sim.Score) string { return figure("%.3f", s.Tracking) })
-	line("RMS jerk", func(s sim.Score) string { return figure("%.2f m/s³", s.RMSJerk) })
-	line("mean time gap", func(s sim.Score) string { return figure("%.2f s", s.MeanTimeGap) })
-	line("under 5 s to collision", func(s sim.Score) string { return fmt.Sprintf("%.1f%%", 100*s.TTCBelow5) })
-	return printTable(rows)
+	return printTable(append(rows, report.ScoreRows(scores...)...))
 }
 
 // shellWord quotes text, if need be, for a command that the user may paste.

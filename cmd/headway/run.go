@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/headway/headway/agent"
@@ -13,6 +14,7 @@ import (
 type runCmd struct {
 	Scenario string `arg:"" help:"Scenario file, recording, or built-in name (see \"headway scenarios\")."`
 	Trace    string `help:"Write every step to this file." placeholder:"FILE.csv"`
+	pictureFlags
 	cli.CaseFlags
 	cli.DriveFlags
 	jsonFlag
@@ -24,7 +26,7 @@ type runReport struct {
 	Barriers *agent.BarrierUse `json:"barriers,omitempty"`
 }
 
-func (c *runCmd) Run() error {
+func (c *runCmd) Run(ctx context.Context) error {
 	setup, err := c.Setup()
 	if err != nil {
 		return err
@@ -42,6 +44,9 @@ func (c *runCmd) Run() error {
 		if err := atomicfile.Write(c.Trace, trace.WriteCSV); err != nil {
 			return err
 		}
+	}
+	if err := c.picture(ctx, setup, chosen, outcome, trace); err != nil {
+		return err
 	}
 
 	report := runReport{Outcome: outcome, Barriers: setup.Kind.BarrierUse()}

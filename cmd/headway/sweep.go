@@ -17,6 +17,7 @@ type sweepCmd struct {
 	Out   string `help:"Directory for the sweep (default: runs/FILE). Finished runs in it are kept." placeholder:"DIR"`
 	Jobs  int    `aliases:"concurrency" help:"Most runs at a time (default: one for each core, or with --slurm no limit)." placeholder:"N"`
 	Merge bool   `xor:"where" help:"Train nothing, and sum up the runs as they are."`
+	tradeoffFlag
 	jsonFlag
 
 	Slurm     bool     `xor:"where" group:"Slurm:" help:"Submit the runs as a job array, and a job that sums them up."`
@@ -32,6 +33,9 @@ func (c *sweepCmd) Run(ctx context.Context) error {
 	}
 	if !c.Slurm && (c.Partition+c.Account+c.Time != "" || c.Sbatch != nil) {
 		return errors.New("--partition, --account, --time and --sbatch need --slurm")
+	}
+	if c.Slurm && c.Plot != "" {
+		return errors.New("--plot needs the results; use it with --merge once the jobs are done")
 	}
 	s, err := sweep.Load(c.File, c.Out)
 	if err != nil {
@@ -73,7 +77,7 @@ func (c *sweepCmd) merge(s *sweep.Sweep) error {
 	if err != nil {
 		return err
 	}
-	if err := results.Write(); err != nil {
+	if err := errors.Join(results.Write(), c.illustrate(results)); err != nil {
 		return err
 	}
 	if c.JSON {
@@ -87,7 +91,7 @@ func (c *sweepCmd) merge(s *sweep.Sweep) error {
 	return err
 }
 
-func printSweep(r *sweep.Results) error {
+func sweepTable(r *sweep.Results) [][]string {
 	rows := [][]string{{"variant", "runs", "collisions, %", "safety ↑", "discomfort ↓", "tracking ↓", "collisions in training", "seconds"}}
 	for _, v := range r.Variants {
 		rows = append(rows, []string{
@@ -96,7 +100,11 @@ func printSweep(r *sweep.Results) error {
 			estimate("%.0f", v.TrainingCollisions), estimate("%.1f", v.Seconds),
 		})
 	}
-	if err := printTable(rows); err != nil {
+	return rows
+}
+
+func printSweep(r *sweep.Results) error {
+	if err := printTable(sweepTable(r)); err != nil {
 		return err
 	}
 	fmt.Printf("\nMeans over seeds, ± their 95%% confidence intervals. Tables and curves are in %s.\n", filepath.Clean(r.Dir))

@@ -23,6 +23,7 @@ type testCmd struct {
 	Filter        string   `help:"Test only the cases whose name or file holds this text." placeholder:"TEXT"`
 	Verbose       bool     `short:"v" help:"List every case and every failure, however many."`
 	JUnit         string   `name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
+	Report        string   `help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`
 	Traces        string   `help:"Write each case's trace into this directory." placeholder:"DIR"`
 	Baseline      string   `help:"Also fail if anything is worse than in this earlier --json result." placeholder:"FILE.json"`
 	Tolerance     float64  `default:"0.05" help:"Share by which a figure may be worse than the baseline's (default: ${default})." placeholder:"SHARE"`
@@ -61,6 +62,7 @@ func (c *testCmd) Run(ctx context.Context) error {
 			return atomicfile.Write(filepath.Join(c.Traces, traceName(o, set.Len)), trace.WriteCSV)
 		}
 	}
+	album := c.album(&runner)
 	report, err := runner.Test(ctx, set)
 	if err != nil {
 		return err
@@ -75,6 +77,9 @@ func (c *testCmd) Run(ctx context.Context) error {
 		if err := atomicfile.Write(c.JUnit, report.WriteJUnit); err != nil {
 			return err
 		}
+	}
+	if err := c.illustrate(report, album); err != nil {
+		return err
 	}
 	if c.JSON {
 		err = report.WriteJSON(os.Stdout)

@@ -131,6 +131,9 @@ func (r *Run) conclude(ctx context.Context, trainer *agent.Trainer, checkpoints 
 	if err := best.Save(r.path(agent.PolicyFileName)); err != nil {
 		return nil, err
 	}
+	if err := r.writeReport(summary, trainer.Curve(), best); err != nil {
+		return nil, err
+	}
 	return summary, atomicfile.WriteJSON(r.path(SummaryFile), summary)
 }
 

@@ -14,9 +14,14 @@ import (
 	"github.com/headway/headway/viz/palette"
 )
 
+// MaxSeries is the most variants or contenders that a figure shows: as many as
+// can be told apart. It leaves out the rest.
+const MaxSeries = 4 * palette.SeriesLength
+
 // A Stage is one validation during training.
 type Stage struct {
-	Updates int
+	Updates, EnvSteps int
+	Seconds           float64
 	// Reward, the mean of a step, and the scores are those of the validation episodes.
 	Reward, Discomfort, Tracking float64
 	// Collisions counts those in training so far.
@@ -29,11 +34,31 @@ type Variant struct {
 	Runs [][]Stage
 }
 
+// A Progress is a way to say how far training has come.
+type Progress string
+
+// The measures of progress.
+const (
+	Updates  Progress = "updates"
+	EnvSteps Progress = "steps"
+	Seconds  Progress = "seconds"
+)
+
+func (p Progress) axis() (label string, read func(Stage) float64) {
+	switch p {
+	case EnvSteps:
+		return "Environment steps (millions)", func(s Stage) float64 { return float64(s.EnvSteps) / 1e6 }
+	case Seconds:
+		return "Training time (s)", func(s Stage) float64 { return s.Seconds }
+	}
+	return "Updates (thousands)", func(s Stage) float64 { return float64(s.Updates) / 1e3 }
+}
+
 // Learning plots learning curves: for each variant, the mean of its seeds within
 // a band from the least to the greatest. An untrained policy is so much worse than
 // any other that it may lie off the scale.
-func Learning(title string, variants ...Variant) Figure {
-	const thousand = 1000
+func Learning(title string, against Progress, variants ...Variant) Figure {
+	xLabel, progress := against.axis()
 	panels := []struct {
 		label string
 		read  func(Stage) float64
@@ -43,16 +68,16 @@ func Learning(title string, variants ...Variant) Figure {
 		{discomfortLabel, func(s Stage) float64 { return s.Discomfort }},
 		{trackingLabel, func(s Stage) float64 { return s.Tracking }},
 	}
+	variants = variants[:min(len(variants), MaxSeries)]
 	s := &sheet{title: title, plots: make([][]*plot.Plot, 2)}
 	for i, panel := range panels {
-		p := New("Updates (thousands)", panel.label)
-		updates, values := axis.Range{Max: 1.0 / thousand}, nothing
+		p := New(xLabel, panel.label)
+		reached, values := axis.Range{Max: 1e-6}, nothing
 		var means []plot.Plotter
 		for j, v := range variants {
-			least, mean, greatest := spread(v.Runs, panel.read)
+			least, mean, greatest := spread(v.Runs, progress, panel.read)
 			for k := range mean {
-				least[k].X, mean[k].X, greatest[k].X = mean[k].X/thousand, mean[k].X/thousand, mean[k].X/thousand
-				updates.Include(mean[k].X)
+				reached.Include(mean[k].X)
 				if k > 0 || len(mean) <= 2 {
 					values.Include(least[k].Y)
 					values.Include(greatest[k].Y)
@@ -62,7 +87,7 @@ func Learning(title string, variants ...Variant) Figure {
 			means = append(means, curve)
 			if seeds := (band{least, greatest, palette.Fade(palette.Series(j), 0.2)}); len(v.Runs) > 1 {
 				p.Add(seeds)
-				s.explain(fmt.Sprintf("%s (mean and range of %d seeds)", v.Name, len(v.Runs)), seeds, curve)
+				s.explain(fmt.Sprintf("%s (%d seeds)", v.Name, len(v.Runs)), seeds, curve)
 			} else if len(variants) > 1 {
 				s.explain(v.Name, curve)
 			}
@@ -73,7 +98,7 @@ func Learning(title string, variants ...Variant) Figure {
 			values.Include(1)
 			p.Y.Tick.Marker = roundTicks(2)
 		}
-		setRange(&p.X, updates)
+		setRange(&p.X, reached)
 		setRange(&p.Y, values.Padded(0.08))
 		s.plots[i/2] = append(s.plots[i/2], p)
 	}
@@ -87,15 +112,15 @@ func dashes(series int) []vg.Length {
 }
 
 // spread sums up, at each count of updates, the runs that have a value there.
-func spread(runs [][]Stage, read func(Stage) float64) (least, mean, greatest plotter.XYs) {
-	seen := map[int][]float64{}
-	for _, stage := range slices.Concat(runs...) {
-		if v := read(stage); axis.Finite(v) {
-			seen[stage.Updates] = append(seen[stage.Updates], v)
+func spread(runs [][]Stage, progress, read func(Stage) float64) (least, mean, greatest plotter.XYs) {
+	xs, ys := map[int][]float64{}, map[int][]float64{}
+	for _, s := range slices.Concat(runs...) {
+		if y := read(s); axis.Finite(y) {
+			xs[s.Updates], ys[s.Updates] = append(xs[s.Updates], progress(s)), append(ys[s.Updates], y)
 		}
 	}
-	for _, updates := range slices.Sorted(maps.Keys(seen)) {
-		x, values := float64(updates), seen[updates]
+	for _, updates := range slices.Sorted(maps.Keys(ys)) {
+		x, values := stat.Mean(xs[updates], nil), ys[updates]
 		least = append(least, plotter.XY{X: x, Y: slices.Min(values)})
 		mean = append(mean, plotter.XY{X: x, Y: stat.Mean(values, nil)})
 		greatest = append(greatest, plotter.XY{X: x, Y: slices.Max(values)})

@@ -1,9 +1,12 @@
 package plots
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
+	"io"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -19,19 +22,28 @@ import (
 
 // A Cruise is the state of the ego at which a policy is plotted.
 type Cruise struct {
-	Speed, SetSpeed float64 // m/s
-	TimeGap         float64 // s
+	Speed   float64 // m/s, well below the set speed
+	TimeGap float64 // s
 }
 
 // Policy plots the command that a cruising car gets, on meeting a lead at a steady
 // speed, over the gap and the closing speed. The safe region is where full braking
-// could still keep the guarantee; the rest is hatched.
-func Policy(title string, cfg sim.Config, controller sim.Controller, ego Cruise) (Figure, error) {
+// could still keep the guarantee; the rest is hatched. It makes one controller, and
+// closes it if that is an [io.Closer].
+func Policy(title string, cfg sim.Config, newController func() (sim.Controller, error), ego Cruise) (_ Figure, err error) {
 	const columns, rows = 200, 130
 	episode, err := sim.NewEpisode(cfg)
 	if err != nil {
 		return Figure{}, err
 	}
+	controller, err := newController()
+	if err != nil {
+		return Figure{}, err
+	}
+	if c, ok := controller.(io.Closer); ok {
+		defer func() { err = errors.Join(err, c.Close()) }()
+	}
+
 	keep := cfg.Spacing.Gap(ego.Speed, ego.TimeGap)
 	gaps := axis.Range{Max: max(2.5*keep, 20)}
 	closing := axis.Range{Min: -6, Max: min(12, ego.Speed)}
@@ -66,7 +78,7 @@ func Policy(title string, cfg sim.Config, controller sim.Controller, ego Cruise)
 	setRange(&p.Y, closing)
 
 	s := &sheet{
-		title: fmt.Sprintf("%s at %g m/s, with a time gap of %g s", title, ego.Speed, ego.TimeGap),
+		title: fmt.Sprintf("%s at %g m/s, with a time gap of %g s", cmp.Or(title, "Driving"), ego.Speed, ego.TimeGap),
 		plots: [][]*plot.Plot{{p}},
 		scale: &colourScale{label: "Command (m/s²)", values: commands, ink: ink, ticks: axis.Ticks(commands.Min, commands.Max, 6)},
 	}
@@ -86,7 +98,8 @@ type meeting struct {
 func (m meeting) Start(*sim.Config) vehicle.State { return vehicle.State{Speed: m.ego.Speed} }
 
 func (m meeting) Scene(float64, sim.Ego) sim.Scene {
-	return sim.Scene{HasLead: true, Lead: m.lead, SetSpeed: m.ego.SetSpeed, TimeGap: m.ego.TimeGap, Last: true}
+	const spare = 15 // m/s
+	return sim.Scene{HasLead: true, Lead: m.lead, SetSpeed: m.ego.Speed + spare, TimeGap: m.ego.TimeGap, Last: true}
 }
 
 // hatching covers all that lies left of an edge with level white lines.

@@ -32,7 +32,7 @@ func Tradeoff(title string, contenders ...Contender) Figure {
 	s, p := &sheet{title: title}, New(trackingLabel+": lower is better", discomfortLabel+": lower is better")
 	xs, ys := axis.Range{Max: 0.01}, axis.Range{Max: 0.01}
 	var markers []marker
-	for i, c := range contenders {
+	for i, c := range contenders[:min(len(contenders), MaxSeries)] {
 		shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}}
 		m := marker{style: draw.GlyphStyle{Color: palette.Series(i), Radius: 4, Shape: shapes[i%len(shapes)]}, label: c.Name}
 		collisions := 0

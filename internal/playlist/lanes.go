@@ -1,0 +1,86 @@
+package playlist
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/internal/rundir"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/scene"
+)
+
+// A lane is a controller with its settings.
+type lane struct {
+	name    string
+	runner  scenarios.Runner
+	trained bool // it is the best policy of a run, below earlier ones
+}
+
+func isRun(path string) bool {
+	_, err := os.Stat(filepath.Join(path, agent.PolicyFileName))
+	return err == nil
+}
+
+// lanes returns a lane for each run and each controller. A run on its own fills
+// the road with the stages of its training.
+func (f Flags) lanes(runs []string) ([]lane, error) {
+	names := slices.Concat(runs, f.Controller)
+	if len(names) == 0 {
+		names = []string{"default"}
+	}
+	var lanes []lane
+	for _, name := range names {
+		setup, err := f.SetupFor(name)
+		if err != nil {
+			return nil, err
+		}
+		switch l := (lane{name: name, runner: setup.Runner()}); {
+		case f.OnAndOff:
+			on, off := l, l
+			on.runner.Config.Shielded, off.runner.Config.Shielded = true, false
+			lanes = append(lanes, on, off)
+		case len(runs) == 1 && len(names) == 1 && f.Cars == 0:
+			return stages(name, setup)
+		default:
+			lanes = append(lanes, l)
+		}
+	}
+	switch {
+	case len(lanes) > scene.MaxLanes:
+		return nil, fmt.Errorf("%d lanes do not fit side by side; the most is %d", len(lanes), scene.MaxLanes)
+	case len(lanes) > 1 && f.Cars != 0:
+		return nil, errors.New("a platoon fills the road, so --cars takes one controller and no --on-and-off")
+	}
+	return lanes, nil
+}
+
+// stages returns lanes for a run's untrained policy, its best, and a few between.
+func stages(dir string, setup cli.Setup) ([]lane, error) {
+	const mostEarlier = 3
+	policies, err := rundir.Snapshots(dir)
+	if err != nil {
+		return nil, err
+	}
+	best := setup.Kind.Policy
+	policies = slices.DeleteFunc(policies, func(p *agent.Policy) bool { return p.Updates >= best.Updates })
+	if n := len(policies); n > mostEarlier {
+		policies = []*agent.Policy{policies[0], policies[1], policies[(n+1)/2]}
+	}
+
+	var lanes []lane
+	for _, p := range append(policies, best) {
+		l := lane{name: fmt.Sprintf("%d updates", p.Updates), runner: setup.Runner(), trained: p == best}
+		if p.Updates == 0 {
+			l.name = "untrained"
+		}
+		l.runner.Controller = func(sim.Config) (sim.Controller, error) { return p.Controller(), nil }
+		lanes = append(lanes, l)
+	}
+	return lanes, nil
+}

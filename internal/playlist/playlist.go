@@ -1,0 +1,186 @@
+// Package playlist turns the arguments of headway-view and headway video into scenes.
+package playlist
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/scene"
+	"github.com/headway/headway/viz/viewer"
+)
+
+// tour is what plays when no scenario is named.
+var tour = []string{
+	"everyday/brake-and-cut-in", "everyday/hard-braking", "everyday/close-cut-in",
+	"everyday/seen-late", "everyday/stop-and-go", "everyday/speed-waves", "iso15622/lead-leaves-lane",
+}
+
+// Flags choose what to show.
+type Flags struct {
+	Inputs     []string `arg:"" optional:"" sep:"none" help:"Run directories, traces, scenarios, recordings or built-in names (default: a tour of built-in scenarios)."`
+	Controller []string `sep:"none" help:"Controller to drive; repeat it to see several side by side (default: default)." placeholder:"C"`
+	OnAndOff   bool     `help:"Give each controller two lanes: with the shield, and without."`
+	SideBySide bool     `help:"Show the traces in a lane each, not one after another."`
+	Cars       int      `help:"Drive a platoon of this many followers." placeholder:"N"`
+	cli.CaseFlags
+	cli.EpisodeFlags
+}
+
+// Open returns the episodes, traces before scenarios, and the car for a drive by hand.
+func (f Flags) Open() (viewer.Playlist, viewer.Ego, error) {
+	in := sortInputs(f.Inputs)
+	lanes, err := f.lanes(in.runs)
+	if err != nil {
+		return viewer.Playlist{}, viewer.Ego{}, err
+	}
+	replays, err := f.replays(in.traces, lanes[0].runner.Config)
+	if err != nil {
+		return viewer.Playlist{}, viewer.Ego{}, err
+	}
+	cases, err := f.cases(in)
+	if err != nil {
+		return viewer.Playlist{}, viewer.Ego{}, err
+	}
+
+	list := viewer.Playlist{Len: replays.Len + cases.Len, Scene: func(i int) (*scene.Scene, error) {
+		if i < replays.Len {
+			return replays.Scene(i)
+		}
+		c, err := cases.Case(i - replays.Len)
+		if err != nil {
+			return nil, err
+		}
+		return f.drive(c, lanes)
+	}}
+	ego := lanes[max(0, slices.IndexFunc(lanes, func(l lane) bool { return l.trained }))]
+	return list, viewer.Ego{Name: ego.name, Config: ego.runner.Config, Seed: f.Seed, Controller: ego.runner.Controller}, nil
+}
+
+// inputs are the arguments by their kind.
+type inputs struct{ runs, traces, scenarios []string }
+
+func sortInputs(names []string) (in inputs) {
+	for _, name := range names {
+		if isRun(name) {
+			in.runs = append(in.runs, name)
+		} else if traces := tracesAt(name); len(traces) > 0 {
+			in.traces = append(in.traces, traces...)
+		} else {
+			in.scenarios = append(in.scenarios, name)
+		}
+	}
+	return in
+}
+
+func (f Flags) cases(in inputs) (set scenarios.Set, err error) {
+	switch {
+	case len(in.scenarios) > 0:
+		set, err = f.CaseFlags.Open(in.scenarios...)
+	case len(in.traces) == 0 || len(in.runs) > 0:
+		set, err = scenarios.BuiltIn(tour...)
+	case f.Case != "" || f.Cars != 0 || f.OnAndOff:
+		return set, errors.New("--case, --cars and --on-and-off are for scenarios; a trace has been driven already")
+	}
+	if err != nil || f.Case == "" {
+		return set, err
+	}
+	c, err := set.Pick(f.Case)
+	return scenarios.SetOf(c), err
+}
+
+// drive drives a case in every lane, or as a platoon.
+func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
+	cars := make([]scene.Car, len(lanes))
+	for i, l := range lanes {
+		cfg, err := c.Config(l.runner.Config)
+		if err != nil {
+			return nil, err
+		}
+		_, trace, err := l.runner.Drive(c)
+		if err != nil {
+			return nil, err
+		}
+		cars[i] = scene.Car{Name: l.name, Trace: trace, Config: cfg}
+	}
+	return scene.New(c.Name, cars...), nil
+}
+
+// Platoon returns the scene of followers that share a controller and settings.
+func Platoon(title, controller string, cfg sim.Config, traces []sim.Trace) *scene.Scene {
+	cars := make([]scene.Car, len(traces))
+	for i, trace := range traces {
+		cars[i] = scene.Car{Name: controller, Trace: trace, Config: cfg}
+	}
+	return scene.Platoon(fmt.Sprintf("%s: %d × %s", title, len(cars), controller), cars...)
+}
+
+// replays returns the episodes of trace files. Their settings are taken to be cfg.
+func (f Flags) replays(paths []string, cfg sim.Config) (viewer.Playlist, error) {
+	perScene := 1
+	if f.SideBySide {
+		if perScene = len(paths); perScene < 2 || perScene > scene.MaxLanes {
+			return viewer.Playlist{}, fmt.Errorf("--side-by-side takes from 2 to %d traces, not %d", scene.MaxLanes, perScene)
+		}
+	}
+	return viewer.Playlist{Len: len(paths) / perScene, Scene: func(i int) (*scene.Scene, error) {
+		var cars []scene.Car
+		var titles []string
+		for _, path := range paths[i*perScene:][:perScene] {
+			trace, err := ReadTrace(path)
+			if err != nil {
+				return nil, err
+			}
+			name := filepath.Base(path)
+			cars = append(cars, scene.Car{Name: strings.TrimSuffix(name, filepath.Ext(name)), Trace: trace, Config: cfg})
+			titles = append(titles, path)
+		}
+		return scene.New(strings.Join(titles, ", "), cars...), nil
+	}}, nil
+}
+
+// ReadTrace reads the trace in a file.
+func ReadTrace(path string) (sim.Trace, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return sim.ReadTrace(path, file)
+}
+
+// tracesAt returns the path if it is a trace, or the CSV files of a directory whose
+// first is one.
+func tracesAt(path string) []string {
+	paths := []string{path}
+	if entries, err := os.ReadDir(path); err == nil {
+		paths = nil
+		for _, e := range entries {
+			if strings.EqualFold(filepath.Ext(e.Name()), ".csv") {
+				paths = append(paths, filepath.Join(path, e.Name()))
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	// A pipe can be read only once, so it is left to the scenarios.
+	if info, err := os.Stat(paths[0]); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(paths[0])
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if !sim.IsTrace(file) {
+		return nil
+	}
+	return paths
+}

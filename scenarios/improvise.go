@@ -1,0 +1,26 @@
+package scenarios
+
+import "slices"
+
+// An Improvisation is traffic that plays a scenario while it is being written.
+type Improvisation struct{ script }
+
+// Improvise starts from a valid scenario.
+func Improvise(s Scenario) *Improvisation {
+	s.Events = slices.Clone(s.Events)
+	return &Improvisation{script{Scenario: &s, order: s.eventOrder()}}
+}
+
+// Add appends a valid event, which is no earlier than any other, and later than
+// the last scene.
+func (i *Improvisation) Add(e Event) {
+	i.order, i.Events = append(i.order, len(i.Events)), append(i.Events, e)
+}
+
+// Until returns the scenario that replays the traffic up to a time.
+func (i *Improvisation) Until(end Seconds) Scenario {
+	s := *i.Scenario
+	s.Duration = end
+	s.Events = slices.DeleteFunc(slices.Clone(s.Events), func(e Event) bool { return e.At > end })
+	return s
+}

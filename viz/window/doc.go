@@ -1,0 +1,17 @@
+// Package window shows a [viewer.Viewer] in a desktop window, through Ebiten.
+//
+// On Linux Ebiten needs cgo and the X11 headers, and on macOS cgo. A build that
+// lacks them, or on Linux the tag "viewer", has no window: [Run] then says how to
+// build one. No other package imports Ebiten.
+package window
+
+import "time"
+
+// Stats say how fast a window was.
+type Stats struct {
+	FirstFrame time.Time
+	// Frames counts those painted after the first. A still picture is not painted again.
+	Frames int
+	// Playing is the time that they took.
+	Playing time.Duration
+}
