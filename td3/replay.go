@@ -49,8 +49,9 @@ func minLaneRows(c Config) int { return settling(c) + overwritten(c) + 2*c.Explo
 // has the row that it led to.
 func settling(c Config) int { return 2 * c.NStep }
 
-// overwritten is the most rows that a round takes: each step may end an episode.
-func overwritten(c Config) int { return 2 * c.PolicyDelay }
+// overwritten is the most rows that a round takes, as each step may end an
+// episode, and one more that sample may step back to.
+func overwritten(c Config) int { return 2*c.PolicyDelay + 1 }
 
 func newReplay(p Problem, c Config) *replay {
 	r := &replay{layout: newLayout(p), config: c, windows: make([]window, c.Envs)}
@@ -113,8 +114,11 @@ func (r *replay) sample(b *batch, picks []place, rng *rand.Rand) {
 	r.fetch(picks, 0)
 	for i := range picks {
 		row := r.row(picks[i], 0)
-		for row[r.stepsAt] == 0 { // no action was taken here
-			picks[i] = r.draw(rng)
+		if row[r.stepsAt] == 0 {
+			// An episode's last state has no action, so take the step before. Drawing
+			// again might never end, as a small window may hold only such rows.
+			size := len(r.windows[picks[i].lane].ring)
+			picks[i].offset = (picks[i].offset + size - r.width) % size
 			row = r.row(picks[i], 0)
 		}
 		copy(b.rows.Row(i), row)

@@ -34,8 +34,8 @@ func (c *counter) Step(_, obs, constraint []float32) (float32, End) {
 func TestSamplesAreTrueTransitions(t *testing.T) {
 	p := Problem{Observation: 2, Constraint: 1, Action: 1, NewEnv: func() Env { return new(counter) }}
 	for _, nStep := range []int{1, 3, 8} {
-		for _, spare := range []int{0, 30} {
-			c := Config{Envs: 3, NStep: nStep, PolicyDelay: 2, Discount: 0.9, ExploreEvery: 1 + spare%4}
+		for _, spare := range []int{0, 2, 4, 30} {
+			c := Config{Envs: 1 + spare%4, NStep: nStep, PolicyDelay: 2, Discount: 0.9, ExploreEvery: 1 + spare%4}
 			c.Replay = c.Envs * (minLaneRows(c) + spare)
 			r, b, next, rng := newReplay(p, c), newBatch(p, 20), newBatch(p, 20), rand.New(rand.NewPCG(1, 1))
 			advance := func(steps int) {
@@ -55,7 +55,6 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 				r.follow(next, picks)
 				for i := range b.targets {
 					checkTransition(t, c, b, next, i)
-
 				}
 			}
 			for _, l := range r.lanes {

@@ -284,7 +284,7 @@ func TestValidateNamesTheSetting(t *testing.T) {
 		"hidden must be from 1 to 2048, not 0":        func(c *Config) { c.Hidden = []int{64, 0} },
 		"batch must be from 1 to 8192, not -1":        func(c *Config) { c.Batch = -1 },
 		"discount must be from 0 to 1, not NaN":       func(c *Config) { c.Discount = math.NaN() },
-		"replay must be from 256 to 50000000, not 10": func(c *Config) { c.Replay = 10 },
+		"replay must be from 272 to 50000000, not 10": func(c *Config) { c.Replay = 10 },
 	} {
 		c := DefaultConfig()
 		change(&c)
