@@ -74,6 +74,28 @@ func (c *runCmd) picture(ctx context.Context, setup cli.Setup, driven scenarios.
 	)
 }
 
+// picture writes the plot of the wave, and the video, that the flags ask for.
+func (c *platoonCmd) picture(ctx context.Context, setup cli.Setup, driven scenarios.Case, cars playlist.Platoon) error {
+	cfg, err := driven.Config(setup.Config.Config)
+	if err != nil {
+		return err
+	}
+	title := cars.Title(driven.Name, c.Controller)
+	return errors.Join(
+		c.Plot.save(func() plots.Figure { return plots.Wave(title, cars) }),
+		c.Video.save(ctx, func() *scene.Scene { return cars.Scene(title, cfg) }),
+	)
+}
+
+// alsoShow has the runner show each trace to one more function.
+func alsoShow(runner *scenarios.Runner, show func(scenarios.Outcome, sim.Trace) error) {
+	if before := runner.Trace; before != nil {
+		runner.Trace = func(o scenarios.Outcome, trace sim.Trace) error { return errors.Join(before(o, trace), show(o, trace)) }
+	} else {
+		runner.Trace = show
+	}
+}
+
 type videoCmd struct {
 	Out videoFile `required:"" help:"The video." placeholder:"FILE.gif"`
 	playlist.Flags

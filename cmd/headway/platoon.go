@@ -9,6 +9,7 @@ import (
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/internal/playlist"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )
@@ -18,6 +19,7 @@ type platoonCmd struct {
 	Cars     int    `default:"10" help:"Cars behind the leader (default: ${default})." placeholder:"N"`
 	Traces   string `help:"Write each car's trace into this directory." placeholder:"DIR"`
 	All      bool   `help:"Drive every case of the file, and report the one that amplifies most."`
+	pictureFlags
 	cli.CaseFlags
 	cli.DriveFlags
 	jsonFlag
@@ -64,7 +66,14 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 		}
 		return atomicfile.Write(filepath.Join(c.Traces, fmt.Sprintf("car-%0*d.csv", len(fmt.Sprint(c.Cars)), car.Index+1)), trace.WriteCSV)
 	}
+	var cars playlist.Platoon
+	if c.Plot != "" || c.Video != "" {
+		alsoShow(&runner, cars.Add)
+	}
 	if report.Platoon, err = runner.Platoon(chosen, c.Cars); err != nil {
+		return err
+	}
+	if err := c.picture(ctx, setup, chosen, cars); err != nil {
 		return err
 	}
 	if c.JSON {

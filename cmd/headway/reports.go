@@ -88,15 +88,9 @@ func (c *sweepCmd) illustrate(r *sweep.Results) error {
 
 // album has the runner plot its cases, too, if there is to be a report.
 func (c *testCmd) album(runner *scenarios.Runner) *report.Album {
-	album, before := new(report.Album), runner.Trace
-	switch {
-	case c.Report == "":
-	case before == nil:
-		runner.Trace = album.Add
-	default:
-		runner.Trace = func(o scenarios.Outcome, trace sim.Trace) error {
-			return errors.Join(before(o, trace), album.Add(o, trace))
-		}
+	album := new(report.Album)
+	if c.Report != "" {
+		alsoShow(runner, album.Add)
 	}
 	return album
 }

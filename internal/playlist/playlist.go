@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
@@ -35,6 +36,9 @@ type Flags struct {
 
 // Open returns the episodes, traces before scenarios, and the car for a drive by hand.
 func (f Flags) Open() (viewer.Playlist, viewer.Ego, error) {
+	if err := check.Range("--cars", f.Cars, 0, MaxCars); err != nil {
+		return viewer.Playlist{}, viewer.Ego{}, err
+	}
 	in := sortInputs(f.Inputs)
 	lanes, err := f.lanes(in.runs)
 	if err != nil {
@@ -103,6 +107,14 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 		if err != nil {
 			return nil, err
 		}
+		if f.Cars != 0 {
+			var platoon Platoon
+			l.runner.Trace = platoon.Add
+			if _, err := l.runner.Platoon(c, f.Cars); err != nil {
+				return nil, err
+			}
+			return platoon.Scene(platoon.Title(c.Name, l.name), cfg), nil
+		}
 		_, trace, err := l.runner.Drive(c)
 		if err != nil {
 			return nil, err
@@ -110,15 +122,6 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 		cars[i] = scene.Car{Name: l.name, Trace: trace, Config: cfg}
 	}
 	return scene.New(c.Name, cars...), nil
-}
-
-// Platoon returns the scene of followers that share a controller and settings.
-func Platoon(title, controller string, cfg sim.Config, traces []sim.Trace) *scene.Scene {
-	cars := make([]scene.Car, len(traces))
-	for i, trace := range traces {
-		cars[i] = scene.Car{Name: controller, Trace: trace, Config: cfg}
-	}
-	return scene.Platoon(fmt.Sprintf("%s: %d × %s", title, len(cars), controller), cars...)
 }
 
 // replays returns the episodes of trace files. Their settings are taken to be cfg.

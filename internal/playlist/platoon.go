@@ -1,0 +1,42 @@
+package playlist
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/scene"
+)
+
+// The limits of a platoon that is to be drawn.
+const (
+	MaxCars = 500
+	maxRows = 4_000_000 // about 600 MB: a hundred cars for an hour
+)
+
+// A Platoon keeps the trace of each follower, from the front.
+type Platoon []sim.Trace
+
+// Add keeps a copy of the next car's trace. It suits [scenarios.Runner.Trace].
+func (p *Platoon) Add(_ scenarios.Outcome, trace sim.Trace) error {
+	if len(*p) == MaxCars || (len(*p)+1)*len(trace) > maxRows {
+		return fmt.Errorf("a picture of this platoon can show at most %d cars", len(*p))
+	}
+	*p = append(*p, slices.Clone(trace))
+	return nil
+}
+
+// Title returns a title that names the case and the followers.
+func (p Platoon) Title(name, controller string) string {
+	return fmt.Sprintf("%s: %d × %s", name, len(p), controller)
+}
+
+// Scene returns the scene of the followers, which drove under cfg.
+func (p Platoon) Scene(title string, cfg sim.Config) *scene.Scene {
+	cars := make([]scene.Car, len(p))
+	for i, trace := range p {
+		cars[i] = scene.Car{Trace: trace, Config: cfg}
+	}
+	return scene.Platoon(title, cars...)
+}
