@@ -7,10 +7,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/headway/headway/scenarios/recording"
 )
 
 // Options say how to read files that leave something open.
-type Options struct{}
+type Options struct {
+	// Columns names a recording's columns, where their own names do not tell.
+	Columns recording.Columns
+	// Controls, where set, replace the driver's settings with which each case starts.
+	Controls
+}
 
 // A format is one kind of file that holds cases.
 type format struct {
@@ -25,6 +32,9 @@ type format struct {
 var formats = map[string]format{
 	".yaml": {read: readYAML},
 	".yml":  {read: readYAML},
+	".xosc": {read: readOpenSCENARIO},
+	".csv":  {read: readRecording, fallback: true},
+	".tsv":  {read: readRecording, fallback: true},
 }
 
 // Open returns the cases of a file, of every file under a directory, of a
@@ -48,7 +58,7 @@ func Open(name string, options Options) (Set, error) {
 	if err == nil && set.Len == 0 {
 		err = fmt.Errorf("%s holds no scenario", name)
 	}
-	return set, err
+	return options.adjust(set), err
 }
 
 func formatOf(path string) (format, bool) {

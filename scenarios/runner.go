@@ -150,7 +150,11 @@ func (w *worker) close() error {
 func (w *worker) record(traffic sim.Traffic, seed uint64) error {
 	w.trace = w.trace[:0]
 	w.episode.Reset(traffic, seed)
-	return w.episode.Drive(w.controller, func(row *sim.Row) { w.trace = append(w.trace, *row) })
+	err := w.episode.Drive(w.controller, func(row *sim.Row) { w.trace = append(w.trace, *row) })
+	if fallible, ok := traffic.(interface{ Err() error }); ok && err == nil {
+		err = fallible.Err()
+	}
+	return err
 }
 
 func (w *worker) drive(c Case) (Outcome, error) {

@@ -11,7 +11,6 @@ import (
 
 const (
 	defaultSetSpeed = 130 / 3.6 // m/s
-	defaultTimeGap  = 1.5       // s
 
 	instant = 1e-9 // s; times this close are one
 )
@@ -19,8 +18,9 @@ const (
 // A script plays a scenario as [sim.Traffic].
 type script struct {
 	*Scenario
-	order []int // of the events
-	next  int   // index into order
+	preferred Controls // win over the ego's own
+	order     []int    // of the events
+	next      int      // index into order
 
 	lead              leader
 	setSpeed, timeGap float64
@@ -29,19 +29,13 @@ type script struct {
 func (s *script) Start(*sim.Config) vehicle.State {
 	s.next, s.lead = 0, leader{}
 	s.lead.replace(0, 0, s.Lead)
-	s.setSpeed, s.timeGap = max(defaultSetSpeed, float64(s.Ego.Speed)), defaultTimeGap
+	s.setSpeed, s.timeGap = max(defaultSetSpeed, float64(s.Ego.Speed)), sim.DefaultTimeGap
 	s.adjust(s.Ego.Controls)
+	s.adjust(s.preferred)
 	return vehicle.State{Speed: float64(s.Ego.Speed)}
 }
 
-func (s *script) adjust(c Controls) {
-	if c.SetSpeed != nil {
-		s.setSpeed = float64(*c.SetSpeed)
-	}
-	if c.TimeGap != nil {
-		s.timeGap = float64(*c.TimeGap)
-	}
-}
+func (s *script) adjust(c Controls) { c.apply(&s.setSpeed, &s.timeGap) }
 
 func (s *script) Scene(time float64, ego sim.Ego) sim.Scene {
 	for ; s.next < len(s.order); s.next++ {

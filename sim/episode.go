@@ -123,6 +123,9 @@ func (e *Episode) arrive(ego Ego) {
 	if e.cfg.Shielded {
 		now.Decision = e.shield.Decide(obs.State)
 	}
+	if now.Manual {
+		now.Decision = safety.Decision{}
+	}
 	obs.Interval = now.Interval
 }
 

@@ -20,12 +20,16 @@ type Ego struct {
 	Recovering bool
 }
 
+// DefaultTimeGap is the time gap, in s, of a driver who has chosen none.
+const DefaultTimeGap = 1.5
+
 // A Scene is the true state of the traffic at one instant.
 type Scene struct {
 	HasLead  bool
 	Lead     Lead
 	SetSpeed float64 // m/s
 	TimeGap  float64 // s
+	Manual   bool    // the controller is not engaged: the car holds its speed, unshielded
 	Last     bool    // the episode ends here
 }
 

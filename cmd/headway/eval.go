@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -25,15 +26,17 @@ type trafficFlags struct {
 
 // batch returns episodes of generated traffic, or else the drives in a recording.
 func (f trafficFlags) batch(setup cli.Setup, path string) (sim.Batch, []*recording.Drive, error) {
+	if path == "" && f.FileFlags != (cli.FileFlags{}) {
+		return sim.Batch{}, nil, errors.New("--columns, --set-speed and --time-gap need a recording: generated traffic draws its own settings")
+	}
 	episodes := *cmp.Or(f.Episodes, new(1000))
 	if err := check.Range("--episodes", episodes, 1, maxEpisodes); err != nil || path == "" {
 		return setup.Generated(episodes), nil, err
 	}
-	rec, err := f.Recording(path)
+	drives, err := f.Drives(path)
 	if err != nil {
 		return sim.Batch{}, nil, err
 	}
-	drives := rec.Drives
 	if f.Episodes != nil {
 		drives = drives[:min(episodes, len(drives))]
 	}

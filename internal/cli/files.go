@@ -1,25 +1,45 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
+	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/recording"
 )
 
-// FileFlags are those of every command that reads recordings or OpenSCENARIO files.
+// FileFlags are those of every command that reads scenarios or recordings.
 type FileFlags struct {
-	Columns recording.Columns `help:"A recording's columns, where their names do not say: time=t:ms,leader=v1:km/h,follower=v2,gap=d,pair=id." placeholder:"ROLE=NAME[:UNIT],..."`
+	Columns  recording.Columns  `help:"A recording's columns, where their names do not tell: time=t:ms,leader=v1:km/h,follower=v2,gap=d,pair=id." placeholder:"ROLE=NAME,..."`
+	SetSpeed *scenarios.Speed   `help:"Set speed in place of the file's: m/s, or as in 100km/h." placeholder:"SPEED"`
+	TimeGap  *scenarios.Seconds `help:"Time gap in place of the file's, from 0.8 to 3 s." placeholder:"S"`
 }
 
-// Recording reads a recording, and tells the user what was assumed or repaired.
-func (f FileFlags) Recording(path string) (*recording.Recording, error) {
-	rec, err := recording.Open(path, f.Columns)
+func (f FileFlags) options() (scenarios.Options, error) {
+	return scenarios.Options{Columns: f.Columns, Controls: scenarios.Controls{SetSpeed: f.SetSpeed, TimeGap: f.TimeGap}}, cmp.Or(
+		check.Range("--set-speed, in m/s,", *cmp.Or(f.SetSpeed, new(scenarios.Speed(1))), 1, 70),
+		check.Range("--time-gap", *cmp.Or(f.TimeGap, new(scenarios.Seconds(1))), 0.8, 3),
+	)
+}
+
+// Drives reads a recording, and tells the user what was assumed or repaired.
+func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
+	options, err := f.options()
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range rec.Notes {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", path, note)
+	rec, err := scenarios.OpenRecording(path, options)
+	if err != nil {
+		return nil, err
 	}
-	return rec, nil
+	tell(rec.Notes)
+	return rec.Drives, nil
+}
+
+func tell(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, note)
+	}
 }

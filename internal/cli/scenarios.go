@@ -11,10 +11,12 @@ import (
 // Open returns the cases of files, directories and built-in names, and tells the
 // user what was assumed or repaired.
 func (f FileFlags) Open(names ...string) (scenarios.Set, error) {
-	set, err := scenarios.OpenAll(names, scenarios.Options{})
-	for _, note := range set.Notes {
-		fmt.Fprintln(os.Stderr, note)
+	options, err := f.options()
+	if err != nil {
+		return scenarios.Set{}, err
 	}
+	set, err := scenarios.OpenAll(names, options)
+	tell(set.Notes)
 	return set, err
 }
 

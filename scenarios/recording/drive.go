@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/headway/headway/sim"
@@ -21,6 +22,8 @@ type sample struct {
 type Drive struct {
 	// Name tells the drive from the others in its file, as in "pair 17" or "car 2, part 1".
 	Name string
+	// SetSpeed, in m/s, and TimeGap, in s, replace the driver's settings unless they are 0.
+	SetSpeed, TimeGap float64
 
 	samples  []sample
 	setSpeed float64 // m/s, where the samples give none
@@ -51,8 +54,10 @@ func (d *Drive) Duration() float64 { return d.samples[len(d.samples)-1].time - d
 
 // settings returns a scene that holds only the driver's settings at a sample.
 func (d *Drive) settings(s *sample) sim.Scene {
-	const timeGap = 1.5 // s
-	return sim.Scene{SetSpeed: or(s.setSpeed, d.setSpeed), TimeGap: or(s.timeGap, timeGap)}
+	return sim.Scene{
+		SetSpeed: cmp.Or(d.SetSpeed, or(s.setSpeed, d.setSpeed)),
+		TimeGap:  cmp.Or(d.TimeGap, or(s.timeGap, sim.DefaultTimeGap)),
+	}
 }
 
 // Follower returns the figures of the recorded follower, if there is one. It is

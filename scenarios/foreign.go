@@ -1,0 +1,99 @@
+package scenarios
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"github.com/headway/headway/scenarios/openscenario"
+	"github.com/headway/headway/scenarios/recording"
+	"github.com/headway/headway/sim"
+)
+
+// OpenRecording reads the recording at a path, under the options. Its notes name the path.
+func OpenRecording(path string, options Options) (*recording.Recording, error) {
+	rec, err := recording.Open(path, options.Columns)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range rec.Drives {
+		options.apply(&d.SetSpeed, &d.TimeGap)
+	}
+	for i, note := range rec.Notes {
+		rec.Notes[i] = path + ": " + note
+	}
+	return rec, nil
+}
+
+func readRecording(path string, options Options) (Set, error) {
+	rec, err := OpenRecording(path, options)
+	if err != nil {
+		return Set{}, err
+	}
+	return Set{Len: len(rec.Drives), Notes: rec.Notes, Case: func(i int) (Case, error) {
+		d := rec.Drives[i]
+		return Case{Name: cmp.Or(d.Name, stem(path)), Source: path, Traffic: d.Traffic, Recorded: d.Follower}, nil
+	}}, nil
+}
+
+func readOpenSCENARIO(path string, options Options) (Set, error) {
+	file, err := openscenario.Open(path)
+	if errors.Is(err, openscenario.ErrCatalog) {
+		return Set{}, nil
+	} else if err != nil {
+		return Set{}, err
+	}
+	return Set{Len: file.Len(), Case: func(i int) (Case, error) {
+		name := cmp.Or(file.Label(i), stem(path))
+		first, err := file.Scenario(i)
+		switch {
+		case err != nil && file.Len() == 1:
+			return Case{}, err
+		case errors.Is(err, openscenario.ErrConstraint):
+			return Case{}, fmt.Errorf("%w: %w", ErrSkip, err)
+		case err != nil:
+			return Case{}, fmt.Errorf("%w (with %s, from %s)", err, name, path)
+		}
+		options.apply(&first.SetSpeed, &first.TimeGap)
+		spare, used := first.Clone(), new(atomic.Bool)
+		return Case{Name: name, Source: path, Traffic: func() sim.Traffic {
+			if used.Swap(true) {
+				return spare.Clone()
+			}
+			return first // which is built already
+		}}, nil
+	}}, nil
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// apply overwrites the settings for which the controls have a value.
+func (c Controls) apply(setSpeed, timeGap *float64) {
+	if c.SetSpeed != nil {
+		*setSpeed = float64(*c.SetSpeed)
+	}
+	if c.TimeGap != nil {
+		*timeGap = float64(*c.TimeGap)
+	}
+}
+
+// adjust gives the scripted cases of a set the options' controls. The other readers take them themselves.
+func (o Options) adjust(set Set) Set {
+	build := set.Case
+	set.Case = func(i int) (Case, error) {
+		c, err := build(i)
+		traffic := c.Traffic
+		c.Traffic = func() sim.Traffic {
+			t := traffic()
+			if s, ok := t.(*script); ok {
+				s.preferred = o.Controls
+			}
+			return t
+		}
+		return c, err
+	}
+	return set
+}

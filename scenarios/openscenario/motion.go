@@ -1,0 +1,173 @@
+package openscenario
+
+import "math"
+
+// A motion is an action's hold on one object, along the road or across it.
+type motion struct {
+	// advance moves the object along the road. If nil, it holds its acceleration.
+	advance func(dt float64)
+	// update runs at the start and after each step, and returns false once the motion is over.
+	update func() bool
+	// endless marks a motion that holds a state instead of reaching one.
+	endless bool
+
+	state state    // running, complete, or stopped by another
+	slot  **motion // the object's field that holds it
+	owner *object
+}
+
+// begin gives the motion an object's slot, in place of any that has it.
+func (w *world) begin(o *object, slot **motion, m *motion) *motion {
+	if *slot != nil {
+		(*slot).stop()
+	}
+	m.state, m.slot, m.owner, *slot = running, slot, o, m
+	o.update(w.time)
+	return m
+}
+
+// stop leaves the object at its present speed, or place across the road.
+func (m *motion) stop() {
+	if m.state != running {
+		return
+	}
+	m.state, *m.slot = stopped, nil
+	if m.slot == &m.owner.along {
+		m.owner.Accel = 0
+	}
+}
+
+// A shape takes a quantity from 0 to 1 as x goes from 0 to 1.
+type shape struct {
+	value, slope, area  func(x float64) float64
+	peakSlope, peakBend float64
+}
+
+var shapes = map[string]*shape{
+	"step": nil,
+	"linear": {
+		value:     func(x float64) float64 { return x },
+		slope:     func(float64) float64 { return 1 },
+		area:      func(x float64) float64 { return x * x / 2 },
+		peakSlope: 1,
+	},
+	"cubic": {
+		value:     func(x float64) float64 { return x * x * (3 - 2*x) },
+		slope:     func(x float64) float64 { return 6 * x * (1 - x) },
+		area:      func(x float64) float64 { return x * x * x * (1 - x/2) },
+		peakSlope: 1.5, peakBend: 6,
+	},
+	"sinusoidal": {
+		value:     func(x float64) float64 { return (1 - math.Cos(math.Pi*x)) / 2 },
+		slope:     func(x float64) float64 { return math.Sin(math.Pi*x) * math.Pi / 2 },
+		area:      func(x float64) float64 { return (x - math.Sin(math.Pi*x)/math.Pi) / 2 },
+		peakSlope: math.Pi / 2, peakBend: math.Pi * math.Pi / 2,
+	},
+}
+
+func (e element) shape() *shape {
+	return shapes[e.oneOf("dynamicsShape", "step", "linear", "cubic", "sinusoidal")]
+}
+
+// dynamics say how a quantity gets to its target.
+type dynamics struct {
+	*shape            // nil for a step
+	dimension string  // time, distance or rate
+	amount    float64 // s, m, or the peak change per s
+	limited   bool    // by the vehicle's Performance
+}
+
+func (e element) dynamics() dynamics {
+	d := dynamics{shape: e.shape(), limited: e.option("followingMode", "position", "follow") == "follow"}
+	if d.shape == nil {
+		return d
+	}
+	if d.dimension = e.oneOf("dynamicsDimension", "time", "distance", "rate"); d.dimension == "rate" {
+		d.amount = math.Abs(e.number("value")) // the target gives the direction, whatever the rate's sign
+	} else {
+		d.amount = e.size("value")
+	}
+	return d
+}
+
+// span returns the time or distance that a change takes. A rate of 0 takes for ever.
+func (d dynamics) span(change float64) float64 {
+	switch {
+	case d.shape == nil:
+		return 0
+	case d.dimension != "rate":
+		return d.amount
+	case math.Abs(change) <= rounding:
+		return 0
+	}
+	return d.peakSlope * math.Abs(change) / d.amount
+}
+
+// changeSpeed takes an object from its present speed to a target.
+func changeSpeed(o *object, target float64, d dynamics) *motion {
+	from := o.State
+	if d.limited {
+		target = min(target, o.maxSpeed)
+	}
+	change := target - from.Speed
+	duration := d.span(change)
+	if d.dimension == "distance" && duration > 0 { // each shape's mean is halfway
+		duration /= (from.Speed + target) / 2
+	}
+	if d.limited {
+		if d.shape == nil {
+			d.shape = shapes["linear"]
+		}
+		limit := dynamics{shape: d.shape, dimension: "rate", amount: o.maxAccel}
+		if change < 0 {
+			limit.amount = o.maxBraking
+		}
+		duration = max(duration, limit.span(change))
+	}
+	if duration > largest {
+		return &motion{update: func() bool { return true }, endless: true}
+	}
+
+	elapsed, covered := 0.0, 0.0
+	return &motion{
+		advance: func(dt float64) {
+			elapsed += dt
+			within := min(elapsed, duration)
+			total := from.Speed*within + change*duration*d.area(within/duration) + target*(elapsed-within)
+			o.Position, covered = o.Position+total-covered, total
+		},
+		update: func() bool {
+			if elapsed >= duration-rounding {
+				o.Speed = target
+				return false
+			}
+			x := elapsed / duration
+			o.Speed, o.Accel = max(0, from.Speed+change*d.value(x)), change/duration*d.slope(x)
+			return true
+		},
+	}
+}
+
+// steer returns the acceleration that is nearest to a wanted one, and keeps the
+// object between rest and a top speed over the next step.
+func (w *world) steer(o *object, accel, top float64) float64 {
+	return max(min(accel, (top-o.Speed)/w.step), -o.Speed/w.step)
+}
+
+// moveAcross takes an object from its present t to a target, in a time or over a distance.
+func (w *world) moveAcross(o *object, target float64, d dynamics) *motion {
+	progress := func() float64 { return w.time }
+	if d.dimension == "distance" {
+		progress = func() float64 { return o.travelled }
+	}
+	from, start, span := o.t, progress(), d.span(target-o.t)
+	return &motion{endless: span > largest, update: func() bool {
+		done := progress() - start
+		if done >= span-rounding {
+			o.t = target
+			return false
+		}
+		o.t = from + (target-from)*d.value(done/span)
+		return true
+	}}
+}

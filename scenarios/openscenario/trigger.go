@@ -1,0 +1,134 @@
+package openscenario
+
+import "math"
+
+// A trigger fires when all conditions of any one group hold.
+type trigger [][]*condition
+
+// A condition is a test, with the edge of it that counts and a delay.
+type condition struct {
+	test
+	onRise, onFall bool    // neither: the test itself counts
+	delay          float64 // s
+
+	checked, before bool      // the test has run, and its last result
+	latest, output  bool      // after the edge; and after the delay too
+	flips           []float64 // times, in s, at which output is due to change
+}
+
+// A test asks about the present.
+type test struct {
+	holds func() bool
+	// rearm, if set, makes it forget the past.
+	rearm func()
+	// gauges are the quantities that it compares, if any.
+	gauges []*gauge
+}
+
+// A gauge compares a quantity with a threshold.
+type gauge struct {
+	measure   func() float64 // NaN while it has no value
+	rule      rule
+	threshold float64
+	// The quantity when first read in the present steady spell, and the time of that.
+	first, firstAt float64
+}
+
+func (w *world) read(g *gauge) bool {
+	now := g.measure()
+	if !(g.firstAt >= w.steadySince) {
+		g.first, g.firstAt = now, w.time
+	}
+	return g.rule.holds(now, g.threshold)
+}
+
+// nearing says whether the quantity, at its pace so far in this steady spell,
+// reaches the threshold before the cap on time.
+func (w *world) nearing(g *gauge) bool {
+	now := g.measure()
+	wait := (g.threshold - now) / (now - g.first) * (w.time - g.firstAt)
+	return wait >= 0 && w.time+wait <= maxDuration
+}
+
+// readTrigger reads a StartTrigger or StopTrigger. One without conditions never fires.
+func (w *world) readTrigger(e element) (t trigger) {
+	for group := range e.only("ConditionGroup").children() {
+		var conditions []*condition
+		for c := range group.only("Condition").children() {
+			w.count(c)
+			edge := c.oneOf("conditionEdge", "none", "rising", "falling", "risingOrFalling")
+			conditions = append(conditions, &condition{
+				test:   w.readTest(c.choice()),
+				onRise: edge == "rising" || edge == "risingOrFalling",
+				onFall: edge == "falling" || edge == "risingOrFalling",
+				delay:  c.size("delay"),
+			})
+		}
+		if conditions != nil {
+			t = append(t, conditions)
+		}
+	}
+	return t
+}
+
+// fires checks every condition, since each must see every step to find its edges.
+func (t trigger) fires(time float64) (fired bool) {
+	for _, group := range t {
+		all := true
+		for _, c := range group {
+			all = c.check(time) && all
+		}
+		fired = fired || all
+	}
+	return fired
+}
+
+func (c *condition) check(time float64) bool {
+	now := c.holds()
+	counts := now
+	if c.onRise || c.onFall { // the first check has nothing to differ from
+		counts = c.checked && now != c.before && (now && c.onRise || !now && c.onFall)
+	}
+	c.checked, c.before = true, now
+	if counts != c.latest {
+		c.latest, c.flips = counts, append(c.flips, time+c.delay)
+	}
+	for len(c.flips) > 0 && c.flips[0] <= time+rounding {
+		c.output, c.flips = !c.output, c.flips[1:]
+	}
+	return c.output
+}
+
+// rearm forgets all earlier checks.
+func (t trigger) rearm() {
+	for _, group := range t {
+		for _, c := range group {
+			c.checked, c.latest, c.output, c.flips = false, false, false, nil
+			if c.test.rearm != nil {
+				c.test.rearm()
+			}
+			for _, g := range c.gauges {
+				g.firstAt = math.NaN()
+			}
+		}
+	}
+}
+
+// coming says whether the trigger is on its way to firing: in some group, each
+// condition that does not hold waits out a delay or nears its threshold.
+func (w *world) coming(t trigger) bool {
+	for _, group := range t {
+		waiting, stuck := false, false
+		for _, c := range group {
+			nears := len(c.flips) > 0
+			for _, g := range c.gauges {
+				nears = nears || w.nearing(g)
+			}
+			waiting, stuck = waiting || nears, stuck || !nears && !c.output
+		}
+		if waiting && !stuck {
+			return true
+		}
+	}
+	return false
+}
