@@ -154,11 +154,11 @@ func (t *Trainer) forward(data Data, rng *rand.Rand, batch []int, visit func(row
 func (t *Trainer) load(row int, e Example) error {
 	switch g := t.config.Guard; {
 	case len(e.X) != t.x.Cols:
-		return fmt.Errorf("X has %d values, but the model takes %d", len(e.X), t.x.Cols)
+		return fmt.Errorf("its X has %d values, but the model takes %d", len(e.X), t.x.Cols)
 	case t.g.Cols > 0 && len(e.G) != t.g.Cols:
-		return fmt.Errorf("G has %d values, but the model joins %d", len(e.G), t.g.Cols)
+		return fmt.Errorf("its G has %d values, but the model joins %d", len(e.G), t.g.Cols)
 	case g != nil && len(e.S) != g.Dims().Param:
-		return fmt.Errorf("S has %d values, but the guard takes %d", len(e.S), g.Dims().Param)
+		return fmt.Errorf("its S has %d values, but the guard takes %d", len(e.S), g.Dims().Param)
 	}
 	kept := &t.batch[row]
 	kept.X, kept.G = t.x.Row(row), t.g.Row(row)

@@ -90,7 +90,7 @@ func TestErrors(t *testing.T) {
 	x, wide, target := []float32{1}, []float64{1, 9, -1, 9}, []float64{0}
 	assert.ErrorIs(t, fit(supervised.Example{X: x, S: []float64{1, 0, -1, -1}, Target: target}), guard.ErrEmpty)
 	assert.ErrorIs(t, fit(supervised.Example{X: x, S: wide, Target: []float64{math.NaN()}}), supervised.ErrDiverged)
-	assert.EqualError(t, fit(supervised.Example{X: x}), "epoch 1: example 0: S has 0 values, but the guard takes 4")
+	assert.EqualError(t, fit(supervised.Example{X: x}), "epoch 1: example 0: its S has 0 values, but the guard takes 4")
 	assert.ErrorContains(t, fit(supervised.Example{S: wide}), "X has 0 values")
 	assert.ErrorContains(t, fit(), "no examples")
 

@@ -23,14 +23,15 @@ type Flags struct {
 	Plot string `default:"runs/examples/${name}.png" placeholder:"FILE" help:"Where to save the plot, as PNG, SVG or PDF (${default})."`
 }
 
-func (f Flags) flags() Flags { return f }
+// Common returns the flags themselves, from a struct that embeds them.
+func (f Flags) Common() Flags { return f }
 
 // Rand returns one of the seed's independent random streams.
 func (f Flags) Rand(stream int) *rand.Rand { return rand.New(rand.NewPCG(f.Seed, uint64(stream))) }
 
 // An Experiment is a struct of flags that runs.
 type Experiment interface {
-	flags() Flags
+	Common() Flags
 	Run() (Report, error)
 }
 
@@ -54,20 +55,20 @@ func Main(name, description string, e Experiment) {
 }
 
 func run(e Experiment) error {
-	if _, err := plots.FormatOf(e.flags().Plot); err != nil {
+	if _, err := plots.FormatOf(e.Common().Plot); err != nil {
 		return err
 	}
 	report, err := e.Run()
 	if err != nil {
 		return err
 	}
-	if err := show(report, e.flags().JSON); err != nil {
+	if err := show(report, e.Common().JSON); err != nil {
 		return err
 	}
-	if err := report.Figure().Save(e.flags().Plot); err != nil {
+	if err := report.Figure().Save(e.Common().Plot); err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "Saved the plot as", e.flags().Plot)
+	fmt.Fprintln(os.Stderr, "Saved the plot as", e.Common().Plot)
 	return nil
 }
 
