@@ -100,8 +100,12 @@ func (e *Expect) Judge(trace sim.Trace) []Failure {
 	}
 	if last := len(trace) - 1; last >= 0 && !trace[last].Collision() {
 		j.from, j.to = last, last+1
-		bound(&j, "final_gap", gapGauge, atLeast, e.FinalGap.Min)
-		bound(&j, "final_gap", gapGauge, atMost, e.FinalGap.Max)
+		if !trace[last].HasLead && e.FinalGap != (Range[Metres]{}) {
+			j.fail("final_gap", last, noLead, seconds(trace[last].Time))
+		} else {
+			bound(&j, "final_gap", gapGauge, atLeast, e.FinalGap.Min)
+			bound(&j, "final_gap", gapGauge, atMost, e.FinalGap.Max)
+		}
 		bound(&j, "final_speed", speedGauge, atLeast, e.FinalSpeed.Min)
 		bound(&j, "final_speed", speedGauge, atMost, e.FinalSpeed.Max)
 	}
@@ -151,10 +155,12 @@ func bound[T ~float64](j *judge, key string, g gauge, s side, limit *T) {
 	}
 }
 
+const noLead = "there was no lead at %s"
+
 // miss records a value on the wrong side of its limit.
 func (j *judge) miss(key string, row int, noun, unit string, value, limit float64) {
 	if math.IsInf(value, 1) {
-		j.fail(key, row, "there was no lead at %s", seconds(j.trace[row].Time))
+		j.fail(key, row, noLead, seconds(j.trace[row].Time))
 		return
 	}
 	where := "above"
@@ -245,5 +251,7 @@ func (j *judge) moveOff(limit float64) {
 		j.fail("max_move_off", len(j.trace)-1, "the car never stood behind a lead that then moved off")
 	case longest > limit+rounding:
 		j.miss("max_move_off", worst, "the wait to move off", " s", longest, limit)
+	case left >= 0:
+		j.fail("max_move_off", len(j.trace)-1, "the car had not moved off by the end, after a lead that left at %s", seconds(j.trace[left].Time))
 	}
 }

@@ -1,0 +1,42 @@
+package schema
+
+import (
+	"reflect"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+// Published holds the schemas by their paths in the repository.
+var Published = map[string]File{
+	"docs/schemas/scenario.schema.json": {Title: "Headway scenario", Layout: reflect.TypeFor[Scenario](), Formulas: true},
+	"docs/schemas/config.schema.json":   {Title: "Headway settings", Layout: reflect.TypeFor[agent.Config]()},
+}
+
+// Scenario gives types to the two keys of a scenario file that its reader takes apart itself.
+type Scenario struct {
+	scenarios.Scenario `yaml:",inline"`
+	// Matrix makes one case for each combination of its parameters' values. A
+	// parameter is a list of values, a list of rows that vary together, or a range.
+	Matrix map[string]axis `yaml:"matrix"`
+	// Settings change the car, its sensors or the shield's limits for this scenario.
+	Settings sim.Config `yaml:"settings"`
+}
+
+type axis struct{}
+
+func (axis) JSONSchema() *jsonschema.Schema {
+	value := &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "number"}, {Type: "string"}, {Type: "boolean"}}}
+	row := &jsonschema.Schema{Type: "object", AdditionalProperties: value}
+	span := &jsonschema.Schema{
+		Type: "object", Properties: jsonschema.NewProperties(),
+		Required: []string{"from", "to", "step"}, AdditionalProperties: jsonschema.FalseSchema,
+	}
+	for _, key := range span.Required {
+		span.Properties.Set(key, value)
+	}
+	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "array", Items: value}, {Type: "array", Items: row}, span, value}}
+}

@@ -1,0 +1,89 @@
+// Package schema generates the JSON Schemas with which editors check Headway's
+// YAML files. Keys come from the types' yaml tags, and their descriptions from
+// the fields' comments, so it needs the source. Its test keeps the files under
+// docs/schemas current.
+package schema
+
+//go:generate go test . -update
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+)
+
+const module = "github.com/headway/headway"
+
+// A File is one kind of YAML file.
+type File struct {
+	Title  string
+	Layout reflect.Type
+	// Formulas says that any single value may be text with a $parameter in it.
+	Formulas bool
+}
+
+// Generate returns the file's schema. It must run in the repository's root.
+func (f File) Generate() ([]byte, error) {
+	r := jsonschema.Reflector{
+		FieldNameTag:               "yaml",
+		RequiredFromJSONSchemaTags: true,
+		Anonymous:                  true,
+		DoNotReference:             true,
+		Mapper:                     f.single,
+		CommentMap:                 map[string]string{},
+	}
+	for _, dir := range []string{"agent", "internal/schema", "safety", "scenarios", "sim", "td3", "vehicle"} {
+		if err := r.AddGoComments(module, dir); err != nil {
+			return nil, err
+		}
+	}
+	r.LookupComment = func(t reflect.Type, field string) string {
+		name, _, _ := strings.Cut(t.Name(), "[") // less its type arguments
+		return describe(t, field, r.CommentMap[t.PkgPath()+"."+name+"."+field])
+	}
+	s := r.ReflectFromType(f.Layout)
+	s.Title, s.Description = f.Title, ""
+	text, err := json.MarshalIndent(s, "", "  ")
+	return append(text, '\n'), err
+}
+
+// describe turns a field's comment into one line that calls it by its key.
+func describe(t reflect.Type, field, comment string) string {
+	words := strings.Fields(comment)
+	if len(words) > 0 && words[0] == field {
+		f, _ := t.FieldByName(field)
+		words[0], _, _ = strings.Cut(f.Tag.Get("yaml"), ",")
+	}
+	return strings.Join(words, " ")
+}
+
+// single returns the schema of a value that may be written as text, or else nil.
+func (f File) single(t reflect.Type) *jsonschema.Schema {
+	const (
+		quantity = `^\s*[-+]?[0-9.]`
+		formula  = `\$`
+	)
+	var kind string
+	var patterns []string
+	switch v := reflect.Zero(t); {
+	case v.CanFloat():
+		kind = "number"
+	case v.CanInt() || v.CanUint():
+		kind = "integer"
+	case v.Kind() == reflect.Bool:
+		kind = "boolean"
+	}
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		patterns = append(patterns, quantity)
+	}
+	if f.Formulas {
+		patterns = append(patterns, formula)
+	}
+	if kind == "" || len(patterns) == 0 {
+		return nil
+	}
+	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: kind}, {Type: "string", Pattern: strings.Join(patterns, "|")}}}
+}

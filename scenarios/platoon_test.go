@@ -1,0 +1,67 @@
+package scenarios_test
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+// A linear law's gain from the speed of the car ahead is known in closed form.
+func TestPlatoonMatchesTheTransferFunction(t *testing.T) {
+	const kGap, kSpeed, timeGap, lag, period, cars = 0.2, 0.1, 1.5, 0.5, 15, 4
+	r := unshielded(func(obs sim.Observation) float64 {
+		return kGap*(obs.Gap-obs.GapToKeep) + kSpeed*(obs.LeadSpeed-obs.Speed)
+	})
+	var traces []sim.Trace
+	r.Trace = func(_ scenarios.Outcome, trace sim.Trace) error {
+		traces = append(traces, slices.Clone(trace))
+		return nil
+	}
+	p, err := r.Platoon(caseOfText(t, `
+duration: 300
+ego: {speed: 5}
+lead: {gap: 100, speed: 20}
+events: [{at: 0, swing: {amplitude: 0.2, period: 15}}]
+`), cars)
+	require.NoError(t, err)
+
+	s := complex(0, 2*math.Pi/period)
+	hold := cmplx.Exp(-s * 0.05) // holding a command for a step delays it by half of one
+	gain := cmplx.Abs((kGap + kSpeed*s) / (s*s*(1+lag*s)/hold + (kSpeed+kGap*timeGap)*s + kGap))
+	require.Len(t, traces, cars)
+	for i, trace := range traces {
+		assert.Equal(t, []float64{20, 34}, []float64{trace[0].Ego.Speed, trace[0].Lead.Gap})
+		var top float64
+		for _, row := range trace[2500:] {
+			top = max(top, row.Ego.Speed-20)
+		}
+		assert.InEpsilon(t, 0.2*math.Pow(gain, float64(i+1)), top, 0.005)
+	}
+	assert.InDelta(t, 0.4, p.LeaderSwing, 1e-3)
+	assert.InEpsilon(t, math.Pow(gain, cars), float64(p.Amplification), 0.05)
+	assert.Greater(t, float64(p.Amplification), 2.0)
+}
+
+func TestPlatoonEndsAtACollision(t *testing.T) {
+	braking := caseOfText(t, "{duration: 30, ego: {speed: 20}, lead: {gap: 34, speed: 20}, events: [{at: 1, accel: -10}]}")
+	p, err := unshielded(coast).Platoon(braking, 3)
+	require.NoError(t, err)
+	assert.Equal(t, 1, p.Collisions)
+	assert.Equal(t, p.Cars[0].Steps, p.Cars[2].Steps)
+
+	p, err = shielded(t, "full-throttle").Platoon(braking, 20)
+	require.NoError(t, err)
+	for _, car := range p.Cars {
+		assert.GreaterOrEqual(t, float64(car.MinGap), 2.0)
+	}
+
+	_, err = unshielded(coast).Platoon(caseOfText(t, "{duration: 1, ego: {speed: 1}}"), 3)
+	assert.ErrorContains(t, err, "a platoon needs a leader")
+}
