@@ -32,14 +32,15 @@ type Config struct {
 func DefaultConfig() Config {
 	training := td3.DefaultConfig()
 	training.Seed, training.Steps = 1, 200_000
-	training.ActorRate, training.Huber, training.ValueKnee, training.RawPenalty = 3e-4, 0.02, 0.03, 3e-5
+	training.ActorRate, training.Huber, training.ValueKnee, training.RawPenalty = 3e-4, 0.003, 0.003, 3e-5
+	training.Discount = 0.98
 	training.ExplorationNoise, training.ExploreEvery = 0.6, training.NStep
 	return Config{
 		Traffic:            sim.Everyday,
 		Config:             sim.DefaultConfig(),
 		Guard:              Polytope,
 		CAffNet:            defaultCAffNet(),
-		Reward:             Reward{Kind: SmoothReward, Gap: 1, Settle: 0.5, Close: 3, Accel: 0.5, Jerk: 0.25, Looming: 50, Approach: 1, Crash: 10},
+		Reward:             Reward{Kind: SmoothReward, Gap: 1, Far: 1, Settle: 0.8, Anticipation: 3, Close: 4, Accel: 0.5, Surge: 20, Jerk: 0.5, Looming: 100, Approach: 1.2, Crash: 10},
 		Training:           training,
 		EpisodeTime:        100,
 		ValidationEpisodes: 128,
@@ -51,8 +52,8 @@ func Preset(name string) (Config, error) {
 	cfg := DefaultConfig()
 	if name == "paper" {
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
-		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Close: 8, Margin: 0.15, Accel: 1.2, Jerk: 0.6, Crash: 10}
-		cfg.Training.Discount = 0.995
+		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Far: 10, Close: 8, Margin: 0.15, Accel: 1.2, Jerk: 0.6, Crash: 10}
+		cfg.Training.Discount, cfg.Training.Huber, cfg.Training.ValueKnee = 0.995, 0.02, 0.03
 		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 64
 	}
 	return cfg, check.OneOf("preset", name, "default", "paper")

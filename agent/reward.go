@@ -25,14 +25,21 @@ type Reward struct {
 	Kind RewardKind `json:"kind" yaml:"kind"`
 	// Gap weighs e².
 	Gap float64 `json:"gap" yaml:"gap"`
+	// Far is the error beyond which that cost grows only in proportion.
+	Far float64 `json:"far" yaml:"far"`
 	// Settle weighs |e|, which goes on pulling when the error is small.
 	Settle float64 `json:"settle" yaml:"settle"`
+	// Anticipation, in s², lengthens the gap to aim for as the lead slows, and shortens it as the lead
+	// speeds up. It makes up for a follower's lateness, by which a line of cars would amplify slow waves.
+	Anticipation float64 `json:"anticipation" yaml:"anticipation"`
 	// Close weighs e² again where the gap is too short.
 	Close float64 `json:"close" yaml:"close"`
 	// Margin is the error below which the gap counts as too short.
 	Margin float64 `json:"margin" yaml:"margin"`
 	// Accel weighs the square of the acceleration.
 	Accel float64 `json:"accel" yaml:"accel"`
+	// Surge weighs the square of what the acceleration exceeds 1.2 m/s² by.
+	Surge float64 `json:"surge" yaml:"surge"`
 	// Jerk weighs the square of the jerk.
 	Jerk float64 `json:"jerk" yaml:"jerk"`
 	// Looming weighs the square of the excess of closing speed / gap over 1/(8 s).
@@ -50,10 +57,13 @@ func (r Reward) Validate() error {
 	return cmp.Or(
 		check.OneOf("kind", r.Kind, SmoothReward, PaperReward),
 		check.Range("gap", r.Gap, 0, most),
+		check.Range("far", r.Far, 0.01, most),
 		check.Range("settle", r.Settle, 0, most),
+		check.Range("anticipation", r.Anticipation, 0, 10),
 		check.Range("close", r.Close, 0, most),
 		check.Range("margin", r.Margin, -1, 1),
 		check.Range("accel", r.Accel, 0, most),
+		check.Range("surge", r.Surge, 0, most),
 		check.Range("jerk", r.Jerk, 0, most),
 		check.Range("looming", r.Looming, 0, most),
 		check.Range("approach", r.Approach, 0, 10),
@@ -70,12 +80,13 @@ func (r *Reward) of(from, to *sim.Row, lastCommand float64) float64 {
 	if r.Kind == PaperReward {
 		return paperReward(from, to, lastCommand)
 	}
-	cost := r.Accel * square(to.Ego.Accel)
+	const brisk = 1.2 // m/s²
+	cost := r.Accel*square(to.Ego.Accel) + r.Surge*square(max(0, to.Ego.Accel-brisk))
 	if to.Ego.Speed > 0 { // the instant of coming to rest is not the controller's doing
 		cost += r.Jerk * square((to.Ego.Accel-from.Ego.Accel)/(to.Time-from.Time))
 	}
 	e := r.gapError(to)
-	cost += r.Gap*e*e + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e-r.Margin, 0))
+	cost += r.Gap*(e*e-square(max(0, e-r.Far))) + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e-r.Margin, 0))
 	if to.Collision() {
 		return -costScale*cost - r.Crash
 	}
@@ -94,7 +105,9 @@ func (r *Reward) gapError(row *sim.Row) float64 {
 	if !row.HasLead {
 		return slow
 	}
-	e := row.Headway() - 2
+	const gentle = 0.2 // m/s²; harder changes need no reward to be answered
+	early := r.Anticipation * min(max(row.Lead.Accel, -gentle), gentle) * min(row.Ego.Speed/10, 1)
+	e := row.Headway() - 2 + 2*early/row.GapToKeep
 	if closing := row.Ego.Speed - row.Lead.Speed; e > 0 && closing > 0 && r.Approach > 0 {
 		room := closing * closing / (2 * r.Approach)
 		e = min(e, max(0, 2*(row.Lead.Gap-room)/row.GapToKeep-2))

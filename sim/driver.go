@@ -9,15 +9,20 @@ import (
 // A driver takes a lead car through one random manoeuvre after another.
 type driver struct {
 	dice
+	jitter dice // apart, so that the manoeuvres do not depend on the number of steps
 	vehicle.State
 	top  float64 // m/s
 	road road
+	// fidget is the greatest random acceleration, in m/s², at a steady speed. Real
+	// cars and real measurements have some, and a follower must not copy it.
+	fidget float64
 
 	until  float64 // s; the manoeuvre ends then, or once it reaches its speed if that is later
 	target float64 // m/s
 	rate   float64 // m/s², positive
 	jerk   float64 // m/s³, positive
 	wave   wave
+	steady bool // it has reached its speed
 }
 
 // A road is the mix of manoeuvres that drivers make on it, as probabilities. The
@@ -41,9 +46,14 @@ type wave struct {
 }
 
 func (d *driver) start(seed uint64, setSpeed float64) {
-	d.seed = seed
+	d.seed, d.jitter.seed = seed, ^seed
 	d.rewind()
-	d.top = setSpeed * d.uniform(0.75, 1.08)
+	d.jitter.rewind()
+	d.top = setSpeed * d.uniform(0.75, 1.05)
+	if d.chance(0.15) { // faster traffic, which the ego lets go
+		d.top *= 1.4
+	}
+	d.fidget = max(0, d.uniform(-1, 1))
 	switch kind := d.uniform(0, 1); {
 	case kind < 0.5:
 		d.road = motorway
@@ -59,7 +69,7 @@ func (d *driver) pace() float64 { return d.top * d.uniform(d.road.slowest, 1) }
 
 // appear hands the driver a car, which first holds its speed for a while.
 func (d *driver) appear(time float64, car vehicle.State) {
-	d.State, d.target, d.wave = car, car.Speed, wave{}
+	d.State, d.target, d.wave, d.steady = car, car.Speed, wave{}, true
 	d.until = time + d.uniform(3, 20)
 }
 
@@ -70,15 +80,18 @@ func (d *driver) drive(time, dt float64, hold bool) {
 	if hold {
 		return
 	}
-	if time >= d.until && (d.wave.accel > 0 || math.Abs(d.target-d.Speed) < arrived) {
+	if time >= d.until && d.steady {
 		d.pick(time)
 	}
 
-	if w := d.wave; w.accel > 0 {
-		d.Accel = w.accel * math.Cos(w.frequency*(time-w.start))
-	} else if left := d.target - d.Speed; math.Abs(left) < arrived {
-		d.Speed, d.Accel = d.target, 0
-	} else {
+	switch left := d.target - d.Speed; {
+	case d.wave.accel > 0:
+		d.Accel, d.steady = d.wave.accel*math.Cos(d.wave.frequency*(time-d.wave.start)), true
+	case d.steady && d.target > 3:
+		d.Accel = left + d.fidget*d.jitter.uniform(-1, 1)
+	case math.Abs(left) < arrived:
+		d.Speed, d.Accel, d.steady = d.target, 0, true
+	default:
 		// Ease in and out at the driver's jerk, and land on the target exactly.
 		size := min(d.rate, math.Abs(d.Accel)+d.jerk*dt, math.Sqrt(2*d.jerk*math.Abs(left)), math.Abs(left)/dt)
 		d.Accel = math.Copysign(size, left)
@@ -92,6 +105,7 @@ func (d *driver) drive(time, dt float64, hold bool) {
 func (d *driver) pick(time float64) {
 	kind, rest := d.uniform(0, 1), d.uniform(1, 20)
 	d.target, d.rate, d.jerk, d.wave = d.pace(), d.uniform(0.3, 1.8), math.Exp(d.uniform(0, 3)), wave{}
+	d.steady = false
 	severity, depth := d.uniform(0, 1), d.uniform(0, 1)
 
 	switch r := d.road; {

@@ -33,16 +33,16 @@ func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	t.nextSwap = t.uniform(10, 120)
 
 	leadSpeed := t.lead.pace()
-	ego := vehicle.State{Speed: leadSpeed}
-	gap := cfg.Spacing.Gap(leadSpeed, t.timeGap)
+	ego := vehicle.State{Speed: min(leadSpeed, t.setSpeed+t.uniform(0, 5))}
+	gap := cfg.Spacing.Gap(ego.Speed, t.timeGap)
 	switch kind := t.uniform(0, 1); {
 	case kind < 0.3: // following already
 		gap *= t.uniform(0.9, 1.1)
 	case kind < 0.7: // out of place
-		ego.Speed = min(max(0, leadSpeed+t.uniform(-5, 5)), 1.05*t.setSpeed)
+		ego.Speed = max(0, ego.Speed+t.uniform(-5, 5))
 		gap *= math.Exp(t.uniform(-0.6, 0.7))
 	case kind < 0.8: // in a queue
-		ego.Speed, leadSpeed, gap = 0, 0, cfg.Spacing.Standstill*math.Exp(t.uniform(-0.3, 2))
+		ego.Speed, leadSpeed, gap = 0, 0, cfg.Spacing.Standstill*math.Exp(t.uniform(-0.3, 3))
 	default: // on an empty road
 		ego.Speed, t.nextSwap = t.setSpeed*t.uniform(0.7, 1.05), t.uniform(0, 5)
 		return ego
@@ -88,8 +88,8 @@ func (t *everydayTraffic) swap(time float64, ego vehicle.State) {
 	case !t.hasLead:
 		t.place(time, ego, min(t.horizon(), (4+8*near)*(ego.Speed+2)), stoppedOrSlow)
 	case kind < 0.5: // cut-in
-		closing := min(8*pace-4, 0.5*ego.Speed)
-		t.place(time, ego, min(gap, 1.5*keep)*(0.25+0.7*near), min(ego.Speed-closing, 1.1*t.setSpeed))
+		closing := min(10*pace-6, 0.5*ego.Speed)
+		t.place(time, ego, min(gap, 1.5*keep)*(0.25+0.7*near), ego.Speed-closing)
 	case kind < 0.8: // cut-out, to the next car in the flow
 		t.place(time, ego, gap+5+near*keep, max(0, t.lead.Speed+8*pace-4))
 	case kind < 0.9: // cut-out, to the tail of a queue
