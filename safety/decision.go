@@ -45,6 +45,33 @@ const (
 
 func (m Mode) String() string { return [...]string{"normal", "recover", "emergency"}[m] }
 
+// A Reason says why a decision is not guaranteed.
+type Reason uint8
+
+const (
+	// NoReason goes with a guarantee, and with a shield that never gives one.
+	NoReason Reason = iota
+	// TooClose is a gap, such as a cut-in leaves, too short to guarantee as yet.
+	// It is the only reason that contradicts no assumption.
+	TooClose
+	// NotFinite is a state that holds an infinity or a NaN.
+	NotFinite
+	// LeadBraking is a lead that slows faster than assumed, or seems to.
+	LeadBraking
+	// LeadJumped is a lead that is nearer than its earlier readings allow.
+	LeadJumped
+	// GapLost is a gap that has fallen below the guaranteed one.
+	GapLost
+	// SensorSilent is a dropout that lasts longer than declared.
+	SensorSilent
+	// CarResponse is a car that no declared lag, dead time, grade, grip or power explains.
+	CarResponse
+)
+
+func (r Reason) String() string {
+	return [...]string{"", "too-close", "not-finite", "lead-braking", "lead-jumped", "gap-lost", "sensor-silent", "car-response"}[r]
+}
+
 // A Decision is the shield's answer for one step.
 type Decision struct {
 	Interval
@@ -52,6 +79,7 @@ type Decision struct {
 	// Guaranteed says that the gap will stay at or above the least gap until a
 	// new lead appears or an assumption breaks.
 	Guaranteed bool
+	Reason     Reason
 }
 
 // Admit returns the command that the car gets for a request: the nearest in the

@@ -5,5 +5,5 @@ package safety
 // which is never less while a decision is guaranteed.
 func (s *Shield) SafeGap(x State) float64 {
 	x.Gap = 0
-	return s.set.MinGap + max(0, -s.closest(&x, s.car.MinAccel, s.full, s.set.LeadBraking))
+	return s.set.MinGap + max(0, -s.car.closest(&x, s.car.MinAccel, s.full, s.set.LeadBraking))
 }

@@ -15,7 +15,7 @@ import (
 const tiny = 1e-6
 
 // presets are the cars for which all five promises are tested.
-var presets = map[string]sim.Config{"ideal": sim.DefaultConfig()}
+var presets = map[string]sim.Config{"ideal": sim.DefaultConfig(), "realistic": sim.RealisticConfig()}
 
 func eachPreset(t *testing.T, test func(*testing.T, sim.Config)) {
 	for name, cfg := range presets {
@@ -78,22 +78,23 @@ func iso(speed, slow, fast float64) float64 {
 
 func TestComfort(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
-		d := newDice(2)
+		d, wait := newDice(2), cfg.Vehicle.Steps(cfg.Flaws.DeadTime)
 		for seed := range scale(200) {
 			trace := drive(t, cfg, hostileRoad(d, cfg), hostileDriver(d), seed)
-			for i, r := range trace[:len(trace)-1] {
+			for i, r := range trace[:len(trace)-1-wait] {
 				if r.Mode == safety.Emergency {
 					continue
 				}
-				v, next := r.Ego.Speed, trace[i+1].Ego
+				ego, next := trace[i+wait].Ego, trace[i+wait+1].Ego // while the command acts
+				v := r.Ego.Speed
 				if r.Low < -iso(v, 5, 3.5)-tiny || r.High > iso(v, 4, 2)+tiny {
 					require.Failf(t, "harsh command", "%+v", r)
 				}
-				releasing, stopping := r.Ego.Accel < -iso(v, 5, 3.5), v+r.Ego.Accel*0.1 <= 0 || next.Speed == 0
-				if jerk := math.Abs(next.Accel-r.Ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny {
+				releasing, stopping := ego.Accel < -iso(v, 5, 3.5), ego.Speed+ego.Accel*0.1 <= 0 || next.Speed == 0
+				if jerk := math.Abs(next.Accel-ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny {
 					require.Failf(t, "harsh jerk", "%v m/s³ after %+v", jerk, r)
 				}
-				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+tiny {
+				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+tiny+cfg.Flaws.Grade { // a changing grade is known a moment late
 					require.Failf(t, "speeding", "%+v", r)
 				}
 			}
@@ -135,13 +136,13 @@ func TestSteadyFollowingAtOneSecond(t *testing.T) {
 
 func TestGradedBraking(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
-		for seed := range 20 {
+		for seed := range 100 {
 			before := 0.0
 			for _, braking := range []float64{4, 6, 8} {
 				trace := drive(t, cfg, stopping(25, 41.5, 15, braking), fullThrottle, seed)
 				requireGuarantee(t, cfg, trace)
 				peak := trace.Result().MaxDecel
-				assert.Greater(t, peak, before)
+				assert.Greater(t, peak, before, "seed %d", seed)
 				if before = peak; braking == 6 {
 					assert.Less(t, peak, 6.0, "seed %d", seed)
 				}

@@ -1,6 +1,10 @@
 package safety
 
-import "math"
+import (
+	"math"
+
+	"github.com/headway/headway/vehicle"
+)
 
 // A plan is a way to stop: after one more step, brake as hard as these allow.
 type plan struct {
@@ -8,27 +12,42 @@ type plan struct {
 	jerk    float64 // m/s³; 0 means at once
 }
 
-// The closed forms below remove the lag. With p = x + τv and q = v + τa,
+// dynamics gives a car's stopping distances in closed form.
+//
+// The lag drops out. With p = x + τv and q = v + τa,
 // dp/dt = q and dq/dt = u. Where x peaks, v = 0 and x = p, so the peak of p, at
 // q = 0, bounds it. Keeping q at zero or above covers a car that comes to rest
 // and so sheds its braking.
+type dynamics struct {
+	vehicle.Model
+	commandPerJerk float64 // s; a jerk limit J is the bound |u − a| ≤ J·commandPerJerk
+}
 
-// reach returns how far p still rises, and until when, if the car holds the
-// command u for one step and then follows the plan. Seen from a faster lead, q is
-// negative.
-func (s *Shield) reach(q, accel, u float64, p plan) (distance, time float64) {
-	dt := s.car.Step
+func newDynamics(car vehicle.Params) dynamics {
+	model := vehicle.New(car)
+	return dynamics{model, car.Step / model.Response()}
+}
+
+// hold returns how far p moves under the command u within dt, for how long it
+// does, and q afterwards.
+func hold(q, u, dt float64) (distance, time, next float64) {
 	time = dt
 	if q >= 0 && q+u*dt < 0 {
 		time = q / -u
 	}
-	distance = time * (q + u*time/2)
-	q = max(0, q+u*dt)
+	return time * (q + u*time/2), time, max(0, q+u*dt)
+}
 
+// reach returns how far p still rises, and until when, if the car holds the
+// command u for one step and then follows the plan. Seen from a faster lead, q is
+// negative.
+func (d *dynamics) reach(q, accel, u float64, p plan) (distance, time float64) {
+	dt := d.Step
+	distance, time, q = hold(q, u, dt)
 	if p.jerk > 0 {
 		// The plan's commands lie under a ramp that starts here. One step along
 		// the plan leaves the same ramp, so a safe state has a safe successor.
-		start := accel + s.car.Response()*(u-accel) - p.jerk*(s.commandPerJerk-dt)
+		start := accel + d.Response()*(u-accel) - p.jerk*(d.commandPerJerk-dt)
 		if start > -p.braking {
 			t := min(start+p.braking, start+math.Sqrt(start*start+2*p.jerk*q)) / p.jerk
 			distance += t * (q + t*(start/2-t*p.jerk*(1.0/6)))
@@ -41,22 +60,22 @@ func (s *Shield) reach(q, accel, u float64, p plan) (distance, time float64) {
 }
 
 // stopping bounds the distance in which the car stops, after u, by the plan.
-func (s *Shield) stopping(x *State, u float64, p plan) float64 {
-	distance, _ := s.reach(s.settling(x), x.Accel, u, p)
-	return s.car.Lag*x.Speed + distance
+func (d *dynamics) stopping(x *State, u float64, p plan) float64 {
+	distance, _ := d.reach(d.settling(x), x.Accel, u, p)
+	return d.Lag*x.Speed + distance
 }
 
 // settling returns q, the speed at which the car settles under a command of zero.
-func (s *Shield) settling(x *State) float64 { return max(0, x.Speed+s.car.Lag*x.Accel) }
+func (d *dynamics) settling(x *State) float64 { return max(0, x.Speed+d.Lag*x.Accel) }
 
 // closest bounds from below every future minimum of the gap, if the ego holds u
 // for one step and then follows the plan, while the lead brakes to rest at b ≥ 0.
 // It falls as u rises.
-func (s *Shield) closest(x *State, u float64, p plan, b float64) float64 {
+func (d *dynamics) closest(x *State, u float64, p plan, b float64) float64 {
 	gap := math.Inf(1)
 	stopped := x.LeadSpeed <= 0
 	if stopped || b > 0 {
-		gap = x.Gap - s.stopping(x, u, p)
+		gap = x.Gap - d.stopping(x, u, p)
 		if stopped {
 			return gap
 		}
@@ -67,9 +86,9 @@ func (s *Shield) closest(x *State, u float64, p plan, b float64) float64 {
 	}
 	// The ego brakes harder, now or later, so the gap can be least while both
 	// move: the same problem, seen from the lead.
-	moving := s.overrun(x)
+	moving := d.overrun(x)
 	if b < p.braking {
-		distance, time := s.reach(s.settling(x)-x.LeadSpeed+s.car.Lag*b, x.Accel+b, u+b, plan{p.braking - b, p.jerk})
+		distance, time := d.reach(d.settling(x)-x.LeadSpeed+d.Lag*b, x.Accel+b, u+b, plan{p.braking - b, p.jerk})
 		if b*time <= x.LeadSpeed { // or else the lead stops first
 			moving -= distance
 		}
@@ -78,23 +97,52 @@ func (s *Shield) closest(x *State, u float64, p plan, b float64) float64 {
 }
 
 // overrun returns the gap that is left once the lag has run its course.
-func (s *Shield) overrun(x *State) float64 { return x.Gap - s.car.Lag*(x.Speed-x.LeadSpeed) }
+func (d *dynamics) overrun(x *State) float64 { return x.Gap - d.Lag*(x.Speed-x.LeadSpeed) }
+
+// worstGap is the least gap to both a lead that brakes at b and a stopped car at
+// the limit of sight.
+func (d *dynamics) worstGap(x *State, u float64, p plan, b, sight float64) float64 {
+	gap := sight - d.stopping(x, u, p)
+	if x.HasLead {
+		gap = min(gap, d.closest(x, u, p, b))
+	}
+	return gap
+}
 
 // largest returns the largest command in the interval whose margin, a falling
 // function in m, is positive, or else its low end. It errs on the safe side.
 func largest(in Interval, margin func(u float64) float64) float64 {
 	const (
-		pad      = 1e-6 // m; so that rounding along the boundary never crosses it
-		halvings = 24   // to a millionth of a m/s²
+		pad       = 1e-6 // m; so that rounding along the boundary never crosses it
+		precision = 1e-6 // m/s²
+		secants   = 10   // nearly always enough; halving finishes the rest
+		halvings  = 25
 	)
-	if margin(in.High) >= pad {
+	atHigh := margin(in.High) - pad
+	if atHigh >= 0 {
 		return in.High
 	}
-	for range halvings {
-		if mid := (in.Low + in.High) / 2; margin(mid) >= pad {
-			in.Low = mid
+	atLow := margin(in.Low) - pad
+	if !(atLow >= 0) {
+		return in.Low
+	}
+	// False position, with the Illinois rule: an end that stays put twice counts half.
+	wasSafe := false
+	for i := 0; i < secants+halvings && in.High-in.Low > precision; i++ {
+		share := atLow / (atLow - atHigh)
+		if i >= secants || !finite(share) {
+			share = 0.5
+		}
+		u := Interval{in.Low + precision/2, in.High - precision/2}.Clamp(in.Low + share*(in.High-in.Low))
+		at := margin(u) - pad
+		safe := at >= 0
+		if i > 0 && safe == wasSafe {
+			atLow, atHigh = atLow/2, atHigh/2
+		}
+		if wasSafe = safe; safe {
+			in.Low, atLow = u, at
 		} else {
-			in.High = mid
+			in.High, atHigh = u, at
 		}
 	}
 	return in.Low

@@ -18,6 +18,8 @@ const (
 	Constant LeadModel = "constant"
 )
 
+const slowSpeed, fastSpeed = 5, 20 // m/s
+
 // A Limit is a magnitude that depends on speed as those of ISO 15622 do:
 // constant up to 5 m/s and from 20 m/s, and linear between.
 type Limit struct {
@@ -29,14 +31,13 @@ type Limit struct {
 
 // At returns the limit at a speed in m/s.
 func (l Limit) At(speed float64) float64 {
-	const slow, fast = 5, 20
 	switch {
-	case speed <= slow:
+	case speed <= slowSpeed:
 		return l.Slow
-	case speed >= fast:
+	case speed >= fastSpeed:
 		return l.Fast
 	}
-	return l.Slow + (l.Fast-l.Slow)*(speed-slow)*(1.0/(fast-slow))
+	return l.Slow + (l.Fast-l.Slow)*(speed-slowSpeed)*(1.0/(fastSpeed-slowSpeed))
 }
 
 func (l Limit) least() float64 { return min(l.Slow, l.Fast) }

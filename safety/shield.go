@@ -9,15 +9,15 @@ import (
 // rounding is the shortfall of a margin, in m, that is put down to arithmetic.
 const rounding = 1e-9
 
-// A Shield decides on the safe interval, once per step, for one car.
+// A Shield decides on the safe interval, once per step, for one ideal car.
 type Shield struct {
-	set            Settings
-	car            vehicle.Model
-	comfortable    plan
-	full           plan
-	commandPerJerk float64 // s; a jerk limit J is the bound |u − a| ≤ J·commandPerJerk
-	sight          float64 // m
-	topSpeed       float64 // m/s from which the car can stop within sight
+	set         Settings
+	car         dynamics
+	comfortable plan
+	full        plan
+	sight       float64 // m
+	topSpeed    float64 // m/s from which the car can stop within sight
+	robust      *Robust // nil for an ideal car, whose state is no mere estimate
 
 	guaranteed bool
 	cramped    bool    // too close to stop in comfort if the lead brakes
@@ -25,21 +25,28 @@ type Shield struct {
 }
 
 // New returns a shield, ready for its first step, for valid settings.
-func New(set Settings, car vehicle.Params) *Shield {
+func New(set Settings, car vehicle.Params) *Shield { return newShield(set, car, nil) }
+
+func newShield(set Settings, car vehicle.Params, robust *Robust) *Shield {
+	var flaws Flaws
+	if robust != nil {
+		flaws = robust.flaws
+	}
+	braking := -car.MinAccel - flaws.Pull()
 	s := &Shield{
 		set:         set,
-		car:         vehicle.New(car),
-		comfortable: plan{min(set.Braking.least(), -car.MinAccel), set.Jerk.least()},
-		full:        plan{braking: -car.MinAccel},
+		car:         newDynamics(car),
+		comfortable: plan{min(set.Braking.least(), braking), set.Jerk.least()},
+		full:        plan{braking: braking},
 		sight:       math.Inf(1),
 		topSpeed:    math.Inf(1),
+		robust:      robust,
 	}
-	s.commandPerJerk = car.Step / s.car.Response()
 	if set.SensorRange > 0 {
 		const spare = 1 // m, so that cruising and not the guarantee limits the speed
-		lost := s.full.braking * (car.Lag + car.Step)
+		lost := braking*(car.Lag+flaws.LagSpread+car.Step+flaws.BlindTime()) + 2*flaws.Pull()*(car.Step+flaws.DeadTime)
 		s.sight = set.SensorRange
-		s.topSpeed = math.Sqrt(lost*lost+2*s.full.braking*(s.sight-set.MinGap-spare)) - lost
+		s.topSpeed = math.Sqrt(lost*lost+2*braking*(s.sight-set.MinGap-spare)) - lost
 	}
 	s.Reset()
 	return s
@@ -52,11 +59,15 @@ func (s *Shield) Reset() { s.guaranteed, s.cramped, s.keep = false, false, s.set
 // whatever lies ahead. After an emergency, the limit on braking wins over that
 // on jerk.
 func (s *Shield) Comfort(x *State) Interval {
-	allowed := Interval{
-		Low:  max(-s.set.Braking.At(x.Speed), s.car.MinAccel),
-		High: min(s.set.Accel.At(x.Speed), s.car.MaxAccel),
+	fastest := x.Speed
+	if s.robust != nil { // the limits hold when a command is given as well as when it acts
+		fastest = max(fastest, s.robust.ego.now.Speed)
 	}
-	change := s.set.Jerk.At(x.Speed) * s.commandPerJerk
+	allowed := Interval{
+		Low:  max(-s.set.Braking.At(fastest), s.car.MinAccel),
+		High: min(s.set.Accel.At(fastest), s.car.MaxAccel),
+	}
+	change := s.set.Jerk.At(fastest) * s.car.commandPerJerk
 	in := Interval{allowed.Clamp(x.Accel - change), allowed.Clamp(x.Accel + change)}
 
 	// The speed tends to v + τa, so to cap that is to rule out overshoot.
@@ -70,7 +81,7 @@ func (s *Shield) Comfort(x *State) Interval {
 func (s *Shield) Decide(x State) Decision {
 	if !x.finite() {
 		s.Reset()
-		return Decision{Interval: Interval{s.car.MinAccel, s.car.MinAccel}, Mode: Emergency}
+		return Decision{Interval: Interval{s.car.MinAccel, s.car.MinAccel}, Mode: Emergency, Reason: NotFinite}
 	}
 	comfort := s.Comfort(&x)
 	if s.set.LeadModel == Constant {
@@ -82,11 +93,13 @@ func (s *Shield) Decide(x State) Decision {
 		if x.NewLead {
 			s.Reset()
 		}
-		high = s.follow(&x, comfort)
+		if high = s.follow(&x, comfort); s.robust != nil && high > comfort.Low {
+			high = s.robust.keepClear(&x, Interval{comfort.Low, high})
+		}
 	}
-	high = s.guarantee(&x, comfort.Low, high)
+	high, reason := s.guarantee(&x, comfort.Low, high)
 
-	d := Decision{Interval: Interval{min(comfort.Low, high), high}, Guaranteed: s.guaranteed}
+	d := Decision{Interval: Interval{min(comfort.Low, high), high}, Guaranteed: s.guaranteed, Reason: reason}
 	switch {
 	case high < comfort.Low:
 		d.Mode = Emergency
@@ -102,7 +115,7 @@ func (s *Shield) paperRule(x *State, comfort Interval) Decision {
 	d := Decision{Interval: comfort}
 	if x.HasLead {
 		margin := func(u float64) float64 {
-			return s.closest(x, u, s.comfortable, max(0, -x.LeadAccel)) - s.set.MinGap
+			return s.car.closest(x, u, s.comfortable, max(0, -x.LeadAccel)) - s.set.MinGap
 		}
 		d.High = largest(comfort, margin)
 		if d.High == d.Low && margin(d.Low) < -rounding {
@@ -130,64 +143,92 @@ func (s *Shield) follow(x *State, comfort Interval) float64 {
 
 // comfortMargin is the room to spare, in m, in a comfortable stop after u.
 func (s *Shield) comfortMargin(x *State, u float64) float64 {
-	return s.closest(x, u, s.comfortable, max(s.set.OrdinaryBraking, -x.LeadAccel)) - s.set.MinGap
+	return s.car.closest(x, u, s.comfortable, max(s.set.OrdinaryBraking, -x.LeadAccel)) - s.set.MinGap
 }
 
 // graded returns the highest command that keeps the gap if the lead holds its
 // present braking: a comfortable one, or else the least constant braking that does.
 func (s *Shield) graded(x *State, comfort Interval) float64 {
 	b := max(0, -x.LeadAccel)
-	if best := s.closest(x, s.car.MinAccel, s.full, b); best < s.keep-rounding {
+	if best := s.car.closest(x, s.car.MinAccel, s.full, b); best < s.keep-rounding {
 		// Out of reach. Settle once on a gap that leaves some braking in reserve.
 		s.keep = max(s.set.LastGap, (best+s.set.LastGap)/2)
 	}
-	gently := func(u float64) float64 { return s.closest(x, u, s.comfortable, b) - s.keep }
+	gently := func(u float64) float64 { return s.car.closest(x, u, s.comfortable, b) - s.keep }
 	if gently(comfort.Low) >= -rounding {
 		return largest(comfort, gently)
 	}
 	const slightest = -0.01 // m/s²; a constant command must brake to end in a stop
-	return largest(Interval{s.car.MinAccel, min(slightest, comfort.High)}, func(u float64) float64 {
-		return s.closest(x, u, plan{braking: -u}, b) - s.keep
-	})
+	steadily := func(lowest, keep float64) float64 {
+		return largest(Interval{lowest, min(slightest, comfort.High)}, func(u float64) float64 {
+			return s.car.closest(x, u, plan{braking: -u}, b) - keep
+		})
+	}
+	high := steadily(s.car.MinAccel, s.keep)
+	if s.robust != nil && s.guaranteed {
+		// Leave the guarantee its cushion, or it takes it with a stab at the end.
+		lowest := comfort.Low
+		if x.Accel < lowest || b > s.set.OrdinaryBraking || high < lowest && gently(lowest) < -s.robust.forgiven(x.Speed) {
+			lowest = s.car.MinAccel
+		}
+		high = min(max(high, lowest), steadily(lowest, s.keep+s.robust.cushion(x.Speed)))
+	}
+	return high
 }
 
 // guarantee lowers high as far as the worst case demands. Where the guarantee
-// does not hold, it lowers it, but not below low, so as to regain it.
-func (s *Shield) guarantee(x *State, low, high float64) float64 {
-	margin := func(u float64) float64 { return s.worstMargin(x, u) }
+// does not hold, it says why, and lowers high, but not below low, so as to regain it.
+func (s *Shield) guarantee(x *State, low, high float64) (float64, Reason) {
+	exact, reason := s.robust == nil, TooClose
 	switch {
-	case x.HasLead && (x.Gap < s.set.MinGap-rounding || x.LeadAccel < -s.set.LeadBraking-rounding):
-		s.guaranteed = false
+	case exact && x.HasLead && x.LeadAccel < -s.set.LeadBraking-rounding:
+		s.guaranteed, reason = false, LeadBraking
 	case !s.guaranteed:
 		// Not at the first moment that full braking could keep it: that would end
 		// a gentle recovery with a stab of the brakes.
-		s.guaranteed = margin(min(high, max(low, min(x.Accel, 0)))) >= 0
+		s.guaranteed = s.proves(x, min(high, max(low, min(x.Accel, 0))))
+	case exact && x.HasLead && x.Gap < s.set.MinGap-rounding:
+		s.guaranteed, reason = false, GapLost
 	}
 	if s.guaranteed {
+		margin := func(u float64) float64 { return s.margin(x, u) }
 		s.keep = s.set.MinGap
 		low = min(low, high)
 		if capped := largest(Interval{low, high}, margin); capped > low || margin(low) >= 0 {
-			return capped
+			return capped, NoReason
 		}
-		if margin(s.car.MinAccel) >= -rounding {
-			return largest(Interval{s.car.MinAccel, low}, margin)
+		// Full braking keeps the true margin, even where its bound has gone negative.
+		if !exact || margin(s.car.MinAccel) >= -rounding {
+			return largest(Interval{s.car.MinAccel, low}, margin), NoReason
 		}
-		s.guaranteed = false // the world broke an assumption
+		s.guaranteed, reason = false, LeadJumped
 	}
 	if high <= low || !x.HasLead {
-		return high
+		return high, reason
 	}
-	return s.reopen(x, Interval{low, high}, worstRoom)
+	return s.reopen(x, Interval{low, high}, worstRoom), reason
+}
+
+// proves says whether the guarantee can begin with the command u.
+func (s *Shield) proves(x *State, u float64) bool {
+	if s.robust != nil {
+		return s.robust.settled() && s.robust.margin(u) >= 0
+	}
+	return (!x.HasLead || x.Gap >= s.set.MinGap-rounding) && s.worstMargin(x, u) >= 0
+}
+
+// margin bounds the worst-case margin of the true state.
+func (s *Shield) margin(x *State, u float64) float64 {
+	if s.robust != nil {
+		return s.robust.margin(u)
+	}
+	return s.worstMargin(x, u)
 }
 
 // worstMargin is the room to spare, in m, if the car brakes in full after u, and
 // both the lead and whatever is just out of sight do their worst.
 func (s *Shield) worstMargin(x *State, u float64) float64 {
-	gap := s.sight - s.stopping(x, u, s.full)
-	if x.HasLead {
-		gap = min(gap, s.closest(x, u, s.full, s.set.LeadBraking))
-	}
-	return gap - s.set.MinGap
+	return s.car.worstGap(x, u, s.full, s.set.LeadBraking, s.sight) - s.set.MinGap
 }
 
 // A room is the margin of a state in which the car holds its acceleration.
@@ -201,11 +242,14 @@ func worstRoom(s *Shield, x State) float64   { return s.worstMargin(&x, x.Accel)
 func (s *Shield) reopen(x *State, in Interval, room room) float64 {
 	const surplus = 0.5 // m; aiming past zero gets there in a finite time
 	now := room(s, *x)
-	want := now + (surplus-now)*s.car.Step/s.set.RecoveryTime
+	in.Low = in.Clamp(-s.comfortable.braking)
+	return s.steer(x, in, room, now+(surplus-now)*s.car.Step/s.set.RecoveryTime)
+}
 
+// steer returns the highest command that leaves the wanted room one step on.
+func (s *Shield) steer(x *State, in Interval, room room, want float64) float64 {
 	lead := vehicle.State{Position: x.Gap, Speed: x.LeadSpeed, Accel: x.LeadAccel}.Hold(s.car.Step)
 	next := State{HasLead: true, LeadSpeed: lead.Speed, LeadAccel: lead.Accel}
-	in.Low = in.Clamp(-s.comfortable.braking)
 	return largest(in, func(u float64) float64 {
 		ego := s.car.Next(vehicle.State{Speed: x.Speed, Accel: x.Accel}, u)
 		next.Speed, next.Accel, next.Gap = ego.Speed, ego.Accel, lead.Position-ego.Position

@@ -12,6 +12,10 @@ import (
 type Config struct {
 	// Vehicle is the ego car.
 	Vehicle vehicle.Params `json:"vehicle" yaml:"vehicle"`
+	// Flaws bound the errors of the car, the road and the sensors. The shield allows for them.
+	Flaws safety.Flaws `json:"flaws" yaml:"flaws"`
+	// ActualFlaws makes the true car differ from the declared one, unknown to the shield; 0 means as declared.
+	ActualFlaws safety.Flaws `json:"actual_flaws" yaml:"actual_flaws"`
 	// Shielded is false to let every request within the car's limits through.
 	Shielded bool `json:"shielded" yaml:"shielded"`
 	// Shield holds the shield's limits and assumptions.
@@ -40,10 +44,39 @@ func PaperConfig() Config {
 	return c
 }
 
+// RealisticConfig returns a car with delays, noisy sensors and an uncertain lag, on a hilly road.
+func RealisticConfig() Config {
+	c := DefaultConfig()
+	c.Flaws = safety.Flaws{
+		DeadTime: 0.2, LagSpread: 0.1, Grade: 0.06,
+		SensorDelay: 0.1, GapNoise: 0.3, SpeedNoise: 0.2, EstimateLeadAccel: true,
+	}
+	return c
+}
+
+// trueFlaws returns the flaws that the simulated car has.
+func (c *Config) trueFlaws() safety.Flaws {
+	actual, declared := &c.ActualFlaws, &c.Flaws
+	return safety.Flaws{
+		DeadTime:          cmp.Or(actual.DeadTime, declared.DeadTime),
+		LagSpread:         cmp.Or(actual.LagSpread, declared.LagSpread),
+		Grade:             cmp.Or(actual.Grade, declared.Grade),
+		Grip:              cmp.Or(actual.Grip, declared.Grip),
+		Power:             cmp.Or(actual.Power, declared.Power),
+		SensorDelay:       cmp.Or(actual.SensorDelay, declared.SensorDelay),
+		GapNoise:          cmp.Or(actual.GapNoise, declared.GapNoise),
+		SpeedNoise:        cmp.Or(actual.SpeedNoise, declared.SpeedNoise),
+		Dropout:           cmp.Or(actual.Dropout, declared.Dropout),
+		EstimateLeadAccel: actual.EstimateLeadAccel || declared.EstimateLeadAccel,
+	}
+}
+
 // Validate reports the first impossible setting.
 func (c Config) Validate() error {
 	return cmp.Or(
 		check.In("vehicle", c.Vehicle.Validate()),
+		check.In("flaws", c.Flaws.Validate(c.Vehicle)),
+		check.In("actual_flaws", c.trueFlaws().Validate(c.Vehicle)),
 		check.In("shield", c.Shield.Validate()),
 		check.Range("spacing.standstill", c.Spacing.Standstill, 0.1, 100),
 		check.Range("spacing.fade_speed", c.Spacing.FadeSpeed, 0, 100),

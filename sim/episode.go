@@ -5,7 +5,9 @@ import (
 	"github.com/headway/headway/vehicle"
 )
 
-// An Observation is what the car can sense at one step, and what it may do.
+// An Observation is what the car can sense at one step, and what it may do. For a
+// car with flaws, the state is an estimate, for the moment when this step's
+// command starts to act.
 type Observation struct {
 	Time float64 // s; 0 on an episode's first step
 	safety.State
@@ -31,9 +33,13 @@ type Episode struct {
 	car    vehicle.Model
 	shield *safety.Shield
 	rate   float64 // steps per s; dividing by it gives times such as 0.3 exactly
+	// A car with flaws has these in place of car and shield.
+	flawed *flawedCar
+	robust *safety.Robust
 
 	traffic Traffic
 	step    int
+	leads   int // new leads so far
 	now     Row // lacks request and command until the step is taken
 	obs     Observation
 	taken   Row
@@ -44,19 +50,26 @@ func NewEpisode(cfg Config) (*Episode, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	return &Episode{
-		cfg:    cfg,
-		car:    vehicle.New(cfg.Vehicle),
-		shield: safety.New(cfg.Shield, cfg.Vehicle),
-		rate:   1 / cfg.Vehicle.Step,
-	}, nil
+	e := &Episode{cfg: cfg, car: vehicle.New(cfg.Vehicle), rate: 1 / cfg.Vehicle.Step}
+	if flaws := cfg.trueFlaws(); flaws == (safety.Flaws{}) {
+		e.shield = safety.New(cfg.Shield, cfg.Vehicle)
+	} else {
+		e.flawed, e.robust = newFlawedCar(cfg.Vehicle, flaws), safety.NewRobust(cfg.Shield, cfg.Vehicle, cfg.Flaws)
+	}
+	return e, nil
 }
 
 // Reset starts the episode at time 0. The seed draws what is random in the car itself.
-func (e *Episode) Reset(traffic Traffic, _ uint64) {
-	e.traffic, e.step, e.now = traffic, 0, Row{}
-	e.shield.Reset()
-	e.arrive(Ego{State: traffic.Start(&e.cfg)})
+func (e *Episode) Reset(traffic Traffic, seed uint64) {
+	e.traffic, e.step, e.leads, e.now = traffic, 0, 0, Row{}
+	start := traffic.Start(&e.cfg)
+	if e.flawed == nil {
+		e.shield.Reset()
+	} else {
+		e.flawed.start(start, seed)
+		e.robust.Reset()
+	}
+	e.arrive(Ego{State: start})
 }
 
 // Observation returns what a controller sees now. The next step overwrites it.
@@ -73,10 +86,19 @@ func (e *Episode) Step(request float64) *Row {
 	row := &e.taken
 	row.Request = request
 	row.Command = row.Admit(request, e.car.MinAccel)
-	if !row.Last {
-		e.step++
-		e.arrive(Ego{State: e.car.Next(row.Ego, row.Command), Recovering: e.recovering()})
+	if row.Last {
+		return row
 	}
+	ego := Ego{Recovering: row.Reason == safety.TooClose}
+	if e.flawed == nil {
+		ego.State = e.car.Next(row.Ego, row.Command)
+	} else {
+		ego.State = e.flawed.next(row.Ego, e.robust.Actuate(row.Command))
+		// News of a cut-in may still be on its way to the shield.
+		ego.Recovering = ego.Recovering || row.Guaranteed && e.flawed.delivered != e.leads
+	}
+	e.step++
+	e.arrive(ego)
 	return row
 }
 
@@ -94,10 +116,6 @@ func (e *Episode) Drive(c Controller, visit func(*Row)) error {
 			return nil
 		}
 	}
-}
-
-func (e *Episode) recovering() bool {
-	return e.cfg.Shielded && e.cfg.Shield.LeadModel == safety.WorstCase && !e.now.Guaranteed
 }
 
 // arrive brings traffic, sensors and shield to the time of the present step.
@@ -118,15 +136,29 @@ func (e *Episode) arrive(ego Ego) {
 		obs.Gap, obs.LeadSpeed, obs.LeadAccel = now.Lead.Gap, now.Lead.Speed, now.Lead.Accel
 	}
 
-	obs.Comfort = e.shield.Comfort(&obs.State)
 	now.Decision = safety.Decision{Interval: safety.Interval{Low: e.car.MinAccel, High: e.car.MaxAccel}}
-	if e.cfg.Shielded {
+	if e.flawed != nil {
+		e.perceive()
+	} else if obs.Comfort = e.shield.Comfort(&obs.State); e.cfg.Shielded {
 		now.Decision = e.shield.Decide(obs.State)
 	}
 	if now.Manual {
 		now.Decision = safety.Decision{}
 	}
 	obs.Interval = now.Interval
+}
+
+// perceive replaces the true observation by what a flawed car makes of it, and decides on that.
+func (e *Episode) perceive() {
+	obs := &e.obs
+	if obs.NewLead {
+		e.leads++
+	}
+	obs.State = e.robust.Observe(e.flawed.sense(e.step, e.now.Ego.Position, sighting{obs.State, e.leads}))
+	obs.GapToKeep = e.cfg.Spacing.Gap(obs.Speed, obs.TimeGap)
+	if obs.Comfort = e.robust.Comfort(); e.cfg.Shielded {
+		e.now.Decision = e.robust.Decide()
+	}
 }
 
 // Run drives one episode and returns its trace.

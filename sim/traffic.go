@@ -43,15 +43,32 @@ type Lead struct {
 
 // BrakeInFull returns the least gap, in m, that full braking from now on leaves
 // behind a lead that holds its acceleration. If they touch, it returns 0 and the
-// closing speed at impact, in m/s.
+// closing speed at impact, in m/s. A car with flaws has the worst lag and grade
+// declared, and holds its acceleration until braking could first act.
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
-	car := vehicle.New(c.Vehicle)
+	params := c.Flaws.Gripping(c.Vehicle)
+	params.Lag += c.Flaws.LagSpread
+	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), params.Steps(c.Flaws.BlindTime()+c.noticeTime(lead.Accel))
 	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
 	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
 		if ego.Speed == 0 {
 			return leastGap, 0
 		}
-		ego, ahead = car.Next(ego, car.MinAccel), ahead.Hold(car.Step)
+		u := full
+		if wait--; wait >= 0 {
+			u = ego.Accel
+		}
+		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)
 	}
 	return 0, max(0, ego.Speed-ahead.Speed)
+}
+
+// noticeTime is how long the readings take to show a new lead's braking, in s, if
+// that is not measured: its change of speed must outgrow the noise.
+func (c *Config) noticeTime(accel float64) float64 {
+	const longest = 0.5 // s; braking that takes longer to show is too slight to matter
+	if !c.Flaws.EstimateLeadAccel || accel >= 0 {
+		return 0
+	}
+	return min(longest, 2*c.Vehicle.Step+2*c.Flaws.SpeedNoise/-accel)
 }

@@ -40,6 +40,12 @@ func (p Params) Validate() error {
 	)
 }
 
+// Clamp returns the nearest command within the car's limits.
+func (p *Params) Clamp(u float64) float64 { return min(max(u, p.MinAccel), p.MaxAccel) }
+
+// Steps returns the whole number of steps that is nearest to t seconds.
+func (p *Params) Steps(t float64) int { return int(math.Round(t / p.Step)) }
+
 // State is a car's motion at one instant.
 type State struct {
 	Position float64 // m
@@ -72,8 +78,10 @@ func (m *Model) Response() float64 { return m.response }
 
 // Next returns the state one step after s, under the command u, which is first
 // clamped to the car's limits.
-func (m *Model) Next(s State, u float64) State {
-	u = min(max(u, m.MinAccel), m.MaxAccel)
+func (m *Model) Next(s State, u float64) State { return m.Roll(s, m.Clamp(u)) }
+
+// Roll is [Model.Next] without the limits, for a u that includes the pull of a grade.
+func (m *Model) Roll(s State, u float64) State {
 	if s.Speed <= 0 && s.Accel <= 0 {
 		return m.fromRest(s.Position, u, m.Step)
 	}

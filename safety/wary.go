@@ -1,0 +1,59 @@
+package safety
+
+import "github.com/headway/headway/vehicle"
+
+// The bounds on which a flawed car's guarantee rests jump with the noise, and a
+// car that rode them would stab at its brakes. What follows keeps it clear of
+// them, by the smooth estimate. It serves comfort alone.
+
+// keepClear returns the highest command that nears the wary margins gradually. A
+// shortfall is made up as briskly if a stop is in view, and otherwise at leisure.
+func (r *Robust) keepClear(x *State, in Interval) float64 {
+	const approachTime, plainBraking = 1, -0.8 // s, m/s²
+	s := r.shield
+	stopping := x.LeadAccel < plainBraking || x.LeadSpeed < slowSpeed
+	if now := waryRoom(s, *x); now > 0 || s.guaranteed && stopping {
+		return s.steer(x, in, waryRoom, now*(1-s.car.Step/approachTime))
+	}
+	return s.reopen(x, in, waryRoom)
+}
+
+// waryRoom is the lesser of the two rooms, with allowance for the flaws.
+func waryRoom(s *Shield, x State) float64 {
+	// The guarantee's room must also outlast the speed that a lead sheds, in ordinary
+	// braking, before the filter is sure of it and while the ego's braking builds up.
+	const sure, buildUp = 5, 0.25 // noises, s
+	r := s.robust
+	shed := sure*r.flaws.SpeedNoise + buildUp*s.set.OrdinaryBraking
+	return min(comfortRoom(s, r.wary(x, s.set.OrdinaryBraking)), r.waryWorstRoom(x, shed))
+}
+
+// waryWorstRoom is the guarantee's room once the lead has shed some speed, in m/s.
+func (r *Robust) waryWorstRoom(x State, shed float64) float64 {
+	s := r.shield
+	x = r.wary(x, s.set.LeadBraking)
+	x.LeadSpeed = max(0, x.LeadSpeed-shed)
+	x.Speed += (r.ego.steepest - r.ego.pull) * (r.flaws.DeadTime + s.car.Step)
+	return s.car.closest(&x, x.Accel, s.full, s.set.LeadBraking) - s.set.MinGap
+}
+
+// wary returns the state if the lead is nearer and slower than it seems, and began
+// to brake at b as long ago as can have gone unanswered.
+func (r *Robust) wary(x State, b float64) State {
+	t := r.flaws.BlindTime()
+	lead := vehicle.State{Speed: max(0, x.LeadSpeed-2*r.flaws.SpeedNoise), Accel: -max(0, b+x.LeadAccel)}.Hold(t)
+	x.Gap, x.LeadSpeed = x.Gap-r.cushion(x.Speed)+lead.Position-x.LeadSpeed*t, lead.Speed
+	return x
+}
+
+// forgiven is the distance, in m, by which a comfortable stop may fall short before
+// it is an emergency: two thirds of what the higher limit at low speeds will make up.
+func (r *Robust) forgiven(speed float64) float64 {
+	s, v := r.shield, min(speed, fastSpeed)
+	return v * v / 3 * (1/s.comfortable.braking - 1/min(s.set.Braking.At(2*v/3), s.full.braking))
+}
+
+// cushion is the gap, in m, that the noise and the longest lag can take from a bound.
+func (r *Robust) cushion(speed float64) float64 {
+	return 2*r.flaws.GapNoise + (r.corners[0].Lag-r.shield.car.Lag)*speed
+}
