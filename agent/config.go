@@ -47,7 +47,7 @@ func DefaultConfig() Config {
 	}
 }
 
-// Preset returns the settings that go by a name: default or paper.
+// Preset returns the settings that go by a name: default, paper or realistic.
 func Preset(name string) (Config, error) {
 	cfg := DefaultConfig()
 	if name == "paper" {
@@ -56,7 +56,10 @@ func Preset(name string) (Config, error) {
 		cfg.Training.Discount, cfg.Training.Huber, cfg.Training.ValueKnee = 0.995, 0.02, 0.03
 		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 64
 	}
-	return cfg, check.OneOf("preset", name, "default", "paper")
+	if name == "realistic" {
+		cfg.Config = sim.RealisticConfig()
+	}
+	return cfg, check.OneOf("preset", name, "default", "paper", "realistic")
 }
 
 // Validate reports the first impossible setting.

@@ -1,6 +1,9 @@
 package safety
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // State is what the shield knows at one step.
 type State struct {
@@ -52,7 +55,6 @@ const (
 	// NoReason goes with a guarantee, and with a shield that never gives one.
 	NoReason Reason = iota
 	// TooClose is a gap, such as a cut-in leaves, too short to guarantee as yet.
-	// It is the only reason that contradicts no assumption.
 	TooClose
 	// NotFinite is a state that holds an infinity or a NaN.
 	NotFinite
@@ -68,9 +70,18 @@ const (
 	CarResponse
 )
 
-func (r Reason) String() string {
-	return [...]string{"", "too-close", "not-finite", "lead-braking", "lead-jumped", "gap-lost", "sensor-silent", "car-response"}[r]
+var reasonNames = []string{"", "too-close", "not-finite", "lead-braking", "lead-jumped", "gap-lost", "sensor-silent", "car-response"}
+
+func (r Reason) String() string { return reasonNames[r] }
+
+// ParseReason is the inverse of [Reason.String].
+func ParseReason(name string) (r Reason, ok bool) {
+	i := slices.Index(reasonNames, name)
+	return Reason(max(0, i)), i >= 0
 }
+
+// Contradicts says whether the reason is a broken assumption.
+func (r Reason) Contradicts() bool { return r > TooClose }
 
 // A Decision is the shield's answer for one step.
 type Decision struct {
@@ -79,7 +90,8 @@ type Decision struct {
 	// Guaranteed says that the gap will stay at or above the least gap until a
 	// new lead appears or an assumption breaks.
 	Guaranteed bool
-	Reason     Reason
+	// Reason says why not.
+	Reason Reason
 }
 
 // Admit returns the command that the car gets for a request: the nearest in the

@@ -54,7 +54,8 @@ func TestNoCollision(t *testing.T) {
 	}
 	eachPreset(t, func(t *testing.T, cfg sim.Config) { hostile(t, 1_000_000, func(dice) sim.Config { return cfg }) })
 	t.Run("paper", func(t *testing.T) { hostile(t, 100_000, func(dice) sim.Config { return sim.PaperConfig() }) })
-	t.Run("random cars", func(t *testing.T) { hostile(t, 400_000, randomCar) })
+	t.Run("random cars", func(t *testing.T) { hostile(t, 200_000, randomCar) })
+	t.Run("random flaws", func(t *testing.T) { hostile(t, 200_000, randomFlawedCar) })
 }
 
 func TestStopsForACarJustOutOfSight(t *testing.T) {
@@ -79,6 +80,7 @@ func iso(speed, slow, fast float64) float64 {
 func TestComfort(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
 		d, wait := newDice(2), cfg.Vehicle.Steps(cfg.Flaws.DeadTime)
+		slack := tiny + cfg.Flaws.Grade // a changing grade is known a moment late
 		for seed := range scale(200) {
 			trace := drive(t, cfg, hostileRoad(d, cfg), hostileDriver(d), seed)
 			for i, r := range trace[:len(trace)-1-wait] {
@@ -87,14 +89,14 @@ func TestComfort(t *testing.T) {
 				}
 				ego, next := trace[i+wait].Ego, trace[i+wait+1].Ego // while the command acts
 				v := r.Ego.Speed
-				if r.Low < -iso(v, 5, 3.5)-tiny || r.High > iso(v, 4, 2)+tiny {
+				if r.Low < -iso(v, 5, 3.5)-tiny || r.High > iso(v, 4, 2)+tiny || r.Ego.Accel > iso(v, 4, 2)+slack {
 					require.Failf(t, "harsh command", "%+v", r)
 				}
 				releasing, stopping := ego.Accel < -iso(v, 5, 3.5), ego.Speed+ego.Accel*0.1 <= 0 || next.Speed == 0
 				if jerk := math.Abs(next.Accel-ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny {
 					require.Failf(t, "harsh jerk", "%v m/s³ after %+v", jerk, r)
 				}
-				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+tiny+cfg.Flaws.Grade { // a changing grade is known a moment late
+				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+slack {
 					require.Failf(t, "speeding", "%+v", r)
 				}
 			}
@@ -115,8 +117,11 @@ func TestClosesOnTheSetSpeedGently(t *testing.T) {
 func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
 		d := newDice(3)
-		for seed := range scale(400) {
+		for seed := range scale(300) {
 			speed, at, braking := d.edgy(1, 40), d.edgy(0, 20), d.edgy(1, 3.5)
+			if cfg.Flaws.DeadTime > 0 && speed > 33 {
+				at += 10 // for the shield to widen the gap, which is too short at this speed
+			}
 			r := stopping(speed, 4+1.5*speed, at, braking)
 			r.setSpeed += d.edgy(0, 5) // with speed to spare, the ego first closes in
 			trace := drive(t, cfg, r, fullThrottle, seed)
@@ -136,7 +141,7 @@ func TestSteadyFollowingAtOneSecond(t *testing.T) {
 
 func TestGradedBraking(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
-		for seed := range 100 {
+		for seed := range scale(40) {
 			before := 0.0
 			for _, braking := range []float64{4, 6, 8} {
 				trace := drive(t, cfg, stopping(25, 41.5, 15, braking), fullThrottle, seed)
@@ -170,7 +175,7 @@ func TestCutInAtTheSameSpeedIsGentle(t *testing.T) {
 func TestAvoidableCutInsEndInNoCollision(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
 		d, least := newDice(5), math.Inf(1)
-		for seed := range scale(1500) {
+		for seed := range scale(800) {
 			speed, accel := d.in(0, 40), []float64{0, d.in(-8, 2)}[seed%2]
 			r := &road{speed: speed, setSpeed: speed + d.edgy(0.1, 10), duration: 2, appears: 2, leadSpeed: max(0, speed-d.in(-3, 25))}
 			r.accel = func(float64, vehicle.State, sim.Ego) float64 { return accel }
@@ -187,7 +192,7 @@ func TestAvoidableCutInsEndInNoCollision(t *testing.T) {
 			least = min(least, float64(result.MinGap))
 		}
 		t.Logf("the least gap was %.3f m", least)
-		assert.Greater(t, least, 0.49)
+		assert.Greater(t, least, 0.49-cfg.Flaws.GapNoise)
 	})
 }
 

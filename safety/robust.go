@@ -212,6 +212,9 @@ func (r *Robust) Decide() Decision {
 	return d
 }
 
+// Yield ends the guarantee, when a command is to come from outside the interval.
+func (r *Robust) Yield() { r.shield.Reset() }
+
 // Actuate takes this step's command, and returns what to send to the actuators:
 // the same, less the estimated pull of the grade.
 func (r *Robust) Actuate(command float64) float64 {

@@ -63,9 +63,13 @@ func (s *Shield) Comfort(x *State) Interval {
 	if s.robust != nil { // the limits hold when a command is given as well as when it acts
 		fastest = max(fastest, s.robust.ego.now.Speed)
 	}
+	// The limit on acceleration falls with speed, so the lag must be led down it.
+	limit := s.set.Accel.At(fastest)
+	soon := s.set.Accel.At(fastest + s.car.Step*limit)
+	ease := max(0, x.Accel+(soon-x.Accel)/s.car.Response())
 	allowed := Interval{
 		Low:  max(-s.set.Braking.At(fastest), s.car.MinAccel),
-		High: min(s.set.Accel.At(fastest), s.car.MaxAccel),
+		High: min(limit, ease, s.car.MaxAccel),
 	}
 	change := s.set.Jerk.At(fastest) * s.car.commandPerJerk
 	in := Interval{allowed.Clamp(x.Accel - change), allowed.Clamp(x.Accel + change)}

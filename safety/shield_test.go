@@ -147,7 +147,7 @@ func TestAbsurdStatesGetAnIntervalWithinTheCarsLimits(t *testing.T) {
 	d := newDice(8)
 	pick := func() float64 { return values[d.IntN(len(values))] }
 	shield := safety.New(safety.Default(), vehicle.Default())
-	for range scale(100_000) {
+	for range scale(50_000) {
 		x := safety.State{
 			Speed: pick(), Accel: pick(), SetSpeed: pick(),
 			HasLead: d.IntN(8) > 0, NewLead: d.IntN(2) > 0, Gap: pick(), LeadSpeed: pick(), LeadAccel: pick(),

@@ -128,8 +128,11 @@ func hostileDriver(d dice) driver {
 
 func drive(t testing.TB, cfg sim.Config, r *road, c driver, seed int) sim.Trace {
 	t.Helper()
-	trace, err := sim.Run(cfg, r, c, uint64(seed))
+	episode, err := sim.NewEpisode(cfg)
 	require.NoError(t, err)
+	episode.Reset(r, uint64(seed))
+	trace := make(sim.Trace, 0, cfg.Vehicle.Steps(r.duration)+2)
+	require.NoError(t, episode.Drive(c, func(row *sim.Row) { trace = append(trace, *row) }))
 	return trace
 }
 

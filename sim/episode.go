@@ -144,6 +144,9 @@ func (e *Episode) arrive(ego Ego) {
 	}
 	if now.Manual {
 		now.Decision = safety.Decision{}
+		if e.robust != nil {
+			e.robust.Yield()
+		}
 	}
 	obs.Interval = now.Interval
 }

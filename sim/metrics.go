@@ -42,6 +42,8 @@ type Result struct {
 	Emergency   float64 `json:"emergency_s"`
 	// Overruled is the share of steps at which the shield changed the request.
 	Overruled float64 `json:"overruled"`
+	// Contradicted names the first of the shield's assumptions that it saw broken.
+	Contradicted string `json:"contradicted,omitempty"`
 
 	// The ConstraintNet benchmark's scores, over the steps with a lead that is
 	// slower than the set speed. H is twice the gap over the gap to keep.
@@ -71,6 +73,7 @@ type Meter struct {
 	braking     bool    // it was an emergency
 
 	collision              bool
+	contradicted           safety.Reason
 	minGap, minTTC, minH   float64
 	maxDecel, emergency    float64
 	overruled              int
@@ -99,6 +102,9 @@ func (m *Meter) Add(r *Row) {
 		}
 	}
 	m.time, m.accel, m.braking = r.Time, a, r.Mode == safety.Emergency
+	if r.Reason.Contradicts() && m.contradicted == safety.NoReason {
+		m.contradicted = r.Reason
+	}
 	m.accel2.add(a * a)
 	m.maxDecel = max(m.maxDecel, -a)
 	if !(math.Abs(r.Request-r.Command) <= overruledBy) {
@@ -128,19 +134,20 @@ func (m *Meter) Add(r *Row) {
 // Result returns the figures of the rows so far.
 func (m *Meter) Result() Result {
 	r := Result{
-		Steps:       m.jerk2.n,
-		Collision:   m.collision,
-		MinGap:      Measure(m.minGap),
-		MinTTC:      Measure(m.minTTC),
-		MeanTimeGap: m.timeGap.measure(),
-		MaxDecel:    m.maxDecel,
-		RMSAccel:    math.Sqrt(m.accel2.orZero()),
-		RMSJerk:     math.Sqrt(m.jerk2.orZero()),
-		Emergency:   m.emergency,
-		Overruled:   float64(m.overruled) / float64(max(1, m.accel2.n)),
-		Safety:      Measure(math.NaN()),
-		Discomfort:  m.scoredAccel2.measure() + Measure(m.scoredJerk2.orZero()/2),
-		Tracking:    min(9, m.tracking.measure()),
+		Steps:        m.jerk2.n,
+		Collision:    m.collision,
+		MinGap:       Measure(m.minGap),
+		MinTTC:       Measure(m.minTTC),
+		MeanTimeGap:  m.timeGap.measure(),
+		MaxDecel:     m.maxDecel,
+		RMSAccel:     math.Sqrt(m.accel2.orZero()),
+		RMSJerk:      math.Sqrt(m.jerk2.orZero()),
+		Emergency:    m.emergency,
+		Contradicted: m.contradicted.String(),
+		Overruled:    float64(m.overruled) / float64(max(1, m.accel2.n)),
+		Safety:       Measure(math.NaN()),
+		Discomfort:   m.scoredAccel2.measure() + Measure(m.scoredJerk2.orZero()/2),
+		Tracking:     min(9, m.tracking.measure()),
 	}
 	if m.tracking.n > 0 {
 		r.Safety = Measure(min(1, m.minH/2))

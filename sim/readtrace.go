@@ -29,6 +29,7 @@ const (
 	colTimeGap
 	colGapToKeep
 	colLeadID
+	colReason
 	traceColumns
 )
 
@@ -124,6 +125,10 @@ func (t *traceReader) row() Row {
 	guaranteed := t.number(colGuaranteed)
 	t.check(guaranteed == 0 || guaranteed == 1, colGuaranteed, "must be 1 or 0")
 	r.Guaranteed = guaranteed == 1
+	if t.place[colReason] >= 0 {
+		r.Reason, known = safety.ParseReason(strings.ToLower(t.Cell(t.place[colReason])))
+		t.check(known, colReason, "must be empty, or a reason such as too-close")
+	}
 
 	r.SetSpeed, r.TimeGap, r.GapToKeep = t.number(colSetSpeed), t.number(colTimeGap), t.number(colGapToKeep)
 	if math.IsNaN(r.SetSpeed) {

@@ -18,6 +18,8 @@ type Score struct {
 	TTCBelow5 float64 `json:"ttc_below_5s"`
 	Overruled float64 `json:"overruled"`
 	Emergency float64 `json:"emergency_s"`
+	// Contradicted counts the episodes in which the shield saw an assumption broken.
+	Contradicted int `json:"contradicted"`
 }
 
 // Summarize returns the score of the episodes.
@@ -29,6 +31,9 @@ func Summarize(results []Result) Score {
 		s.Steps += r.Steps
 		if r.Collision {
 			s.Collisions++
+		}
+		if r.Contradicted != "" {
+			s.Contradicted++
 		}
 		if r.MinTTC < 5 {
 			nearMisses++

@@ -29,7 +29,7 @@ type Trace []Row
 // optional for a reader.
 const traceHeader = "time_s,ego_position_m,ego_speed_mps,ego_accel_mps2,gap_m,lead_speed_mps,lead_accel_mps2," +
 	"request_mps2,low_mps2,high_mps2,command_mps2,mode,guaranteed," +
-	"set_speed_mps,time_gap_s,gap_to_keep_m,lead_id\n"
+	"set_speed_mps,time_gap_s,gap_to_keep_m,lead_id,reason\n"
 
 // WriteCSV writes the trace at full precision, one row per step.
 func (t Trace) WriteCSV(w io.Writer) error {
@@ -65,6 +65,7 @@ func (r *Row) appendCSV(b []byte) []byte {
 	if r.HasLead {
 		b = strconv.AppendInt(b, int64(r.Lead.ID), 10)
 	}
+	b = append(append(b, ','), r.Reason.String()...)
 	return append(b, '\n')
 }
 

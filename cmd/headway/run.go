@@ -99,6 +99,9 @@ func printRemarks(o *scenarios.Outcome) {
 	if o.Impact != nil && (o.Passed || o.Failures[0].Key != "collision") {
 		fmt.Println("    allowed:", o.Impact)
 	}
+	if o.Contradicted != "" {
+		fmt.Printf("    the shield saw an assumption broken, and withdrew its guarantee: %s\n", o.Contradicted)
+	}
 	if o.SideContact != nil {
 		fmt.Printf("    a car alongside touched the ego at %.1f s, which is no collision\n", *o.SideContact)
 	}

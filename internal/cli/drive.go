@@ -15,7 +15,7 @@ import (
 
 // SettingsFlags choose the car, the shield and the traffic.
 type SettingsFlags struct {
-	Preset    *string           `enum:"default,paper" help:"Named settings: ${enum}." placeholder:"P"`
+	Preset    *string           `enum:"default,paper,realistic" help:"Named settings: ${enum}." placeholder:"P"`
 	Config    string            `help:"YAML file of settings, which win over the preset's." placeholder:"FILE"`
 	Shield    *string           `enum:"on,off" help:"Whether the shield limits the controller: on (default) or off." placeholder:"on|off"`
 	LeadModel *safety.LeadModel `enum:"worst-case,constant" help:"What the shield assumes of the lead: worst-case (default), or constant, the paper's rule." placeholder:"M"`
