@@ -14,7 +14,7 @@ const gravity = 9.81 // m/s²
 // Flaws bound how far a car, its road and its sensors fall short of the ideal.
 // The zero value is the ideal.
 type Flaws struct {
-	// DeadTime passes before a command starts to act, in s: a whole number of steps.
+	// DeadTime passes before a command starts to act, in s, rounded up to whole steps.
 	DeadTime float64 `json:"dead_time" yaml:"dead_time"`
 	// LagSpread is how far the true lag may lie from vehicle.lag, either way, in s.
 	LagSpread float64 `json:"lag_spread" yaml:"lag_spread"`
@@ -24,7 +24,7 @@ type Flaws struct {
 	Grip float64 `json:"grip" yaml:"grip"`
 	// Power is the engine's power over the car's mass, in W/kg; 0 means no limit.
 	Power float64 `json:"power" yaml:"power"`
-	// SensorDelay is the age of a reading of the lead, in s: a whole number of steps.
+	// SensorDelay is the age of a reading of the lead, in s, rounded up to whole steps.
 	SensorDelay float64 `json:"sensor_delay" yaml:"sensor_delay"`
 	// GapNoise is the largest error in the measured gap, in m.
 	GapNoise float64 `json:"gap_noise" yaml:"gap_noise"`
@@ -39,22 +39,24 @@ type Flaws struct {
 // Validate reports the first setting that is impossible for a valid car.
 func (f Flaws) Validate(car vehicle.Params) error {
 	const leastBraking = 0.5 // m/s²
-	wholeSteps := func(key string, t float64) error {
-		return cmp.Or(check.Range(key, t, 0, 2), check.That(math.Abs(float64(car.Steps(t))*car.Step-t) < 1e-6,
-			key, fmt.Sprintf("must be a whole number of steps of %v s, not %v", car.Step, t)))
-	}
 	return cmp.Or(
-		wholeSteps("dead_time", f.DeadTime),
+		check.Range("dead_time", f.DeadTime, 0, 2),
 		check.That(f.LagSpread >= 0 && f.LagSpread < car.Lag, "lag_spread", fmt.Sprintf("must be from 0 to less than the lag, %v s", car.Lag)),
 		check.Range("grade", f.Grade, 0, 0.3),
 		check.That(f.Grip == 0 || f.Grip >= 0.11 && f.Grip <= 2, "grip", "must be from 0.11 to 2, or 0 for no limit"),
 		check.That(f.Pull()+f.Gripping(car).MinAccel <= -leastBraking, "grade", "is too steep for the car to stop on"),
 		check.That(f.Power == 0 || f.Power >= 1 && f.Power <= 1000, "power", "must be from 1 to 1000 W/kg, or 0 for no limit"),
-		wholeSteps("sensor_delay", f.SensorDelay),
+		check.Range("sensor_delay", f.SensorDelay, 0, 2),
 		check.Range("gap_noise", f.GapNoise, 0, 5),
 		check.Range("speed_noise", f.SpeedNoise, 0, 5),
 		check.Range("dropout", f.Dropout, 0, 5),
 	)
+}
+
+// InSteps returns the flaws with their delays rounded up to whole steps.
+func (f Flaws) InSteps(car vehicle.Params) Flaws {
+	f.DeadTime, f.SensorDelay = float64(car.Steps(f.DeadTime))*car.Step, float64(car.Steps(f.SensorDelay))*car.Step
+	return f
 }
 
 // Pull returns the acceleration that gravity adds on the steepest slope, in m/s².
@@ -78,4 +80,4 @@ func (f *Flaws) Powered(u, speed float64) float64 {
 
 // BlindTime is the longest time from a change in the road to the first effect of
 // a command that answers it, in s.
-func (f *Flaws) BlindTime() float64 { return f.SensorDelay + f.Dropout + f.DeadTime }
+func (f Flaws) BlindTime() float64 { return f.SensorDelay + f.Dropout + f.DeadTime }

@@ -48,7 +48,7 @@ type corner struct {
 
 // NewRobust returns a shield, ready for its first step, for valid settings and flaws.
 func NewRobust(set Settings, car vehicle.Params, flaws Flaws) *Robust {
-	car = flaws.Gripping(car)
+	car, flaws = flaws.Gripping(car), flaws.InSteps(car)
 	if flaws.Grade > 0 || flaws.LagSpread > 0 {
 		const share = 0.95 // the rest is for the road, and for errors in the estimates
 		set.Jerk = Limit{share * set.Jerk.Slow, share * set.Jerk.Fast}

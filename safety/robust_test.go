@@ -18,9 +18,9 @@ func randomFlawedCar(d dice) sim.Config {
 	maybe := func(v float64) float64 { return v * float64(d.IntN(2)) }
 	dt := cfg.Vehicle.Step
 	cfg.Flaws = safety.Flaws{
-		DeadTime: float64(d.IntN(4)) * dt, LagSpread: maybe(d.in(0, 0.9*cfg.Vehicle.Lag)), Grade: maybe(d.in(0, 0.14)),
+		DeadTime: maybe(d.in(0, 3*dt)), LagSpread: maybe(d.in(0, 0.9*cfg.Vehicle.Lag)), Grade: maybe(d.in(0, 0.14)),
 		Grip: maybe(d.in(0.25, 1)), Power: maybe(d.in(10, 100)),
-		SensorDelay: float64(d.IntN(4)) * dt, GapNoise: maybe(d.in(0, 2)), SpeedNoise: maybe(d.in(0, 1)),
+		SensorDelay: maybe(d.in(0, 3*dt)), GapNoise: maybe(d.in(0, 2)), SpeedNoise: maybe(d.in(0, 1)),
 		Dropout: maybe(d.in(0, 2)), EstimateLeadAccel: d.IntN(2) == 0,
 	}
 	return cfg
@@ -163,11 +163,11 @@ func TestOnlyAFaultOfTheCarEndsTheGuaranteeForGood(t *testing.T) {
 
 func TestFlawsAreValidated(t *testing.T) {
 	for want, flaws := range map[string]safety.Flaws{
-		"dead_time must be a whole number of steps of 0.1 s, not 0.15": {DeadTime: 0.15},
-		"lag_spread must be from 0 to less than the lag, 0.5 s":        {LagSpread: 0.5},
-		"grade must be from 0 to 0.3, not 6":                           {Grade: 6},
-		"grade is too steep for the car to stop on":                    {Grade: 0.2, Grip: 0.2},
-		"gap_noise must be from 0 to 5, not NaN":                       {GapNoise: math.NaN()},
+		"dead_time must be from 0 to 2, not 200":                {DeadTime: 200},
+		"lag_spread must be from 0 to less than the lag, 0.5 s": {LagSpread: 0.5},
+		"grade must be from 0 to 0.3, not 6":                    {Grade: 6},
+		"grade is too steep for the car to stop on":             {Grade: 0.2, Grip: 0.2},
+		"gap_noise must be from 0 to 5, not NaN":                {GapNoise: math.NaN()},
 	} {
 		assert.EqualError(t, flaws.Validate(vehicle.Default()), want)
 	}

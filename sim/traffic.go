@@ -48,14 +48,14 @@ type Lead struct {
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
 	params := c.Flaws.Gripping(c.Vehicle)
 	params.Lag += c.Flaws.LagSpread
-	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), params.Steps(c.Flaws.BlindTime()+c.noticeTime(lead.Accel))
+	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), c.Flaws.InSteps(params).BlindTime()+c.noticeTime(lead.Accel)
 	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
 	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
 		if ego.Speed == 0 {
 			return leastGap, 0
 		}
 		u := full
-		if wait--; wait >= 0 {
+		if wait -= car.Step; wait > -car.Step/2 {
 			u = ego.Accel
 		}
 		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)

@@ -43,8 +43,8 @@ func (p Params) Validate() error {
 // Clamp returns the nearest command within the car's limits.
 func (p *Params) Clamp(u float64) float64 { return min(max(u, p.MinAccel), p.MaxAccel) }
 
-// Steps returns the whole number of steps that is nearest to t seconds.
-func (p *Params) Steps(t float64) int { return int(math.Round(t / p.Step)) }
+// Steps returns t seconds in whole steps, rounded up.
+func (p *Params) Steps(t float64) int { return int(math.Ceil(t/p.Step - 1e-6)) }
 
 // State is a car's motion at one instant.
 type State struct {
