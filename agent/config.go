@@ -14,6 +14,8 @@ type Config struct {
 	Traffic    sim.Generator `json:"traffic" yaml:"traffic"`
 	sim.Config `yaml:",inline"`
 
+	// Recordings add real leaders to that traffic in training.
+	Recordings Recordings `json:"recordings" yaml:"recordings"`
 	// Guard is the actor's last layer: polytope, caffnet, clip or none.
 	Guard Guard `json:"guard" yaml:"guard"`
 	// CAffNet holds the settings of that guard.
@@ -38,6 +40,7 @@ func DefaultConfig() Config {
 	return Config{
 		Traffic:            sim.Everyday,
 		Config:             sim.DefaultConfig(),
+		Recordings:         Recordings{Share: 0.5},
 		Guard:              Polytope,
 		CAffNet:            defaultCAffNet(),
 		Reward:             Reward{Kind: SmoothReward, Gap: 1, Far: 1, Settle: 0.8, Anticipation: 3, Close: 4, Accel: 0.5, Surge: 20, Jerk: 0.5, Looming: 100, Approach: 1.2, Crash: 10},
@@ -67,6 +70,7 @@ func (c Config) Validate() error {
 	return cmp.Or(
 		check.OneOf("traffic", c.Traffic, sim.Everyday, sim.Paper),
 		c.Config.Validate(),
+		check.In("recordings", c.Recordings.Validate()),
 		check.OneOf("guard", c.Guard, Polytope, CAffNet, Clip, Unguarded),
 		check.In("caffnet", c.CAffNet.Validate()),
 		check.In("reward", c.Reward.Validate()),

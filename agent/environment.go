@@ -11,6 +11,7 @@ import (
 // through the features and paid by the reward. Its steps allocate nothing.
 type Environment struct {
 	cfg     Config
+	traffic curriculum
 	episode *sim.Episode
 	pilot   pilot
 	command float64 // of the last step
@@ -18,16 +19,21 @@ type Environment struct {
 
 // NewEnvironment returns an environment, to be reset before its first step.
 func NewEnvironment(cfg Config) (*Environment, error) {
-	if err := cfg.Validate(); err != nil {
+	traffic, err := cfg.curriculum()
+	if err != nil {
 		return nil, err
 	}
+	return newEnvironment(cfg, traffic)
+}
+
+func newEnvironment(cfg Config, traffic curriculum) (*Environment, error) {
 	episode, err := sim.NewEpisode(cfg.world())
-	return &Environment{cfg: cfg, episode: episode, pilot: pilot{guard: cfg.Guard, car: cfg.Vehicle}}, err
+	return &Environment{cfg: cfg, traffic: traffic, episode: episode, pilot: pilot{guard: cfg.Guard, car: cfg.Vehicle}}, err
 }
 
 // Reset starts the episode that the seed draws.
 func (e *Environment) Reset(seed uint64) {
-	e.episode.Reset(e.cfg.Traffic.Traffic(seed), seed)
+	e.episode.Reset(e.traffic(seed), seed)
 	e.command = 0
 	e.pilot.reset()
 	e.pilot.see(e.episode.Observation())

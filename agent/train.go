@@ -18,6 +18,7 @@ const (
 // the actor, and it keeps the best.
 type Trainer struct {
 	cfg     Config
+	traffic curriculum
 	learner *td3.Trainer
 	curve   []Point
 	best    *Policy
@@ -38,13 +39,14 @@ type Point struct {
 
 // NewTrainer returns a trainer that has learned nothing yet.
 func NewTrainer(cfg Config) (*Trainer, error) {
-	if err := cfg.Validate(); err != nil {
+	traffic, err := cfg.curriculum()
+	if err != nil {
 		return nil, err
 	}
 	learner, err := td3.New(td3.Problem{
 		Observation: numFeatures, Constraint: cfg.constraintLen(), Action: 1,
 		NewEnv: func() td3.Env {
-			env, _ := NewEnvironment(cfg) // the settings are valid
+			env, _ := newEnvironment(cfg, traffic) // the settings are valid
 			return lesson{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
 		},
 		NewHead:    cfg.head,
@@ -54,7 +56,7 @@ func NewTrainer(cfg Config) (*Trainer, error) {
 		return nil, err
 	}
 	untrained := &Policy{Config: cfg, net: learner.Actor()}
-	return &Trainer{cfg: cfg, learner: learner, best: untrained, latest: untrained}, nil
+	return &Trainer{cfg: cfg, traffic: traffic, learner: learner, best: untrained, latest: untrained}, nil
 }
 
 // Train runs every stage and returns the best policy. If it is interrupted or
@@ -131,6 +133,7 @@ func (p Point) beats(q Point) bool {
 func (t *Trainer) validate(ctx context.Context, p *Policy) (score sim.Score, meanReward float64, err error) {
 	rewards := make([]float64, t.cfg.ValidationEpisodes)
 	batch := p.batch(len(rewards), sim.EpisodeSeed(t.cfg.Training.Seed, validationSeries))
+	batch.Traffic = t.traffic.series(batch.Seed)
 	batch.Trace = func(episode int, trace sim.Trace) error {
 		sum := 0.0
 		for i := 1; i < len(trace); i++ {

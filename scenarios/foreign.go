@@ -13,7 +13,7 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// OpenRecording reads the recording at a path, under the options. Its notes name the path.
+// OpenRecording reads the recording at a path, under the options.
 func OpenRecording(path string, options Options) (*recording.Recording, error) {
 	rec, err := recording.Open(path, options.Columns)
 	if err != nil {
@@ -21,9 +21,6 @@ func OpenRecording(path string, options Options) (*recording.Recording, error) {
 	}
 	for _, d := range rec.Drives {
 		options.apply(&d.SetSpeed, &d.TimeGap)
-	}
-	for i, note := range rec.Notes {
-		rec.Notes[i] = path + ": " + note
 	}
 	return rec, nil
 }

@@ -34,11 +34,12 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	if err != nil {
 		return nil, err
 	}
-	tell(rec.Notes)
+	Tell(rec.Notes)
 	return rec.Drives, nil
 }
 
-func tell(notes []string) {
+// Tell prints notes for the user, apart from any report.
+func Tell(notes []string) {
 	for _, note := range notes {
 		fmt.Fprintln(os.Stderr, note)
 	}

@@ -16,7 +16,7 @@ func (f FileFlags) Open(names ...string) (scenarios.Set, error) {
 		return scenarios.Set{}, err
 	}
 	set, err := scenarios.OpenAll(names, options)
-	tell(set.Notes)
+	Tell(set.Notes)
 	return set, err
 }
 

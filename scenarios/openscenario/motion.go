@@ -111,8 +111,11 @@ func changeSpeed(o *object, target float64, d dynamics) *motion {
 	}
 	change := target - from.Speed
 	duration := d.span(change)
-	if d.dimension == "distance" && duration > 0 { // each shape's mean is halfway
-		duration /= (from.Speed + target) / 2
+	if d.dimension == "distance" { // each shape's mean is halfway
+		duration = timeToCover(duration, (from.Speed+target)/2)
+		if math.IsNaN(duration) { // at rest already
+			duration = 0
+		}
 	}
 	if d.limited {
 		if d.shape == nil {

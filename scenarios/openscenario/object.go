@@ -55,8 +55,10 @@ func (w *world) readObject(e element) *object {
 		if p, ok := entity.optional("Performance"); ok {
 			o.maxSpeed, o.maxAccel, o.maxBraking = p.size("maxSpeed"), p.size("maxAcceleration"), p.size("maxDeceleration")
 		}
-		if trailer, ok := entity.optional("Trailer"); ok {
-			trailer.refuse()
+		for hitched := range entity.within("Trailer").children() {
+			if !hitched.has("entityRef") || hitched.text("entityRef") != "" { // catalogs leave the name empty for none
+				hitched.fail("Trailer is not supported")
+			}
 		}
 	}
 	if o.kind == "" {

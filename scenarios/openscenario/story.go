@@ -31,7 +31,7 @@ type part struct {
 	kind, name  string
 	parent      *part
 	parts       []*part
-	start, stop trigger // without a start trigger, it starts with its parent
+	start, stop trigger // with no condition to start it, it starts with its parent
 	priority    string  // of an event
 	maxRuns     int
 	effects     []effect // of an action, one for each actor
@@ -49,12 +49,7 @@ func (w *world) newPart(e element, parent *part) *part {
 	if e.has("maximumExecutionCount") {
 		p.maxRuns = e.integer("maximumExecutionCount")
 	}
-	if start, ok := e.optional("StartTrigger"); ok {
-		if p.start = w.readTrigger(start); p.start == nil {
-			start.fail("StartTrigger has no condition; give it one, or leave it out to start at once")
-		}
-	}
-	p.stop = w.readTrigger(e.within("StopTrigger"))
+	p.start, p.stop = w.readTrigger(e.within("StartTrigger")), w.readTrigger(e.within("StopTrigger"))
 	parent.parts, w.parts[p.name] = append(parent.parts, p), append(w.parts[p.name], p)
 	return p
 }

@@ -50,7 +50,7 @@ func (w *world) nearing(g *gauge) bool {
 	return wait >= 0 && w.time+wait <= maxDuration
 }
 
-// readTrigger reads a StartTrigger or StopTrigger. One without conditions never fires.
+// readTrigger reads a StartTrigger or StopTrigger. It is nil if it has no condition.
 func (w *world) readTrigger(e element) (t trigger) {
 	for group := range e.only("ConditionGroup").children() {
 		var conditions []*condition

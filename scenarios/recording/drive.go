@@ -105,10 +105,11 @@ func (d *Drive) Traffic() sim.Traffic { return &replay{Drive: d} }
 
 type replay struct {
 	*Drive
-	cfg   *sim.Config
-	index int     // of the last sample that is not in the future
-	id    float64 // of the lead on the road
-	lead  vehicle.State
+	cautious bool // no lead appears where the shield cannot guarantee the gap
+	cfg      *sim.Config
+	index    int     // of the last sample that is not in the future
+	id       float64 // of the lead on the road
+	lead     vehicle.State
 }
 
 func (r *replay) Start(cfg *sim.Config) vehicle.State {
@@ -146,16 +147,19 @@ func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
 // one, plus what the ego needs if it is faster than the follower was, so that
 // a cut-in is never harder than the real one.
 func (r *replay) entryGap(s *sample, ego vehicle.State, timeGap float64) float64 {
-	if !known(s.gap) {
-		return r.cfg.Spacing.Gap(ego.Speed, timeGap)
+	closes := func(speed, leadAccel float64) float64 { // m, under full braking
+		const far = 1e4 // m
+		left, _ := r.cfg.BrakeInFull(vehicle.State{Speed: speed, Accel: ego.Accel}, sim.Lead{Gap: far, Speed: s.leader, Accel: leadAccel})
+		return far - left
 	}
-	if !(ego.Speed > s.follower) {
-		return s.gap
+	gap := or(s.gap, r.cfg.Spacing.Gap(ego.Speed, timeGap))
+	if ego.Speed > s.follower {
+		gap += closes(ego.Speed, 0) - closes(s.follower, 0)
 	}
-	far := sim.Lead{Gap: 1e4, Speed: s.leader}
-	theirs, _ := r.cfg.BrakeInFull(vehicle.State{Speed: s.follower, Accel: min(0, ego.Accel)}, far)
-	ours, _ := r.cfg.BrakeInFull(vehicle.State{Speed: ego.Speed, Accel: min(0, ego.Accel)}, far)
-	return s.gap + theirs - ours
+	if r.cautious { // with one step to spare, in which the shield need not brake
+		gap = max(gap, closes(ego.Speed, -r.cfg.Shield.LeadBraking)+ego.Speed*r.cfg.Vehicle.Step+r.cfg.Shield.MinGap)
+	}
+	return gap
 }
 
 // steer picks the acceleration that brings the lead to its recorded speed in one

@@ -18,7 +18,7 @@ const maxSamples = 20_000_000
 // A Recording is the drives in one file.
 type Recording struct {
 	Drives []*Drive
-	// Notes say what was assumed, bridged, split or left out.
+	// Notes say what was assumed, bridged, split or left out. Each begins with the file's name.
 	Notes []string
 }
 
@@ -63,6 +63,9 @@ func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 	rec, err := r.finish()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	for i, note := range rec.Notes {
+		rec.Notes[i] = file + ": " + note
 	}
 	return rec, nil
 }
