@@ -46,7 +46,13 @@ func (c *classical) Accel(obs sim.Observation) (float64, error) {
 	if urgent {
 		limits.Low = c.cfg.Vehicle.MinAccel
 	}
-	return limits.Clamp(c.law.follow(&c.obs, urgent)), nil
+	return limits.Clamp(min(c.law.follow(&c.obs, urgent), briskest(&c.cfg))), nil
+}
+
+// briskest is the most acceleration that a law gets, in m/s². The standard allows more
+// at low speed, but to a passenger that is a lunge.
+func briskest(cfg *sim.Config) float64 {
+	return min(cfg.Shield.Accel.Slow, cfg.Shield.Accel.Fast, cfg.Vehicle.MaxAccel)
 }
 
 // urgent says that comfortable braking would not keep the least gap behind a lead
@@ -70,18 +76,19 @@ func (c *classical) urgent(obs *sim.Observation) bool {
 
 // linear is the constant-time-gap law, with feedback on both cars' accelerations.
 type linear struct {
-	gap       float64 // 1/s², on the gap less the gap to keep
-	speed     float64 // 1/s, on the lead's speed less the ego's
-	leadAccel float64
-	accel     float64
+	gap   float64 // 1/s², on the gap less the gap to keep
+	speed float64 // 1/s, on the lead's speed less the ego's
+	accel float64 // on the ego's acceleration
 }
 
-var tunedLinear = linear{gap: 0.072, speed: 0.43, leadAccel: 0.46, accel: 0.11}
+var tunedLinear = linear{gap: 0.065, speed: 0.4, accel: 0.096}
 
 func (linear) reset() {}
 
 func (k linear) follow(obs *sim.Observation, _ bool) float64 {
-	return k.gap*(obs.Gap-obs.GapToKeep) + k.speed*(obs.LeadSpeed-obs.Speed) + k.leadAccel*obs.LeadAccel - k.accel*obs.Accel
+	// With this gain, a lead that brakes steadily leaves no error in the gap.
+	leadAccel := max(0, 1+k.accel-k.speed*obs.TimeGap)
+	return k.gap*(obs.Gap-obs.GapToKeep) + k.speed*(obs.LeadSpeed-obs.Speed) + leadAccel*obs.LeadAccel - k.accel*obs.Accel
 }
 
 // idm is the Intelligent Driver Model with exponent 4. It takes the lesser of the
@@ -115,7 +122,15 @@ type sumoACC struct{ near bool }
 
 func (c *sumoACC) reset() { c.near = false }
 
-func (c *sumoACC) follow(obs *sim.Observation, _ bool) float64 {
+func (c *sumoACC) follow(obs *sim.Observation, urgent bool) float64 {
+	request := c.byMode(obs)
+	if urgent { // SUMO, too, overrides the model where it would crash
+		return min(request, obs.Comfort.Low)
+	}
+	return request
+}
+
+func (c *sumoACC) byMode(obs *sim.Observation) float64 {
 	// SUMO ignores a lead beyond 120 m, and heeds it again within 100 m. That
 	// distance grows here, so that a long gap to keep stays well inside it.
 	gapError, reach := obs.Gap-obs.GapToKeep, max(100, 2*obs.GapToKeep)

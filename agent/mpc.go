@@ -2,6 +2,7 @@ package agent
 
 import (
 	"math"
+	"slices"
 
 	"github.com/headway/headway/internal/qp"
 	"github.com/headway/headway/sim"
@@ -23,9 +24,14 @@ const (
 	mpcRows
 )
 
-// mpcGive is how far a constraint gives per unit of force, by block. Jerk and
-// command are hard. A cut-in can put speed and gap out of reach, so they are stiff.
-var mpcGive = [...]float64{1e-8, 1e-8, 1e-2, 1e-3}
+// mpcGives returns how far each row gives per unit of force. Jerk and command are
+// hard. A cut-in can put speed and gap out of reach, so those are only stiff.
+func mpcGives() (gives []float64) {
+	for _, give := range [...]float64{1e-8, 1e-8, 1e-2, 1e-3} {
+		gives = append(gives, slices.Repeat([]float64{give}, stages)...)
+	}
+	return gives
+}
 
 // mpcTuning weighs, against acceleration², what a plan costs each second.
 type mpcTuning struct {
@@ -86,11 +92,7 @@ func newMPC(cfg *sim.Config, tuning mpcTuning) *mpc {
 		c.rows[jerkRows+k][k] = 1
 		c.rows[commandRows+k][k] += car.Lag // u = a + τ·jerk
 	}
-	give := make([]float64, mpcRows)
-	for row := range give {
-		give[row] = mpcGive[row/stages]
-	}
-	c.solver = qp.New(stages, give)
+	c.solver = qp.New(stages, mpcGives())
 	return c
 }
 
@@ -170,7 +172,7 @@ func (c *mpc) aim(obs *sim.Observation) {
 func (c *mpc) constrain(obs *sim.Observation, urgent bool) {
 	set, car := &c.cfg.Shield, &c.cfg.Vehicle
 	jerk, braking := set.Jerk.At(obs.Speed), max(-set.Braking.At(obs.Speed), car.MinAccel)
-	accel, leastJerk := min(set.Accel.At(obs.Speed), car.MaxAccel), -jerk
+	accel, leastJerk := briskest(c.cfg), -jerk
 	if urgent {
 		braking, leastJerk = car.MinAccel, min(leastJerk, car.MinAccel/c.commandPerJerk)
 	}

@@ -22,7 +22,7 @@ const tuningSeed = 900_001
 func TestTune(t *testing.T) {
 	l, i, m := tunedLinear, tunedIDM, tunedMPC
 	t.Run("linear", func(t *testing.T) {
-		tune(t, func(*sim.Config) law { return l }, &l.gap, &l.speed, &l.leadAccel, &l.accel)
+		tune(t, func(*sim.Config) law { return l }, &l.gap, &l.speed, &l.accel)
 	})
 	t.Run("idm", func(t *testing.T) {
 		tune(t, func(*sim.Config) law { return i }, &i.accel, &i.braking)

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,8 @@ func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submiss
 		return nil, err
 	}
 	defer claim.Close()
-	if err := install(program, filepath.Join(s.Dir, slurmDir, "headway")); err != nil {
+	logs, err := filepath.Abs(filepath.Join(s.Dir, slurmDir))
+	if err = cmp.Or(err, install(program, filepath.Join(s.Dir, slurmDir, "headway"))); err != nil {
 		return nil, err
 	}
 
@@ -58,16 +60,25 @@ func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submiss
 			array, after = fmt.Sprintf("%s%%%d", array, c.Jobs), sub.Arrays[max(0, len(sub.Arrays)-1):]
 		}
 		id, err := s.sbatch(ctx, c, trainScript(tasks), after, array,
-			fmt.Sprintf("--cpus-per-task=%d", threads(tasks)), "--output="+slurmDir+"/%A_%a.log")
+			fmt.Sprintf("--cpus-per-task=%d", threads(tasks)), logOption(logs, "%A_%a.log"))
 		if err != nil {
 			return nil, sub.withdraw(err)
 		}
 		sub.Arrays = append(sub.Arrays, id)
 	}
-	if sub.Merge, err = s.sbatch(ctx, c, mergeScript, sub.Arrays, "--output="+slurmDir+"/merge.log"); err != nil {
+	if sub.Merge, err = s.sbatch(ctx, c, mergeScript, sub.Arrays, logOption(logs, "merge.log")); err != nil {
 		return nil, sub.withdraw(err)
 	}
 	return sub, nil
+}
+
+// logOption names a log by a pattern. Slurm reads the directory as a pattern too, even
+// one that is left implicit, and has no way to spell a backslash in it.
+func logOption(dir, pattern string) string {
+	if strings.Contains(dir, `\`) {
+		return "--output=" + os.DevNull
+	}
+	return "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), pattern)
 }
 
 // withdraw cancels what has been queued, so that half a sweep does not run unannounced.
