@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,13 +13,14 @@ import (
 // A Platoon is how a line of cars fared behind one leader.
 type Platoon struct {
 	Name       string `json:"name"`
+	Source     string `json:"source"`
 	Collisions int    `json:"collisions"`
 	// Amplification is the last car's swing over the leader's. It does not exist
 	// behind a leader of constant speed.
 	Amplification sim.Measure `json:"amplification"`
 	LeaderSwing   float64     `json:"leader_swing_mps"`
 	// Cars are the followers, from the front.
-	Cars []Follower `json:"cars"`
+	Cars []Follower `json:"cars,omitempty"`
 }
 
 // A Follower is one car of a platoon.
@@ -43,7 +45,7 @@ func (r Runner) Platoon(c Case, cars int) (_ Platoon, err error) {
 	if first.Start(&w.cfg); !first.hasLead {
 		return Platoon{}, fmt.Errorf("%s starts on an empty road, and a platoon needs a leader", c.Name)
 	}
-	p := Platoon{Name: c.Name}
+	p := Platoon{Name: c.Name, Source: c.Source}
 	var traffic sim.Traffic = first
 	var ahead sim.Trace
 	for i := range cars {
@@ -68,6 +70,39 @@ func (r Runner) Platoon(c Case, cars int) (_ Platoon, err error) {
 		traffic = &wake{ahead: ahead}
 	}
 	return p, nil
+}
+
+// WorstPlatoon drives a platoon in each case of the set. It returns the case with
+// the most collisions, or else the most amplification, and every result less its cars.
+func (r Runner) WorstPlatoon(ctx context.Context, set Set, cars int) (worst Case, all []Platoon, err error) {
+	var most Platoon
+	for i := 0; i < set.Len && ctx.Err() == nil; i++ {
+		c, err := set.Case(i)
+		if errors.Is(err, ErrSkip) {
+			continue
+		} else if err != nil {
+			return Case{}, nil, err
+		}
+		p, err := r.Platoon(c, cars)
+		if err != nil {
+			return Case{}, nil, err
+		}
+		if p.Cars = nil; len(all) == 0 || p.worseThan(most) {
+			worst, most = c, p
+		}
+		all = append(all, p)
+	}
+	if len(all) == 0 && ctx.Err() == nil {
+		return Case{}, nil, errAllSkipped
+	}
+	return worst, all, ctx.Err()
+}
+
+func (p Platoon) worseThan(q Platoon) bool {
+	if p.Collisions != q.Collisions {
+		return p.Collisions > q.Collisions
+	}
+	return p.Amplification.Exists() && (!q.Amplification.Exists() || p.Amplification > q.Amplification)
 }
 
 // swing returns the range of a speed over the rows that have it.

@@ -1,6 +1,7 @@
 package scenarios_test
 
 import (
+	"cmp"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -47,6 +48,17 @@ events: [{at: 0, swing: {amplitude: 0.2, period: 15}}]
 	assert.InDelta(t, 0.4, p.LeaderSwing, 1e-3)
 	assert.InEpsilon(t, math.Pow(gain, cars), float64(p.Amplification), 0.05)
 	assert.Greater(t, float64(p.Amplification), 2.0)
+}
+
+func TestDefaultPolicyDampsWaves(t *testing.T) {
+	set, err := scenarios.BuiltIn("speed-waves")
+	require.NoError(t, err)
+	worst, all, err := shielded(t, "default").WorstPlatoon(t.Context(), set, 10)
+	require.NoError(t, err)
+	require.Len(t, all, set.Len)
+	most := slices.MaxFunc(all, func(a, b scenarios.Platoon) int { return cmp.Compare(a.Amplification, b.Amplification) })
+	assert.Equal(t, most.Name, worst.Name)
+	assert.LessOrEqual(t, float64(most.Amplification), 1.0)
 }
 
 func TestPlatoonEndsAtACollision(t *testing.T) {

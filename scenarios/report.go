@@ -47,18 +47,17 @@ func (r Report) WriteJSON(w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s,\"cases\":[\n", head[:len(head)-1])
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	fmt.Fprintf(out, `%s,"cases":[`, head[:len(head)-1])
+	separator := ""
 	for i := range cases {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		if err := encoder.Encode(&cases[i]); err != nil {
+		line, err := json.Marshal(&cases[i])
+		if err != nil {
 			return err
 		}
+		fmt.Fprintf(out, "%s\n%s", separator, line)
+		separator = ","
 	}
-	out.WriteString("]}\n")
+	fmt.Fprint(out, "\n]}\n")
 	return out.Flush()
 }
 

@@ -86,7 +86,7 @@ func (r Runner) Test(ctx context.Context, set Set) (Report, error) {
 	}
 	report.Failed, report.Skipped = len(report.Cases)-report.Passed, set.Len-len(report.Cases)
 	if len(report.Cases) == 0 {
-		return report, fmt.Errorf("nothing was tested: all %d cases were skipped", set.Len)
+		return report, errAllSkipped
 	}
 	return report, nil
 }

@@ -35,6 +35,12 @@ func reportJSON(t *testing.T, r scenarios.Report) []byte {
 	return text.Bytes()
 }
 
+func TestDefaultPolicyPassesEverySuite(t *testing.T) {
+	for _, o := range testSet(t, shielded(t, "default"), allBuiltIn(t)).Cases {
+		assert.Empty(t, o.Failures, "%s: %s", o.Source, o.Name)
+	}
+}
+
 func TestSomeClassicalControllerMeetsEachBuiltInCase(t *testing.T) {
 	set := allBuiltIn(t)
 	assert.GreaterOrEqual(t, set.Len, 150)
@@ -87,7 +93,7 @@ func TestSkippedCasesAreCounted(t *testing.T) {
 
 	set.Len = 1
 	_, err := unshielded(coast).Test(t.Context(), set)
-	assert.ErrorContains(t, err, "nothing was tested")
+	assert.ErrorContains(t, err, "every case is skipped")
 }
 
 // lifeCounter is a controller that counts how many of its kind are open.

@@ -37,6 +37,8 @@ func (c Case) Config(base sim.Config) (sim.Config, error) {
 // parameters that breaks a constraint. It is counted, and not driven.
 var ErrSkip = errors.New("skipped")
 
+var errAllSkipped = errors.New("there is nothing to drive: every case is skipped")
+
 // A Set is a numbered series of cases, each built on demand.
 type Set struct {
 	Len int
@@ -107,5 +109,5 @@ func (s Set) Pick(choice string) (Case, error) {
 			return c, err
 		}
 	}
-	return Case{}, errors.New("every case is skipped")
+	return Case{}, errAllSkipped
 }

@@ -27,13 +27,7 @@ type platoonCmd struct {
 
 type platoonReport struct {
 	scenarios.Platoon
-	Cases []platoonSummary `json:"cases,omitempty"`
-}
-
-type platoonSummary struct {
-	Name          string      `json:"name"`
-	Collisions    int         `json:"collisions"`
-	Amplification sim.Measure `json:"amplification"`
+	Cases []scenarios.Platoon `json:"cases,omitempty"`
 }
 
 func (c *platoonCmd) Validate() error {
@@ -82,34 +76,12 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	return report.print()
 }
 
-// survey drives every case, and returns the worst: by collisions, then by amplification.
-func (c *platoonCmd) survey(ctx context.Context, runner scenarios.Runner) (worst scenarios.Case, all []platoonSummary, err error) {
+func (c *platoonCmd) survey(ctx context.Context, runner scenarios.Runner) (scenarios.Case, []scenarios.Platoon, error) {
 	set, err := c.Open(c.Scenario)
 	if err != nil {
-		return worst, nil, err
+		return scenarios.Case{}, nil, err
 	}
-	most := platoonSummary{Collisions: -1}
-	for i := 0; i < set.Len && ctx.Err() == nil; i++ {
-		one, err := set.Case(i)
-		if errors.Is(err, scenarios.ErrSkip) {
-			continue
-		} else if err != nil {
-			return worst, nil, err
-		}
-		p, err := runner.Platoon(one, c.Cars)
-		if err != nil {
-			return worst, nil, err
-		}
-		s := platoonSummary{p.Name, p.Collisions, p.Amplification}
-		amplifiesMore := !most.Amplification.Exists() || s.Amplification.Exists() && s.Amplification > most.Amplification
-		if all = append(all, s); s.Collisions > most.Collisions || s.Collisions == most.Collisions && amplifiesMore {
-			worst, most = one, s
-		}
-	}
-	if len(all) == 0 && ctx.Err() == nil {
-		return worst, nil, errors.New("every case is skipped")
-	}
-	return worst, all, ctx.Err()
+	return runner.WorstPlatoon(ctx, set, c.Cars)
 }
 
 func (r platoonReport) print() error {
@@ -123,7 +95,7 @@ func (r platoonReport) print() error {
 		}
 		fmt.Print("\nThe worst: ")
 	}
-	fmt.Printf("%s\n\n", r.Name)
+	fmt.Printf("%s: %s\n\n", r.Source, r.Name)
 	rows := [][]string{{"car", "speed swing", "least gap", "most braking"}, {"leader", fmt.Sprintf("%.2f m/s", r.LeaderSwing), "-", "-"}}
 	for i, car := range r.Cars {
 		gap := figure("%.2f m", car.MinGap)

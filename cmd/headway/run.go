@@ -83,7 +83,7 @@ func (r runReport) print(controller string) error {
 	line("RMS jerk", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s³", r.RMSJerk) })
 	line("emergency braking", func(r sim.Result) string { return fmt.Sprintf("%.1f s", r.Emergency) })
 
-	fmt.Printf("%s\n\n", r.Name)
+	fmt.Printf("%s: %s\n\n", r.Source, r.Name)
 	if err := printTable(rows); err != nil {
 		return err
 	}

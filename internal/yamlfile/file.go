@@ -14,6 +14,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -75,7 +76,7 @@ func Parse(file string, data []byte) (Node, error) {
 			budget := maxValues
 			return root, root.measure(0, &budget)
 		case err != nil:
-			return Node{}, root.syntaxError(err)
+			return Node{}, root.syntaxError(err, data)
 		}
 		next := root.child("", document.Content[0].Line, document.Content[0])
 		if next.isNull() { // a stray "---"
@@ -88,12 +89,24 @@ func Parse(file string, data []byte) (Node, error) {
 	}
 }
 
-func (n Node) syntaxError(err error) error {
+// syntaxError words the parser's error, or names a slip that it describes badly.
+func (n Node) syntaxError(err error, data []byte) error {
 	e, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return n.Errorf("not valid YAML: %v", err)
 	}
 	n.line = cmp.Or(e.Mark.Line, e.ContextMark.Line, 1)
+	lines := strings.Split(string(data), "\n")
+	for i, line := range lines[:min(n.line, len(lines))] {
+		switch n := (Node{file: n.file, line: i + 1}); {
+		case strings.Contains(line, ":\u00a0"):
+			return n.Errorf("not valid YAML: a colon is followed by a no-break space; type an ordinary one")
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && n.line == e.Mark.Line:
+			return n.Errorf("not valid YAML: the line is indented with a tab; use spaces")
+		case strings.HasPrefix(line, "```"):
+			return n.Errorf("not valid YAML: remove the ``` that came with the text")
+		}
+	}
 	if e.ContextMsg != "" && e.ContextMark.Line != n.line {
 		return n.Errorf("not valid YAML: %s, %s that starts on line %d", e.Message, e.ContextMsg, e.ContextMark.Line)
 	}
