@@ -17,9 +17,8 @@ import (
 
 // A lane is a controller with its settings.
 type lane struct {
-	name    string
-	runner  scenarios.Runner
-	trained bool // it is the best policy of a run, below earlier ones
+	name   string
+	runner scenarios.Runner
 }
 
 func isRun(path string) bool {
@@ -60,7 +59,7 @@ func (f Flags) lanes(runs []string) ([]lane, error) {
 	return lanes, nil
 }
 
-// stages returns lanes for a run's untrained policy, its best, and a few between.
+// stages returns lanes for a run's best policy, a few earlier ones, and the untrained one.
 func stages(dir string, setup cli.Setup) ([]lane, error) {
 	const mostEarlier = 3
 	policies, err := rundir.Snapshots(dir)
@@ -74,8 +73,8 @@ func stages(dir string, setup cli.Setup) ([]lane, error) {
 	}
 
 	var lanes []lane
-	for _, p := range append(policies, best) {
-		l := lane{name: fmt.Sprintf("%d updates", p.Updates), runner: setup.Runner(), trained: p == best}
+	for _, p := range slices.Backward(append(policies, best)) {
+		l := lane{name: fmt.Sprintf("%d updates", p.Updates), runner: setup.Runner()}
 		if p.Updates == 0 {
 			l.name = "untrained"
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/headway/headway/internal/check"
@@ -17,10 +16,19 @@ import (
 	"github.com/headway/headway/viz/viewer"
 )
 
-// tour is what plays when no scenario is named.
-var tour = []string{
-	"everyday/brake-and-cut-in", "everyday/hard-braking", "everyday/close-cut-in",
-	"everyday/seen-late", "everyday/stop-and-go", "everyday/speed-waves", "iso15622/lead-leaves-lane",
+// tour returns what plays when no scenario is named: one case of each kind of manoeuvre.
+func tour() scenarios.Set {
+	names := []string{
+		"everyday/brake-and-cut-in", "everyday/hard-braking", "everyday/close-cut-in", "ncap/cut-out",
+		"everyday/stop-and-go", "everyday/seen-late", "r157/lead-brakes-in-full", "iso15622/lead-leaves-lane",
+	}
+	return scenarios.Set{Len: len(names), Case: func(i int) (scenarios.Case, error) {
+		set, err := scenarios.BuiltIn(names[i])
+		if err != nil {
+			return scenarios.Case{}, err
+		}
+		return set.Case(set.Len - 1) // as a rule, the fastest
+	}}
 }
 
 // Flags choose what to show.
@@ -63,7 +71,7 @@ func (f Flags) Open() (viewer.Playlist, viewer.Ego, error) {
 		}
 		return f.drive(c, lanes)
 	}}
-	ego := lanes[max(0, slices.IndexFunc(lanes, func(l lane) bool { return l.trained }))]
+	ego := lanes[0]
 	return list, viewer.Ego{Name: ego.name, Config: ego.runner.Config, Seed: f.Seed, Controller: ego.runner.Controller}, nil
 }
 
@@ -88,7 +96,7 @@ func (f Flags) cases(in inputs) (set scenarios.Set, err error) {
 	case len(in.scenarios) > 0:
 		set, err = f.CaseFlags.Open(in.scenarios...)
 	case len(in.traces) == 0 || len(in.runs) > 0:
-		set, err = scenarios.BuiltIn(tour...)
+		set = tour()
 	case f.Case != "" || f.Cars != 0 || f.OnAndOff:
 		return set, errors.New("--case, --cars and --on-and-off are for scenarios; a trace has been driven already")
 	}

@@ -54,7 +54,7 @@ func (f frame) car(s sprite) {
 	} else if s.faded > 0 {
 		defer f.Veil(box(s.at.X, s.at.Y, 0, 0).Inset(-s.length, -0.6*s.length), s.faded)()
 	}
-	black, red := palette.RGB(0x0b0e13), palette.RGB(0xff3020)
+	black, red := palette.RGB(0x0b0e13), palette.RGB(0xff2a1a)
 	unit := s.length / 100
 	sin, cos := math.Sincos(s.yaw)
 	place := func(x, y float64) point { return pt(s.at.X+unit*(x*cos-y*sin), s.at.Y+unit*(x*sin+y*cos)) }
@@ -86,8 +86,8 @@ func (f frame) car(s sprite) {
 	brake := s.brakeLight()
 	if brake > 0 {
 		for _, side := range [...]float64{-13, 13} {
-			lamp, size := place(-50, side), unit*(16+20*brake)
-			f.Glow(box(lamp.X-1.3*size, lamp.Y-size, 2.6*size, 2*size), palette.Fade(red, 1.3*brake))
+			lamp, size := place(-50, side), unit*(13+11*brake)
+			f.Glow(box(lamp.X-1.6*size, lamp.Y-size, 3.2*size, 2*size), palette.Fade(red, min(1.2*brake, 0.7)))
 		}
 	}
 	pair(frontTyre, 2, black)
@@ -101,7 +101,7 @@ func (f frame) car(s sprite) {
 	}
 	whole(roof, 4, palette.Mix(s.ink, palette.White, 0.16))
 	pair(headlight, 1.5, palette.RGB(0xfffbe0))
-	pair(taillight, 1.5, palette.Mix(palette.RGB(0x7a1c1c), red, 2*brake))
+	pair(taillight, 1.5, palette.Mix(palette.RGB(0x7a1c1c), palette.RGB(0xff5a48), 2*brake))
 }
 
 // burst marks a collision.

@@ -40,6 +40,10 @@ func (s *Scene) planCharts() []chart {
 	gap := chart{title: "Gap (m)", least: axis.Range{Max: 10}}
 	accel := chart{title: "Acceleration (m/s²)", least: axis.Range{Min: -1, Max: 1}}
 
+	if first := &main.Trace[0]; s.platoon { // a wave is small beside the speed that it rides on
+		speed.least = axis.Range{Min: first.Ego.Speed - 1, Max: first.Ego.Speed + 1}
+		gap.least = axis.Range{Min: first.Lead.Gap - 1, Max: first.Lead.Gap + 1}
+	}
 	speed.curves = []curve{{car: main, signal: signal.LeadSpeed, ink: traffic, label: "lead"}}
 	if len(s.cars) == 1 {
 		gap.curves = []curve{{car: main, signal: signal.GapToKeep, ink: safe, label: "to keep", dashed: true}}
@@ -62,12 +66,12 @@ func (s *Scene) planCharts() []chart {
 // about to scroll in, or has just left, counts in part, so the range never jumps.
 func (ch *chart) fit(times axis.Range) axis.Range {
 	const notice = 4 // s
-	values := ch.least
+	values, middle := ch.least, (ch.least.Min+ch.least.Max)/2
 	include := func(c *car, signal signal.Signal) {
 		trace := c.between(times.Min-notice, times.Max+notice)
 		for i := range trace {
 			outside := max(times.Min-trace[i].Time, trace[i].Time-times.Max)
-			values.Include(min(signal(&trace[i]), farthest) * ease(outside, notice, 0))
+			values.Include(middle + (min(signal(&trace[i]), farthest)-middle)*ease(outside, notice, 0))
 		}
 	}
 	for _, k := range ch.curves {
@@ -97,7 +101,7 @@ func (f frame) chart(r rect, ch *chart) {
 	f.Text(r.X+18, r.Y+20, small.In(bright), ch.title)
 	f.legend(r.Right()-16, r.Y+20, ch)
 
-	area, times := box(r.X+44, r.Y+38, r.W-62, r.H-64), f.window()
+	area, times := box(r.X+44, r.Y+38, r.W-68, r.H-64), f.window()
 	values := ch.fit(times)
 	x := func(time float64) float64 { return area.X + area.W*times.Share(time) }
 	y := func(v float64) float64 { return area.Bottom() - area.H*values.Share(v) }

@@ -87,7 +87,11 @@ func (f frame) gaugeLegend(x, y, right float64, c *car) {
 		width = 214
 	}
 	f.Round(box(x, y-6, 12, 12), 3, c.intervalInk(row))
-	item(name, axis.Number(row.Low, 1)+" to "+axis.Number(row.High, 1), width)
+	if low, high := axis.Number(row.Low, 1), axis.Number(row.High, 1); low == high {
+		item(name, "only "+low, width)
+	} else {
+		item(name, low+" to "+high, width)
+	}
 	f.requestMark(pt(x+6, y), 10, c.ink)
 	item("request", axis.Number(row.Request, 1), 0.3*width+56)
 	f.commandMark(pt(x+6, y), 5)

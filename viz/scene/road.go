@@ -29,7 +29,7 @@ type road struct {
 func newRoad(r rect, cars int, span float64) road {
 	const ends = 44 // units before the first car and behind the last
 	w := road{rect: r, lane: min(0.62*r.H, 0.3*r.H+22, max(70, (r.H-20)/3), 110)}
-	w.car = min(0.66*w.lane/carWidth, 0.42*r.W/float64(cars+1))
+	w.car = min(0.66*w.lane/carWidth, 0.5*r.W/float64(cars+1))
 	w.bumper = r.X + ends + w.car
 	w.perMetre = (r.W - 2*ends - float64(cars+1)*w.car) / span
 	return w
@@ -95,7 +95,9 @@ func (f frame) lane(r rect, c *car, span float64) {
 	f.zones(w, w.bumper, marks)
 	f.leads(w, w.bumper, c, &now)
 	f.ego(w, w.bumper, c, &now)
-	f.labels(w, marks)
+	if len(f.cars) <= 2 || c == f.cars[0] {
+		f.labels(w, marks)
+	}
 
 	y, figures := w.Centre().Y, c.row(f.Time)
 	switch room := min(now.Lead.Gap*w.perMetre, w.Right()-w.bumper); {
@@ -103,13 +105,20 @@ func (f frame) lane(r rect, c *car, span float64) {
 	case now.Collision():
 		impact := "Collision at " + axis.Number(now.Ego.Speed-now.Lead.Speed, 1) + " m/s"
 		f.tag(w.bumper+w.car+24, y, strong.In(night), danger, impact)
-	case room > 110:
-		f.Fill(box(w.bumper+6, y-0.75, room-12, 1.5), bright)
-		for _, end := range [...][2]float64{{w.bumper + 4, 1}, {w.bumper + room - 4, -1}} {
-			f.Polygon([]point{pt(end[0], y), pt(end[0]+9*end[1], y-4.5), pt(end[0]+9*end[1], y+4.5)}, 0, bright)
-		}
+	case room > 76:
+		f.arrows(w.bumper+4, w.bumper+room-4, y)
 		f.tag(w.bumper+room/2, y, strong.Aligned(canvas.Centre), night, axis.Number(figures.Lead.Gap, 1)+" m")
 	}
+}
+
+// arrows spans two values of x, if that leaves room for a label between the heads.
+func (f frame) arrows(left, right, y float64) {
+	if right-left < 100 {
+		return
+	}
+	f.Fill(box(left+2, y-0.75, right-left-4, 1.5), bright)
+	f.Polygon([]point{pt(left, y), pt(left+9, y-4.5), pt(left+9, y+4.5)}, 0, bright)
+	f.Polygon([]point{pt(right, y), pt(right-9, y-4.5), pt(right-9, y+4.5)}, 0, bright)
 }
 
 // queue draws part of a platoon, front car first, behind a car of some colour.

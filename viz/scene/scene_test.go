@@ -57,7 +57,7 @@ func find(s *scene.Scene, time float64, ink color.NRGBA) (found image.Rectangle)
 	return found
 }
 
-var leadInk, lampInk = palette.RGB(0xd5dae3), palette.RGB(0xff3020)
+var leadInk, lampInk = palette.RGB(0xd5dae3), palette.RGB(0xff5a48)
 
 func TestFrameDependsOnlyOnSceneAndTime(t *testing.T) {
 	s := scene.New("title", following(20, nil))

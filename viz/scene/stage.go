@@ -15,7 +15,7 @@ func (f frame) soloStage(r rect) {
 	row := c.row(f.Time)
 	street, dash := cutTop(r, r.H-128, gutter)
 	f.lane(street, c, f.span(c))
-	f.tag(street.X+10, street.Y+22, strong.In(c.ink), night, f.Fit(strong, c.Name, street.W/2))
+	f.tag(street.X+12, street.Y+32, strong.In(c.ink), night, f.Fit(strong, c.Name, street.W/2))
 
 	third := columns(dash, 3)[0].W
 	figures, rest := cutLeft(dash, third)
