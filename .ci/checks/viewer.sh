@@ -5,7 +5,7 @@ set -euo pipefail
 source .ci/lib.sh
 
 apt_install gcc pkg-config libgl1-mesa-dev libgl1-mesa-dri libx11-dev libxcursor-dev libxrandr-dev \
-	libxinerama-dev libxi-dev libxxf86vm-dev xvfb xdotool x11-apps netpbm
+	libxinerama-dev libxi-dev libxxf86vm-dev xvfb xdotool x11-apps x11-utils netpbm
 
 work=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
@@ -115,4 +115,10 @@ for name in first hour; do
 	quit
 	echo "$name.csv: $(<stats)"
 done
+
+# On a screen of twice the density, the picture has twice the pixels.
+xprop -root -format RESOURCE_MANAGER 8s -set RESOURCE_MANAGER 'Xft.dpi: 192'
+open first.yaml --at 6 --size 640x360
+looks_like first.yaml --at 6 --size 1280x720
+quit
 echo "viewer: ok"

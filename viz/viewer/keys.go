@@ -2,6 +2,8 @@ package viewer
 
 import (
 	"image"
+	"maps"
+	"slices"
 
 	"github.com/headway/headway/viz/scene"
 )
@@ -25,10 +27,33 @@ const (
 // Input is what the user did since the last update.
 type Input struct {
 	Elapsed float64 // s
-	// Pressed holds the keys that went down or repeated, and Held those that are down.
+	// Pressed holds the keys that went down or were typed, and Held those that are down.
 	Pressed, Held []Key
 	Pointer       image.Point // pixels
 	Button        bool        // is down
+}
+
+// A keyboard remembers for how long each key has been down, in s.
+type keyboard map[Key]float64
+
+// presses returns the keys that act in this update. One that is held acts once,
+// however the system repeats it, but for the arrows that step.
+func (k keyboard) presses(in Input) (keys []Key) {
+	const tap, repeatAfter, repeatEvery = 0.15, 0.5, 0.04 // s
+	maps.DeleteFunc(k, func(key Key, _ float64) bool { return !slices.Contains(in.Held, key) })
+	for _, key := range in.Pressed {
+		if k[key] < tap {
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range in.Held {
+		if held, was := k[key]; !was {
+			k[key] = 0
+		} else if k[key] = held + in.Elapsed; (key == Left || key == Right) && k[key] >= repeatAfter {
+			keys, k[key] = append(keys, key), repeatAfter-repeatEvery
+		}
+	}
+	return keys
 }
 
 // A binding is one line of the help. What it does gets the index of the key.
@@ -51,6 +76,7 @@ var playKeys = []binding{
 	{[]Key{'r'}, "R", "start again", func(v *Viewer, _ int) { v.restart() }},
 	{[]Key{'h', '?'}, "H", "show or hide this help", func(v *Viewer, _ int) { v.help = !v.help }},
 	{[]Key{Escape}, "Esc", "close the help, or end a drive", func(v *Viewer, _ int) { v.back() }},
+	{nil, "F11", "fill the screen", nil}, // the window does that itself
 	{[]Key{'q'}, "Q", "quit", func(v *Viewer, _ int) { v.quit = true }},
 }
 
@@ -60,10 +86,10 @@ var driveKey = binding{[]Key{'d'}, "D", "start or end a drive", func(v *Viewer, 
 var driveKeys = []binding{
 	{[]Key{Up}, "↑", "lead speeds up", nil},
 	{[]Key{'b'}, "B", "lead brakes", nil},
-	{[]Key{Down}, "↓", "lead slams on", nil},
+	{[]Key{Down}, "↓", "lead brakes in full", nil},
 	{[]Key{'c'}, "C", "cut in", func(v *Viewer, _ int) { v.drive.wish = cutIn }},
 	{[]Key{'o'}, "O", "cut out", func(v *Viewer, _ int) { v.drive.wish = cutOut }},
-	{[]Key{'f'}, "F", "floor the ego", func(v *Viewer, _ int) { v.drive.floored = !v.drive.floored }},
+	{[]Key{'f'}, "F", "floor the throttle", func(v *Viewer, _ int) { v.drive.floored = !v.drive.floored }},
 	{[]Key{'x'}, "X", "shield off", func(v *Viewer, _ int) { v.unshielded = !v.unshielded; v.startDrive() }},
 	{[]Key{'s'}, "S", "save", func(v *Viewer, _ int) { v.save() }},
 }

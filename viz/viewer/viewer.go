@@ -58,6 +58,7 @@ type Viewer struct {
 	notice     string
 	noticeLeft float64 // s
 
+	keyboard keyboard
 	held     []Key
 	button   bool // was down at the last update
 	dragging bool
@@ -68,7 +69,7 @@ type Viewer struct {
 // New returns a viewer that is playing the playlist's first episode. The ego is
 // the car that a drive tries to crash. The caller closes the viewer.
 func New(playlist Playlist, ego Ego) (*Viewer, error) {
-	v := &Viewer{playlist: playlist, ego: ego, speed: slices.Index(speeds, 1), unshielded: !ego.Config.Shielded}
+	v := &Viewer{playlist: playlist, ego: ego, keyboard: keyboard{}, speed: slices.Index(speeds, 1), unshielded: !ego.Config.Shielded}
 	return v, v.open(0, 1)
 }
 
@@ -92,7 +93,7 @@ func (v *Viewer) PauseAt(time float64) {
 func (v *Viewer) Update(in Input, size image.Point) bool {
 	// A tap that begins and ends between two steps of a drive still counts.
 	v.held = append(append(v.held[:0], in.Held...), in.Pressed...)
-	for _, key := range in.Pressed {
+	for _, key := range v.keyboard.presses(in) {
 		v.Press(key)
 	}
 	v.point(in, size)

@@ -215,3 +215,16 @@ func TestNewLeadsAreAvoidable(t *testing.T) {
 		assert.False(t, trace.Result().Collision, "seed %d", seed)
 	}
 }
+
+func TestHeldKeyActsOnceUnlessItSteps(t *testing.T) {
+	u := newUser(t)
+	u.press(' ')
+	u.wait(0.4, ' ')
+	u.Update(viewer.Input{Pressed: []viewer.Key{' '}, Held: []viewer.Key{' '}}, size) // the system repeats it
+	assert.True(t, u.View().Paused)
+
+	u.wait(0.4, viewer.Right)
+	assert.Zero(t, u.time())
+	u.wait(1, viewer.Right)
+	assert.InDelta(t, 1.8, u.time(), 0.11)
+}

@@ -91,7 +91,6 @@ var keys = map[ebiten.Key]viewer.Key{
 
 // input reads letters as they are typed, so that they follow the keyboard's layout.
 func (g *game) input() viewer.Input {
-	const repeatAfter, repeatEvery = 20, 3 // frames
 	in := viewer.Input{
 		Elapsed: g.elapsed.Seconds(),
 		Pointer: image.Pt(ebiten.CursorPosition()),
@@ -106,9 +105,7 @@ func (g *game) input() viewer.Input {
 			key = viewer.Key(unicode.ToLower(name[0]))
 		}
 		in.Held = append(in.Held, key)
-		frames := inpututil.KeyPressDuration(down)
-		repeats := (key == viewer.Left || key == viewer.Right) && frames > repeatAfter && frames%repeatEvery == 0
-		if special && frames == 1 || repeats {
+		if special && inpututil.IsKeyJustPressed(down) {
 			in.Pressed = append(in.Pressed, key)
 		}
 	}
