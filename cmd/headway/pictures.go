@@ -47,11 +47,11 @@ func (v *videoFile) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (v videoFile) save(ctx context.Context, build func() *scene.Scene) error {
+func (v videoFile) save(ctx context.Context, rate int, build func() *scene.Scene) error {
 	if v == "" {
 		return nil
 	}
-	return atomicfile.Write(string(v), func(w io.Writer) error { return build().WriteGIF(ctx, w) })
+	return atomicfile.Write(string(v), func(w io.Writer) error { return build().WriteGIF(ctx, w, rate) })
 }
 
 // pictureFlags are embedded by the commands that drive one episode.
@@ -68,7 +68,7 @@ func (c *runCmd) picture(ctx context.Context, setup cli.Setup, driven scenarios.
 	}
 	return errors.Join(
 		c.Plot.save(func() plots.Figure { return plots.Episode(o.Name, trace, report.Moments(o)...) }),
-		c.Video.save(ctx, func() *scene.Scene {
+		c.Video.save(ctx, scene.FrameRate, func() *scene.Scene {
 			return scene.New(o.Name, scene.Car{Name: c.Controller, Trace: trace, Config: cfg})
 		}),
 	)
@@ -83,7 +83,7 @@ func (c *platoonCmd) picture(ctx context.Context, setup cli.Setup, driven scenar
 	title := cars.Title(driven.Name, c.Controller)
 	return errors.Join(
 		c.Plot.save(func() plots.Figure { return plots.Wave(title, cars) }),
-		c.Video.save(ctx, func() *scene.Scene { return cars.Scene(title, cfg) }),
+		c.Video.save(ctx, scene.FrameRate, func() *scene.Scene { return cars.Scene(title, cfg) }),
 	)
 }
 
@@ -98,8 +98,11 @@ func alsoShow(runner *scenarios.Runner, show func(scenarios.Outcome, sim.Trace) 
 
 type videoCmd struct {
 	Out videoFile `required:"" help:"The video." placeholder:"FILE.gif"`
+	FPS int       `default:"20" help:"Frames a second; fewer make a smaller file (default: ${default})." placeholder:"N"`
 	playlist.Flags
 }
+
+func (c *videoCmd) Validate() error { return check.Range("--fps", c.FPS, 1, 50) }
 
 func (c *videoCmd) Run(ctx context.Context) error {
 	list, _, err := c.Open()
@@ -110,7 +113,7 @@ func (c *videoCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.Out.save(ctx, func() *scene.Scene { return first })
+	return c.Out.save(ctx, c.FPS, func() *scene.Scene { return first })
 }
 
 type plotCmd struct {

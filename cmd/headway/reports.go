@@ -68,7 +68,7 @@ func (c *sweepCmd) illustrate(r *sweep.Results) error {
 	const spread = "The mean over seeds, in a band from the least to the greatest."
 	tradeoff := func() plots.Figure { return plots.Tradeoff("", contenders...) }
 	page := report.Page{
-		Title: "Sweep: " + r.Name, Subtitle: r.Dir,
+		Title: "Sweep: " + r.Name, Subtitle: "Runs in " + r.Dir,
 		Facts: []report.Fact{
 			{Label: "Variants", Value: fmt.Sprint(len(r.Variants))}, {Label: "Finished runs", Value: fmt.Sprint(r.Finished)},
 			report.Count("Unfinished runs", r.Failed), report.Count("Collisions in training", collisions),

@@ -2,6 +2,7 @@
 package playlist
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -38,6 +39,7 @@ type Flags struct {
 	OnAndOff   bool     `help:"Give each controller two lanes: with the shield, and without."`
 	SideBySide bool     `help:"Show the traces in a lane each, not one after another."`
 	Cars       int      `help:"Drive a platoon of this many followers." placeholder:"N"`
+	Title      string   `help:"Title to show in place of each episode's name." placeholder:"TEXT"`
 	cli.CaseFlags
 	cli.EpisodeFlags
 }
@@ -121,7 +123,7 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 			if _, err := l.runner.Platoon(c, f.Cars); err != nil {
 				return nil, err
 			}
-			return platoon.Scene(platoon.Title(c.Name, l.name), cfg), nil
+			return platoon.Scene(cmp.Or(f.Title, platoon.Title(c.Name, l.name)), cfg), nil
 		}
 		_, trace, err := l.runner.Drive(c)
 		if err != nil {
@@ -129,7 +131,7 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 		}
 		cars[i] = scene.Car{Name: l.name, Trace: trace, Config: cfg}
 	}
-	return scene.New(c.Name, cars...), nil
+	return scene.New(cmp.Or(f.Title, c.Name), cars...), nil
 }
 
 // replays returns the episodes of trace files. Their settings are taken to be cfg.
@@ -152,7 +154,7 @@ func (f Flags) replays(paths []string, cfg sim.Config) (viewer.Playlist, error) 
 			cars = append(cars, scene.Car{Name: strings.TrimSuffix(name, filepath.Ext(name)), Trace: trace, Config: cfg})
 			titles = append(titles, path)
 		}
-		return scene.New(strings.Join(titles, ", "), cars...), nil
+		return scene.New(cmp.Or(f.Title, strings.Join(titles, ", ")), cars...), nil
 	}}, nil
 }
 

@@ -62,7 +62,7 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	case PNG:
 		page = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(200))}
 	case SVG:
-		page = svgCanvas{vgsvg.New(f.Width, f.Height)}
+		page = &svgCanvas{Canvas: vgsvg.New(f.Width, f.Height)}
 	case PDF:
 		page = pdfCanvas{vgpdf.New(f.Width, f.Height)}
 	default:
@@ -86,18 +86,34 @@ func printable(s string) string {
 	}, s)
 }
 
-// svgCanvas names the font once, not at each label, and adds stand-ins: few machines
-// have Liberation Sans, by which the text was measured, but Helvetica has its widths.
-type svgCanvas struct{ *vgsvg.Canvas }
+// svgCanvas makes the output of vgsvg look the same everywhere, and shorter. Each
+// long label keeps its width in whatever font the reader has, and an image fills its box.
+type svgCanvas struct {
+	*vgsvg.Canvas
+	widths []vg.Length // of each label
+}
 
-func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
-	var svg strings.Builder
-	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+func (c *svgCanvas) FillString(face font.Face, at vg.Point, text string) {
+	c.widths = append(c.widths, face.Width(text))
+	c.Canvas.FillString(face, at, text)
+}
+
+func (c *svgCanvas) WriteTo(w io.Writer) (int64, error) {
+	const long = 12 // points
+	var raw, svg strings.Builder
+	if _, err := c.Canvas.WriteTo(&raw); err != nil {
 		return 0, err
+	}
+	for i, part := range strings.SplitAfter(raw.String(), "<text ") {
+		if i > 0 && c.widths[i-1] > long {
+			fmt.Fprintf(&svg, `textLength="%.1f" lengthAdjust="spacingAndGlyphs" `, c.widths[i-1])
+		}
+		svg.WriteString(part)
 	}
 	n, err := strings.NewReplacer(
 		`<svg `, `<svg font-family="Liberation Sans,Helvetica,Arial,sans-serif" `,
 		"\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;", ` style="`,
+		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
 	).WriteString(w, svg.String())
 	return int64(n), err
 }

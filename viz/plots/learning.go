@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
@@ -13,10 +14,6 @@ import (
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/palette"
 )
-
-// MaxSeries is the most variants or contenders that a figure shows: as many as
-// can be told apart. It leaves out the rest.
-const MaxSeries = 4 * palette.SeriesLength
 
 // A Stage is one validation during training.
 type Stage struct {
@@ -47,7 +44,7 @@ const (
 func (p Progress) axis() (label string, read func(Stage) float64) {
 	switch p {
 	case EnvSteps:
-		return "Environment steps (millions)", func(s Stage) float64 { return float64(s.EnvSteps) / 1e6 }
+		return "Environment steps (thousands)", func(s Stage) float64 { return float64(s.EnvSteps) / 1e3 }
 	case Seconds:
 		return "Training time (s)", func(s Stage) float64 { return s.Seconds }
 	}
@@ -68,11 +65,12 @@ func Learning(title string, against Progress, variants ...Variant) Figure {
 		{discomfortLabel, func(s Stage) float64 { return s.Discomfort }},
 		{trackingLabel, func(s Stage) float64 { return s.Tracking }},
 	}
-	variants = variants[:min(len(variants), MaxSeries)]
+	title, variants = fitSeries(title, variants)
 	s := &sheet{title: title, plots: make([][]*plot.Plot, 2)}
 	for i, panel := range panels {
 		p := New(xLabel, panel.label)
 		reached, values := axis.Range{Max: 1e-6}, nothing
+		p.X.Tick.Marker = roundTicks(6)
 		var means []plot.Plotter
 		for j, v := range variants {
 			least, mean, greatest := spread(v.Runs, progress, panel.read)
@@ -102,7 +100,16 @@ func Learning(title string, against Progress, variants ...Variant) Figure {
 		setRange(&p.Y, values.Padded(0.08))
 		s.plots[i/2] = append(s.plots[i/2], p)
 	}
-	return s.figure(4.2 * vg.Inch)
+	return s.figure(4.5 * vg.Inch)
+}
+
+// fitSeries keeps as many series as can be told apart, and has the title say so.
+func fitSeries[T Variant | Contender](title string, all []T) (string, []T) {
+	const most = 4 * palette.SeriesLength
+	if len(all) <= most {
+		return title, all
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s (the first %d of %d)", title, most, len(all))), all[:most]
 }
 
 // dashes tells lines apart once the colours have run out.

@@ -163,6 +163,7 @@ func TestPolicyColoursEachStateByItsCommand(t *testing.T) {
 		}
 	}
 	assert.True(t, found)
+	assert.Contains(t, svgOf(t, f), `preserveAspectRatio="none"`, "or a browser would shrink the colours away from their axes")
 }
 
 func BenchmarkEpisode(b *testing.B) {

@@ -29,11 +29,12 @@ type Contender struct {
 
 // Tradeoff plots comfort against tracking: the best is at the bottom left.
 func Tradeoff(title string, contenders ...Contender) Figure {
+	title, contenders = fitSeries(title, contenders)
 	s, p := &sheet{title: title}, New(trackingLabel+": lower is better", discomfortLabel+": lower is better")
 	xs, ys := axis.Range{Max: 0.01}, axis.Range{Max: 0.01}
 	var markers []marker
-	for i, c := range contenders[:min(len(contenders), MaxSeries)] {
-		shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}}
+	for i, c := range contenders {
+		shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, diamond{}}
 		m := marker{style: draw.GlyphStyle{Color: palette.Series(i), Radius: 4, Shape: shapes[i%len(shapes)]}, label: c.Name}
 		collisions := 0
 		for _, score := range c.Scores {
@@ -55,6 +56,13 @@ func Tradeoff(title string, contenders ...Contender) Figure {
 	p.Add(plotterFunc(func(c draw.Canvas, p *plot.Plot) { drawMarkers(c, p, markers) }))
 	s.plots = [][]*plot.Plot{{p}}
 	return s.figure(3.6 * vg.Inch)
+}
+
+type diamond struct{}
+
+func (diamond) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := 1.15 * style.Radius
+	c.FillPolygon(style.Color, []vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}})
 }
 
 type marker struct {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"html"
 	"slices"
 	"strconv"
 	"sync"
@@ -14,8 +15,8 @@ import (
 
 // These keep a test's report under 5 MB, however many cases there are.
 const (
-	plotBytes   = 3_600_000
-	listedBytes = 500_000 // of names and faults, for the failed and again for the passed
+	plotBytes   = 4_100_000
+	listedBytes = 300_000 // of names and faults, for the failed and again for the passed
 	partBytes   = 120     // of markup around one case
 )
 
@@ -130,7 +131,7 @@ func (a *Album) section(title string, cases []scenarios.Outcome, room *int) Sect
 				plotted++
 			}
 		}
-		listed += partBytes + len(fmt.Sprint(part.Title, part.Text, part.Points))
+		listed += partBytes + len(html.EscapeString(fmt.Sprint(part.Title, part.Text, part.Points)))
 		s.Parts = append(s.Parts, part)
 	}
 	if plotted < len(cases) {
@@ -141,7 +142,7 @@ func (a *Album) section(title string, cases []scenarios.Outcome, room *int) Sect
 }
 
 func bySource(r scenarios.Report) [][]string {
-	const mostRows = 500
+	const mostRows = 300
 	rows := [][]string{{"file", "passed", "failed", "least gap", "most braking"}}
 	for cases := range r.BySource() {
 		if len(rows) > mostRows {
@@ -154,7 +155,7 @@ func bySource(r scenarios.Report) [][]string {
 			}
 		}
 		rows = append(rows, []string{
-			fmt.Sprintf("%.300s", cases[0].Source), strconv.Itoa(passed), strconv.Itoa(len(cases) - passed),
+			fmt.Sprintf("%.120s", cases[0].Source), strconv.Itoa(passed), strconv.Itoa(len(cases) - passed),
 			Figure("%.2f m", gap), fmt.Sprintf("%.2f m/s²", decel),
 		})
 	}

@@ -56,6 +56,7 @@ func (f frame) car(s sprite) {
 	}
 	black, red := palette.RGB(0x0b0e13), palette.RGB(0xff2a1a)
 	unit := s.length / 100
+	s.at.X = f.Snap(s.at.X)
 	sin, cos := math.Sincos(s.yaw)
 	place := func(x, y float64) point { return pt(s.at.X+unit*(x*cos-y*sin), s.at.Y+unit*(x*sin+y*cos)) }
 

@@ -151,7 +151,7 @@ func (f frame) header(r rect) {
 func (f frame) tag(x, y float64, s canvas.Style, fill color.NRGBA, label string) float64 {
 	pad := 0.6 * s.Size
 	r := box(x, y-0.8*s.Size, f.Width(s, label)+2*pad, 1.6*s.Size)
-	r.X -= float64(s.Align) * r.W
+	r.X = f.Snap(r.X - float64(s.Align)*r.W)
 	f.Round(r, 0.4*s.Size, fill)
 	f.Text(r.X+pad, y, s.Aligned(canvas.Left), label)
 	return r.Right()

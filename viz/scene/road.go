@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/internal/axis"
@@ -47,7 +46,7 @@ func (f frame) span(queue ...*car) float64 {
 		for _, c := range queue {
 			if row := c.row(time); row.HasLead {
 				seen := axis.Range{Max: row.Lead.Gap}
-				if len(queue) == 1 {
+				if c == f.cars[0] && !f.platoon {
 					seen.Include(row.GapToKeep)
 				}
 				sum += min(seen.Max, farthest)
@@ -206,76 +205,4 @@ func (f frame) labels(w road, marks []mark) {
 		half := f.Width(style, label)/2 + 14
 		f.tag(min(max(m.x, w.X+half), w.Right()-half), w.Centre().Y+m.side*to, style, m.ink, label)
 	}
-}
-
-func (w road) lead(bumper float64, lead sim.Lead, ink color.NRGBA) sprite {
-	return sprite{
-		at:     pt(bumper+max(0, lead.Gap)*w.perMetre+w.car/2, w.Centre().Y),
-		length: w.car, ink: ink, accel: lead.Accel, stopped: lead.Speed == 0,
-	}
-}
-
-// leads draws the lead, and the cars that have just been or are about to be it.
-// A trace knows a car only while it leads; before and after, it holds its speed.
-func (f frame) leads(w road, bumper float64, c *car, now *sim.Row) {
-	const (
-		slide  = 1.1 // s from the lane's edge to the middle of either lane
-		linger = 3.0 // s for which a car shows before and after it leads
-	)
-	// The changes cut the trace into stretches, each with one lead or none.
-	stretch := func(time float64) int { return sort.SearchInts(c.changes, c.index(time)+1) }
-	for k := stretch(now.Time - linger); k <= stretch(now.Time+linger); k++ {
-		first, last := 0, len(c.Trace)-1
-		if k > 0 {
-			first = c.changes[k-1]
-		}
-		if k < len(c.changes) {
-			last = c.changes[k] - 1
-		}
-		if !c.Trace[first].HasLead {
-			continue
-		}
-		since, until := math.Inf(1), math.Inf(1) // s since it became the lead, and until it stops
-		var cutsIn, cutsOut bool
-		if first > 0 {
-			since, cutsIn = now.Time-c.Trace[first].Time, c.Trace[first].CutIn(&c.Trace[first-1])
-		}
-		if last+1 < len(c.Trace) {
-			until, cutsOut = c.Trace[last+1].Time-now.Time, !c.Trace[last+1].CutIn(&c.Trace[last])
-		}
-
-		lead := now.Lead
-		if since < -instant {
-			lead = coast(&c.Trace[first], now)
-		} else if until <= instant {
-			lead = coast(&c.Trace[last], now)
-		}
-		s := w.lead(bumper, lead, traffic)
-		s.faded = ease(-min(since, until), linger-1.2, linger)
-		// It comes from the left lane, and leaves for the right one.
-		offset := func(later float64) (lanes float64) {
-			if f.Live { // nothing is known ahead, so most of the move comes after
-				later -= 0.6 * slide
-			}
-			if cutsIn {
-				lanes -= ease(since+later, slide, -slide)
-			}
-			if cutsOut {
-				lanes += ease(until-later, slide, -slide)
-			}
-			return lanes
-		}
-		s.at.Y += offset(0) * w.lane
-		s.yaw = offset(0.1) - offset(-0.1)
-		if lead.Gap < 0 && (since < 0 || until < 0) { // alongside, in the next lane
-			s.at.X += lead.Gap * w.perMetre
-		}
-		f.car(s)
-	}
-}
-
-// coast returns the lead of a row as the ego would see it now, had it held its speed.
-func coast(from, now *sim.Row) sim.Lead {
-	moved := from.Lead.Speed*(now.Time-from.Time) - (now.Ego.Position - from.Ego.Position)
-	return sim.Lead{Gap: from.Lead.Gap + moved, Speed: from.Lead.Speed}
 }

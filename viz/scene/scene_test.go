@@ -131,7 +131,7 @@ func TestAnyTraceDrawsAtAnySize(t *testing.T) {
 func TestVideoShowsTheFrames(t *testing.T) {
 	s := scene.New("video", following(2, nil))
 	var file bytes.Buffer
-	require.NoError(t, s.WriteGIF(t.Context(), &file))
+	require.NoError(t, s.WriteGIF(t.Context(), &file, scene.FrameRate))
 	video, err := gif.DecodeAll(&file)
 	require.NoError(t, err)
 	require.Len(t, video.Image, 41)
@@ -153,7 +153,7 @@ func TestVideoShowsTheFrames(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	assert.ErrorIs(t, s.WriteGIF(ctx, io.Discard), context.Canceled)
+	assert.ErrorIs(t, s.WriteGIF(ctx, io.Discard, 1), context.Canceled)
 }
 
 func BenchmarkFrame(b *testing.B) {
@@ -174,6 +174,6 @@ func BenchmarkFrame(b *testing.B) {
 func BenchmarkVideo(b *testing.B) {
 	s := scene.New("title", following(30, nil))
 	for b.Loop() {
-		require.NoError(b, s.WriteGIF(b.Context(), io.Discard))
+		require.NoError(b, s.WriteGIF(b.Context(), io.Discard, scene.FrameRate))
 	}
 }

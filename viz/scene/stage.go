@@ -71,12 +71,17 @@ func (f frame) laneStage(r rect) {
 		f.guarantee(f.mode(in.Right(), y, pill, c)-10, y, canvas.Right, c)
 		f.Text(in.X, y, strong.In(c.ink), f.Fit(strong, c.Name, in.W-232))
 		bar := box(in.X+4, in.Y+0.62*in.H, in.W-8, min(20, 0.2*in.H))
-		if roomy {
+		withScale := dash.H >= 100
+		switch {
+		case roomy:
 			f.gaugeLegend(in.X, y+32, in.Right(), c)
-		} else if dash.H >= 100 {
-			bar.Y -= 8
+		case withScale:
+			if bar.Y -= 8; i == 0 { // the lanes below have the scale
+				f.gaugeLegend(in.X, bar.Bottom()+16, in.Right(), c)
+				withScale = false
+			}
 		}
-		f.gauge(bar, c, dash.H >= 100)
+		f.gauge(bar, c, withScale)
 	}
 }
 

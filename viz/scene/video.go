@@ -18,10 +18,12 @@ import (
 // The form of a video.
 const (
 	videoWidth, videoHeight = 960, 540
-	frameTime               = 5   // hundredths of a second
 	lastFrameTime           = 150 // hundredths of a second
 	longestVideo            = 120 // s; a longer episode plays faster, by a whole factor
 )
+
+// FrameRate is the usual number of frames a second in a video.
+const FrameRate = 20
 
 // WritePNG writes one frame, of a size in pixels.
 func (s *Scene) WritePNG(w io.Writer, size image.Point, v View) error {
@@ -30,15 +32,17 @@ func (s *Scene) WritePNG(w io.Writer, size image.Point, v View) error {
 	return png.Encode(w, frame)
 }
 
-// WriteGIF writes the whole scene as a video that loops, of 960×540 pixels and 20
-// frames a second. An episode of more than two minutes is sped up to fit in two.
-func (s *Scene) WriteGIF(ctx context.Context, w io.Writer) error {
+// WriteGIF writes the whole scene as a video that loops, of 960×540 pixels. Its
+// rate is the nearest that GIF has, from 1 to 50 frames a second. An episode of more
+// than two minutes is sped up to fit in two.
+func (s *Scene) WriteGIF(ctx context.Context, w io.Writer, rate int) error {
+	frameTime := int(math.Round(100 / float64(min(max(rate, 1), 50)))) // hundredths of a second
 	var view View
 	speed := max(1, math.Ceil((s.end-s.start)/longestVideo))
 	if speed > 1 {
 		view.Status = strconv.FormatFloat(speed, 'f', 0, 64) + "× speed"
 	}
-	step := speed * frameTime / 100
+	step := speed * float64(frameTime) / 100
 	frames := int(math.Ceil((s.end-s.start)/step-instant)) + 1
 	draw := func(p *Painter, i int, dst *image.RGBA) *image.RGBA {
 		if dst == nil {

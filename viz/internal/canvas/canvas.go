@@ -61,6 +61,10 @@ func (c *Canvas) Begin(dst *image.RGBA, scale float64) {
 	c.dst, c.scale, c.clip = dst, scale, dst.Rect
 }
 
+// Snap returns the nearest coordinate that lies between two pixels. What moves by
+// whole pixels does not shimmer.
+func (c *Canvas) Snap(v float64) float64 { return math.Round(v*c.scale) / c.scale }
+
 // Clip confines painting to r until the returned function is called.
 func (c *Canvas) Clip(r Rect) (restore func()) {
 	before := c.clip
