@@ -2,6 +2,7 @@ package recording
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -60,10 +61,11 @@ func letters(s string) string {
 
 // A column is a role's place in a file.
 type column struct {
-	index int
-	name  string
-	unit  string  // as stated; empty if nothing states it
-	scale float64 // to SI
+	index  int
+	name   string
+	unit   string  // empty if neither the file, the mapping nor the layout gives one
+	stated bool    // by the column's name or the mapping
+	scale  float64 // to SI
 }
 
 // setUnit states the column's unit, unless that is empty.
@@ -119,6 +121,21 @@ func (h heading) statedUnit(d *dimension) string {
 // leaves all to the names.
 type Columns struct {
 	given [roles]struct{ name, unit string }
+}
+
+// advice says what a header must hold.
+func (c *Columns) advice() string {
+	text := "a recording needs a time and a leader's speed, which --columns time=NAME,leader=NAME:UNIT can name"
+	var names []string
+	for _, given := range c.given {
+		if given.name != "" {
+			names = append(names, strconv.Quote(given.name))
+		}
+	}
+	if names != nil {
+		return fmt.Sprintf("--columns asks for %s, and %s", strings.Join(names, ", "), text)
+	}
+	return text
 }
 
 // UnmarshalText reads a list of ROLE=NAME or ROLE=NAME:UNIT, such as

@@ -156,8 +156,8 @@ func (r *replay) entryGap(s *sample, ego vehicle.State, timeGap float64) float64
 	if ego.Speed > s.follower {
 		gap += closes(ego.Speed, 0) - closes(s.follower, 0)
 	}
-	if r.cautious { // with one step to spare, in which the shield need not brake
-		gap = max(gap, closes(ego.Speed, -r.cfg.Shield.LeadBraking)+ego.Speed*r.cfg.Vehicle.Step+r.cfg.Shield.MinGap)
+	if r.cautious { // with a step and a least gap to spare, since the shield errs on the safe side
+		gap = max(gap, closes(ego.Speed, -r.cfg.Shield.LeadBraking)+ego.Speed*r.cfg.Vehicle.Step+2*r.cfg.Shield.MinGap)
 	}
 	return gap
 }

@@ -115,7 +115,7 @@ func (b *binding) addPlatoon(header []heading, mapping Columns) {
 func (b *binding) find(header []heading, mapping Columns, car int) (p pair) {
 	free := slices.Clone(header)
 	take := func(r role, index int, unit string) {
-		c := &column{index: index, name: header[index].name, scale: 1}
+		c := &column{index: index, name: header[index].name, scale: 1, stated: unit != ""}
 		if d := dimensions[r]; d != label {
 			b.err = cmp.Or(b.err, c.setUnit(cmp.Or(unit, b.defaultUnit(d)), d))
 		}

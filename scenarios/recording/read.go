@@ -41,7 +41,7 @@ func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 		return r.binding != nil
 	})
 	if _, ok := errors.AsType[*table.HeaderError](err); ok {
-		return nil, fmt.Errorf("%w; a recording needs a time and a leader's speed, which --columns time=NAME,leader=NAME:UNIT can name", err)
+		return nil, fmt.Errorf("%w; %s", err, mapping.advice())
 	} else if err != nil {
 		return nil, err
 	}
@@ -50,10 +50,11 @@ func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 	}
 
 	for first := true; r.Next(); first = false {
-		if first && r.unitsRow() {
-			continue
+		take := r.row
+		if first && r.isUnitsRow() {
+			take = r.takeUnits
 		}
-		if err := r.row(); err != nil {
+		if err := take(); err != nil {
 			return nil, err
 		}
 	}
@@ -86,20 +87,24 @@ type reader struct {
 	repairs
 }
 
-// unitsRow takes the units from the present row, if that is what it holds.
-func (r *reader) unitsRow() bool {
-	if duration.units[letters(r.Cell(r.pairs[0].columns[clock].index))] == 0 {
-		return false
-	}
+// isUnitsRow says whether the present row holds the columns' units, as one under the header may.
+func (r *reader) isUnitsRow() bool {
+	return duration.units[letters(r.Cell(r.pairs[0].columns[clock].index))] != 0
+}
+
+// takeUnits gives the present row's units to the columns whose names state none.
+func (r *reader) takeUnits() error {
 	for _, p := range r.pairs {
 		for role, c := range p.columns {
-			if c != nil && dimensions[role] != label && (c.unit == "" || r.speedUnit != "") &&
-				c.setUnit(r.Cell(c.index), dimensions[role]) != nil {
-				return false // and reading it as numbers names the cell
+			if c == nil || dimensions[role] == label || c.stated {
+				continue
+			}
+			if err := c.setUnit(r.Cell(c.index), dimensions[role]); err != nil {
+				return r.Errorf("%w", err)
 			}
 		}
 	}
-	return true
+	return nil
 }
 
 // row adds the present row to its tracks.

@@ -1,0 +1,97 @@
+package openscenario_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestWhenConditionsFire(t *testing.T) {
+	// Other is 10 m/s slower, so the gap is 100 − 10·t.
+	const never = 10 // s, the collision
+	for stop, want := range map[string]float64{
+		condition("none", 0, clock("greaterThan", 2)):           2.1,
+		condition("none", 1.5, clock("equalTo", 2)):             3.5,
+		condition("rising", 0, clock("greaterOrEqual", 0)):      never,
+		condition("falling", 1, clock("lessThan", 2)):           3,
+		condition("risingOrFalling", 0, clock("notEqualTo", 2)): 2,
+		at(3) + condition("none", 2, clock("lessThan", 1.5)):    3,
+		at(3) + condition("rising", 0, clock("greaterThan", 1)): never,
+
+		whenEgo(`<RelativeDistanceCondition entityRef="Other" freespace="true" relativeDistanceType="longitudinal" rule="lessThan" value="65.5"/>`):  3.5,
+		whenEgo(`<RelativeDistanceCondition entityRef="Other" freespace="false" relativeDistanceType="longitudinal" rule="lessThan" value="65.5"/>`): 3.9,
+		whenEgo(`<RelativeDistanceCondition entityRef="Other" freespace="false" relativeDistanceType="lateral" rule="greaterThan" value="0"/>`):      never,
+		whenEgo(`<TimeHeadwayCondition entityRef="Other" freespace="true" rule="lessOrEqual" value="2"/>`):                                           6,
+		whenEgo(`<TimeToCollisionCondition freespace="true" rule="lessOrEqual" value="3">
+			<TimeToCollisionConditionTarget><EntityRef entityRef="Other"/></TimeToCollisionConditionTarget></TimeToCollisionCondition>`): 7,
+		whenEgo(`<DistanceCondition freespace="false" rule="lessOrEqual" value="20"><Position><LanePosition roadId="1" laneId="-1" s="110"/></Position></DistanceCondition>`): 4,
+		whenEgo(`<ReachPositionCondition tolerance="0.1"><Position><LanePosition roadId="1" laneId="-1" s="51"/></Position></ReachPositionCondition>`):                        2.1,
+		whenEgo(`<TraveledDistanceCondition value="30"/>`):                                  1.5,
+		whenEgo(`<RelativeSpeedCondition entityRef="Other" rule="greaterThan" value="9"/>`): 0,
+		whenEgo(`<SpeedCondition rule="lessThan" value="20"/>`):                             never,
+		whenEgo(`<AccelerationCondition rule="equalTo" value="0"/>`):                        0,
+		whenEgo(`<StandStillCondition duration="0"/>`):                                      never,
+	} {
+		assert.InDelta(t, want, end(sketch{other: beside(0, 104) + setSpeed(10), stop: stop}.play(t)), 1e-9, stop)
+	}
+	standing := teleport(`<LanePosition roadId="1" laneId="-1" s="10"/>`)
+	assert.InDelta(t, 2, end(sketch{ego: standing, stop: whenEgo(`<StandStillCondition duration="2"/>`)}.play(t)), 1e-9)
+}
+
+func TestPriorities(t *testing.T) {
+	// The first event would slow Other from 20 to 10 m/s over 5 s. At 2 s a second one is due.
+	first := event("first", "", speedTo(10, dynamics("linear", "time", 5)), "")
+	lights := `<PrivateAction><AppearanceAction><LightStateAction/></AppearanceAction></PrivateAction>`
+	for _, c := range []struct {
+		priority, action string
+		speed, done      float64 // at 6 s; when the second event ends
+	}{
+		{"override", lights, 16, 2},
+		{"overwrite", lights, 16, 2},
+		{"parallel", lights, 10, 2},
+		{"skip", lights, 10, 5},
+		{"parallel", speedTo(18, dynamics("linear", "rate", 1)), 18, 4},
+	} {
+		events := first + event("second", `priority="`+c.priority+`"`, c.action, at(2))
+		assert.InDelta(t, c.speed, row(sketch{events: events, stop: at(6)}.play(t), 6).Lead.Speed, 1e-9, c)
+		assert.InDelta(t, c.done, end(sketch{events: events, stop: whenPart("event", "Act::Other::second", "endTransition")}.play(t)), 1e-9, c)
+		if c.speed != 10 {
+			assert.InDelta(t, 2, end(sketch{events: events, stop: whenPart("action", "first", "stopTransition")}.play(t)), 0.1+1e-9, c)
+		}
+	}
+}
+
+func TestRepeatsAndVariables(t *testing.T) {
+	count := `<GlobalAction><VariableAction variableRef="n"><ModifyAction><Rule><AddValue value="1"/></Rule></ModifyAction></VariableAction></GlobalAction>`
+	reaches := func(n int) float64 {
+		return end(sketch{
+			head:   `<VariableDeclarations><VariableDeclaration name="n" variableType="int" value="0"/></VariableDeclarations>`,
+			events: event("count", `priority="parallel" maximumExecutionCount="3"`, count, condition("none", 1, clock("greaterOrEqual", 0))),
+			stop:   condition("none", 0, fmt.Sprintf(`<ByValueCondition><VariableCondition variableRef="n" rule="equalTo" value="%d"/></ByValueCondition>`, n)),
+		}.play(t))
+	}
+	assert.InDelta(t, 3.2, reaches(3), 1e-9, "each run waits out the delay anew, from the next step")
+	assert.InDelta(t, 23.2, reaches(4), 1e-9, "there is no fourth run, so it ends when steady")
+}
+
+func TestEnds(t *testing.T) {
+	near := whenEgo(`<RelativeDistanceCondition entityRef="Other" freespace="true" relativeDistanceType="longitudinal" rule="lessOrEqual" value="10"/>`)
+	for name, c := range map[string]struct {
+		sketch
+		end float64
+	}{
+		"steady":                 {sketch{}, 20},
+		"the lead drives away":   {sketch{other: beside(0, 104) + setSpeed(25), stop: near}, 20},
+		"a timed event":          {sketch{events: event("e", "", setSpeed(25), at(45))}, 65},
+		"a timed stop":           {sketch{stop: at(100)}, 100},
+		"a long delay":           {sketch{stop: condition("rising", 50, clock("greaterOrEqual", 1))}, 51},
+		"a timed stop in vain":   {sketch{stop: at(100) + whenEgo(`<SpeedCondition rule="lessThan" value="1"/>`)}, 20},
+		"a distance that closes": {sketch{other: beside(1, 104) + setSpeed(19), stop: near}, 90},
+		"a far obstacle":         {sketch{other: beside(0, 1003)}, 50},
+		"a rate of zero":         {sketch{events: event("e", "", speedTo(5, dynamics("linear", "rate", 0)), "")}, 20},
+		"the cap":                {sketch{events: event("e", "", speedTo(30, dynamics("linear", "time", 1e6)), "")}, 7200},
+	} {
+		assert.InDelta(t, c.end, end(c.play(t)), 1e-9, name)
+	}
+}

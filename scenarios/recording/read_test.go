@@ -1,0 +1,195 @@
+package recording_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/scenarios/recording"
+	"github.com/headway/headway/sim"
+)
+
+func read(text, mapping string) (*recording.Recording, error) {
+	var columns recording.Columns
+	if err := columns.UnmarshalText([]byte(mapping)); err != nil {
+		return nil, err
+	}
+	return recording.Read("f.csv", strings.NewReader(text), columns)
+}
+
+func mustRead(t *testing.T, text string) *recording.Recording {
+	rec, err := read(text, "")
+	require.NoError(t, err)
+	return rec
+}
+
+// cruise drives without a shield, so that the ego holds its speed.
+func cruise(t *testing.T, d *recording.Drive) sim.Trace {
+	cfg := sim.DefaultConfig()
+	cfg.Shielded = false
+	trace, err := sim.Run(cfg, d.Traffic(), coast{}, 1)
+	require.NoError(t, err)
+	return trace
+}
+
+// In every file, the leader goes from 10 to 11 m/s in 1 s. A follower starts at 9 m/s and 20 m.
+func TestLayouts(t *testing.T) {
+	for name, c := range map[string]struct {
+		text, mapping string
+		follower      bool
+	}{
+		"NGSIM":       {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
+		"spreadsheet": {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
+		"OpenACC":     {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
+		"I-24":        {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
+		"drive cycle": {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
+		"brackets":    {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
+		"suffixes":    {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
+		"units row":   {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
+		"dates":       {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
+		"Unix ms":     {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
+		"mapping":     {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
+		"part mapped": {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
+		"unit mapped": {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
+	} {
+		rec, err := read(c.text, c.mapping)
+		require.NoError(t, err, name)
+		require.Len(t, rec.Drives, 1, name)
+		trace := cruise(t, rec.Drives[0])
+		require.Len(t, trace, 11, name)
+
+		speed, gap := 10.0, 4+1.5*10
+		if c.follower {
+			speed, gap = 9, 20
+		}
+		last := trace[10]
+		assert.InDeltaSlice(t, []float64{speed, 11, gap + 10.5 - speed, 1}, []float64{last.Ego.Speed, last.Lead.Speed, last.Lead.Gap, trace[3].Lead.Accel}, 1e-6, name)
+		_, recorded := rec.Drives[0].Follower(new(sim.DefaultConfig()))
+		assert.Equal(t, c.follower, recorded, name)
+	}
+}
+
+func names(rec *recording.Recording) (list []string) {
+	for _, d := range rec.Drives {
+		list = append(list, fmt.Sprintf("%s: %.4g s", d.Name, d.Duration()))
+	}
+	return list
+}
+
+func TestPairsAndAbsentCars(t *testing.T) {
+	platoon := mustRead(t, "Time,Speed1,Speed2,Speed5,Speed6,Speed7,IVS1,IVS5,IVS6\n0,9,9,,9,9,20,,20\n1,9,9,,9,9,20,,20\n")
+	assert.Equal(t, []string{"car 1: 1 s", "car 6: 1 s"}, names(platoon))
+	interleaved := mustRead(t, "trip,time,speed\na,0,1\nb,0,2\na,1,1\nb,2,2\n")
+	assert.Equal(t, []string{"pair a: 1 s", "pair b: 2 s"}, names(interleaved))
+}
+
+// steady returns 30 s of steady following at 10 Hz, with the rows that edit rewrites.
+func steady(edit func(i int) (cells string, changed bool)) string {
+	text := "time_s,lead_speed_mps,ego_speed_mps,gap_m\n"
+	for i := range 301 {
+		if cells, changed := edit(i); !changed {
+			text += fmt.Sprintf("%g,20,20,30\n", float64(i)/10)
+		} else if cells != "" {
+			text += fmt.Sprintf("%g,%s\n", float64(i)/10, cells)
+		}
+	}
+	return text
+}
+
+func TestRepairs(t *testing.T) {
+	for name, c := range map[string]struct {
+		from, to int
+		cells    string
+		drives   []string
+		note     string
+	}{
+		"empty cells":    {50, 60, ",20,30", []string{": 30 s"}, "short holes, bridged by a straight line: 1"},
+		"absent rows":    {50, 68, "", []string{": 30 s"}, "short holes, bridged by a straight line: 1"},
+		"a long hole":    {50, 100, "NaN,20,30", []string{"part 1: 4.9 s", "part 2: 20 s"}, "long holes, at which a drive was split: 1"},
+		"a stub":         {3, 100, "", []string{": 20 s"}, "left out: 3"},
+		"a late spacing": {0, 10, "20,20,", []string{": 29 s"}, "left out: 10"},
+		"no spacing":     {50, 150, "20,20,0", []string{": 30 s"}, "rows without a spacing, in which only the speeds count: 100"},
+		"a spike":        {50, 51, "20,20,1", []string{": 30 s"}, "spikes in spacing, ignored: 1"},
+	} {
+		rec := mustRead(t, steady(func(i int) (string, bool) { return c.cells, c.from <= i && i < c.to }))
+		assert.Equal(t, c.drives, names(rec), name)
+		assert.Contains(t, strings.Join(rec.Notes, "\n"), c.note, name)
+		for _, d := range rec.Drives {
+			theirs, _ := d.Follower(new(sim.DefaultConfig()))
+			assert.InDelta(t, 30, float64(theirs.MinGap), 1e-9, name)
+			assert.InDelta(t, 30, float64(cruise(t, d).Result().MinGap), 1e-9, name)
+		}
+	}
+}
+
+func TestFaultsNameTheirLine(t *testing.T) {
+	for _, c := range [][3]string{
+		{"time,speed\n0,1\n2,1\n1,1\n", "", "f.csv:4: time runs backwards, by 1 s"},
+		{"time,speed\n0,60\n1,110\n", "", `f.csv:3: speed is 110, which no car reaches in m/s; if it is km/h, pass --columns "leader=speed:km/h"`},
+		{"time,speed_kmh\n0,1\n1,inf\n", "", "f.csv:3: speed_kmh is inf, which no car reaches"},
+		{"time,speed\n0,1\n1,-3\n", "", "f.csv:3: speed is -3, but a car that reverses"},
+		{"time,lead,ego,gap\n0,1,1,-1\n", "", "f.csv:2: gap is -1, but a gap cannot be negative"},
+		{"time,speed (knots)\n0,1\n", "", `f.csv:1: column "speed (knots)" has the unit "knots"`},
+		{"time,speed\ns,knots\n0,1\n", "", `f.csv:2: column "speed" has the unit "knots"`},
+		{"time,speed,Speed\n0,1,2\n", "", `f.csv:1: two columns are named "speed"`},
+		{"time,speed\n0,1\n100,1\n200,1\n", "", `time rises by 100 a row and states no unit; pass --columns "time=time:ms"`},
+		{"time,speed\n31/05/2024 10:00,1\n", "", "f.csv:2: time is"},
+		{"time,speed\n0,1\n0,2\n1,1\n1,2\n", "", "many rows repeat the time"},
+		{"time,speed\n0,1\n1", "", "f.csv:3: the row has 1 cells"},
+		{"time,speed\n", "", "f.csv: there is no drive"},
+		{"time,ego_speed\n0,1\n", "", `f.csv:1: the needed columns are not among "time, ego_speed"`},
+		{"time,speed\n0,1\n", "gap=d", `f.csv:1: the needed columns are not among "time, speed"; --columns asks for "d"`},
+		{"", "pace=v", `"pace=v" is not ROLE=NAME`},
+		{"", "leader=v:knots", `has the unit "knots"`},
+	} {
+		_, err := read(c[0], c[1])
+		assert.ErrorContains(t, err, c[2])
+	}
+}
+
+// FuzzRead requires a clear error, or drives whose motion is finite and forward.
+func FuzzRead(f *testing.F) {
+	f.Add("pair_id,time_s,spacing_m,follower_speed_mps,leader_speed_mps\n1,0,20,9,10\n1,0.5,,9,11\n1,1,40,9,3\n2,0,5,1,1\n", "")
+	f.Add("Title\nTime;Speed1;Speed2;Speed3;IVS1;IVS2\n0;1,5;2;;9;\n9;1;2;3;9;9\n10;1;2;3;9;9\n", "")
+	f.Add("time_s,ego_speed_mps,gap_m,lead_speed_mps,command_mps2,guaranteed,lead_id,time_gap_s\n0,5,,,0,1,,1\n0.1,5,9,4,0,1,3,2\n0.2,5,8,4,0,1,4,2\n", "")
+	f.Add("a\tb (mph)\ns\t\n10:00:00\t3\n10:00:01.5\t4\n", "time=a,leader=b")
+	episode, err := sim.NewEpisode(sim.DefaultConfig())
+	require.NoError(f, err)
+
+	f.Fuzz(func(t *testing.T, text, mapping string) {
+		rec, err := read(text, mapping)
+		if err != nil {
+			return
+		}
+		for _, d := range rec.Drives {
+			if theirs, ok := d.Follower(new(sim.DefaultConfig())); ok {
+				require.True(t, sim.Measure(theirs.RMSJerk+theirs.RMSAccel).Exists())
+			}
+			episode.Reset(d.Traffic(), 1)
+			for range 50 {
+				r := episode.Step(0)
+				sum := r.Lead.Gap + r.Lead.Speed + r.Lead.Accel + r.Ego.Speed + r.SetSpeed + r.TimeGap
+				require.True(t, sim.Measure(sum).Exists() && r.Lead.Speed >= 0, "%+v", r)
+			}
+		}
+	})
+}
+
+func BenchmarkReadMillionRows(b *testing.B) {
+	text := bytes.NewBufferString("pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n")
+	for i := range 1_000_000 {
+		sin, cos := math.Sincos(float64(i) / 100)
+		fmt.Fprintf(text, "1,%.3f,%.3f,%.3f,%.3f,%.3f\n", float64(i)/10, 30+10*sin, 20-cos, cos, 20.0)
+	}
+	b.SetBytes(int64(text.Len()))
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := recording.Read("f.csv", bytes.NewReader(text.Bytes()), recording.Columns{})
+		require.NoError(b, err)
+	}
+}
