@@ -20,7 +20,7 @@ type Config struct {
 	Guard Guard `json:"guard" yaml:"guard"`
 	// CAffNet holds the settings of that guard.
 	CAffNet CAffNetSettings `json:"caffnet" yaml:"caffnet"`
-	// Reward says what good driving is.
+	// Reward says what good driving is. Its error e is 2·gap/(gap to keep) − 2.
 	Reward Reward `json:"reward" yaml:"reward"`
 	// Training holds the settings of TD3.
 	Training td3.Config `json:"training" yaml:"training"`
@@ -55,8 +55,8 @@ func Preset(name string) (Config, error) {
 	cfg := DefaultConfig()
 	if name == "paper" {
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
-		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Far: 10, Close: 8, Margin: 0.15, Accel: 1.2, Jerk: 0.6, Crash: 10}
-		cfg.Training.Discount, cfg.Training.Huber, cfg.Training.ValueKnee = 0.995, 0.02, 0.03
+		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Far: 10, Close: 8, Margin: 0.15, Accel: 1, Jerk: 0.5, Crash: 10}
+		cfg.Training.Discount, cfg.Training.Huber, cfg.Training.ValueKnee = 0.99, 0.02, 0.03
 		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 64
 	}
 	if name == "realistic" {

@@ -29,8 +29,8 @@ type Reward struct {
 	Far float64 `json:"far" yaml:"far"`
 	// Settle weighs |e|, which goes on pulling when the error is small.
 	Settle float64 `json:"settle" yaml:"settle"`
-	// Anticipation, in s², lengthens the gap to aim for as the lead slows, and shortens it as the lead
-	// speeds up. It makes up for a follower's lateness, by which a line of cars would amplify slow waves.
+	// Anticipation lengthens the gap to aim for as the lead slows, and shortens it as the lead
+	// speeds up, in m per m/s². It makes up for a follower's lateness, by which a line of cars would amplify slow waves.
 	Anticipation float64 `json:"anticipation" yaml:"anticipation"`
 	// Close weighs e² again where the gap is too short.
 	Close float64 `json:"close" yaml:"close"`

@@ -10,10 +10,16 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// Published holds the schemas by their paths in the repository.
-var Published = map[string]File{
-	"docs/schemas/scenario.schema.json": {Title: "Headway scenario", Layout: reflect.TypeFor[Scenario](), Formulas: true},
-	"docs/schemas/config.schema.json":   {Title: "Headway settings", Layout: reflect.TypeFor[agent.Config]()},
+var (
+	scenario = File{Title: "Headway scenario", Layout: reflect.TypeFor[Scenario](), Formulas: true}
+	settings = File{Title: "Headway settings", Layout: reflect.TypeFor[agent.Config]()}
+)
+
+// Published holds what generates each file, by its path in the repository.
+var Published = map[string]func() ([]byte, error){
+	"docs/schemas/scenario.schema.json": scenario.Generate,
+	"docs/schemas/config.schema.json":   settings.Generate,
+	"docs/settings.md":                  Reference,
 }
 
 // Scenario gives types to the two keys of a scenario file that its reader takes apart itself.

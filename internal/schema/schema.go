@@ -1,7 +1,7 @@
 // Package schema generates the JSON Schemas with which editors check Headway's
 // YAML files. Keys come from the types' yaml tags, and their descriptions from
-// the fields' comments, so it needs the source. Its test keeps the files under
-// docs/schemas current.
+// the fields' comments, so it needs the source. The manual's page of settings
+// comes from the same place. Its test keeps these files current.
 package schema
 
 //go:generate go test . -update
@@ -27,6 +27,15 @@ type File struct {
 
 // Generate returns the file's schema. It must run in the repository's root.
 func (f File) Generate() ([]byte, error) {
+	s, err := f.reflect()
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.MarshalIndent(s, "", "  ")
+	return append(text, '\n'), err
+}
+
+func (f File) reflect() (*jsonschema.Schema, error) {
 	r := jsonschema.Reflector{
 		FieldNameTag:               "yaml",
 		RequiredFromJSONSchemaTags: true,
@@ -46,8 +55,7 @@ func (f File) Generate() ([]byte, error) {
 	}
 	s := r.ReflectFromType(f.Layout)
 	s.Title, s.Description = f.Title, ""
-	text, err := json.MarshalIndent(s, "", "  ")
-	return append(text, '\n'), err
+	return s, nil
 }
 
 // describe turns a field's comment into one line that calls it by its key.

@@ -14,16 +14,16 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the published schemas")
 
-func TestPublishedSchemasAreCurrent(t *testing.T) {
+func TestPublishedFilesAreCurrent(t *testing.T) {
 	t.Chdir("../..")
-	for path, file := range schema.Published {
-		want, err := file.Generate()
+	for path, generate := range schema.Published {
+		want, err := generate()
 		require.NoError(t, err)
 		if *update {
 			require.NoError(t, atomicfile.WriteBytes(path, want))
 		}
 		got, err := os.ReadFile(path)
 		require.NoError(t, err)
-		assert.JSONEq(t, string(want), string(got), "%s is out of date; run: go generate ./internal/schema", path)
+		assert.Equal(t, string(want), string(got), "%s is out of date; run: go generate ./internal/schema", path)
 	}
 }
