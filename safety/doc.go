@@ -11,6 +11,11 @@
 //     nothing less avoids contact.
 //
 // The interval is never empty. It comes from stopping distances in closed form,
-// with no roll-out and no allocation. docs/safety.md has the argument, its
-// assumptions and its limits.
+// with no roll-out and no allocation.
+//
+// [Shield] is for an ideal car, whose state is known. [Robust] runs the same logic
+// for a car with [Flaws], from late and noisy readings: the first promise then
+// holds for the true state, and a decision says which assumption it saw broken.
+//
+// docs/safety.md has the argument, its assumptions and its limits.
 package safety

@@ -23,6 +23,7 @@ type egoFilter struct {
 	declared Interval // of α
 
 	now     vehicle.State
+	guessed bool                // now was not measured
 	pending delay.Line[float64] // commands on their way to the actuators
 	acting  float64             // m/s², what the actuators deliver from now on
 
@@ -34,7 +35,7 @@ type egoFilter struct {
 }
 
 func (f *egoFilter) start(now vehicle.State) {
-	f.now, f.response, f.pull, f.rolled = now, f.declared, 0, false
+	f.now, f.response, f.pull, f.rolled, f.guessed = now, f.declared, 0, false, false
 	f.pending.Fill(now.Accel)
 }
 
@@ -54,9 +55,9 @@ func (f *egoFilter) send(command float64) {
 // update takes the state one step on, and says whether the declared car explains it.
 func (f *egoFilter) update(now vehicle.State) (explained bool) {
 	const tolerance = 1e-6 // m/s²
-	before := f.now
-	f.now = now
-	if now.Speed <= 0 || before.Speed+min(before.Accel, now.Accel, 0)*f.limits.Step <= 0 {
+	before, guessed := f.now, f.guessed
+	f.now, f.guessed = now, false
+	if guessed || now.Speed <= 0 || before.Speed+min(before.Accel, now.Accel, 0)*f.limits.Step <= 0 {
 		f.rolled = false // coming to rest sheds acceleration, which tells nothing
 		return true
 	}
@@ -71,6 +72,12 @@ func (f *egoFilter) update(now vehicle.State) (explained bool) {
 	}
 	f.pull = Interval{-f.steepest, f.steepest}.Clamp(pulls(f.response).Clamp(f.pull))
 	return math.Abs(pulls(f.declared).Clamp(0)) <= f.steepest+tolerance
+}
+
+// guess takes the place of update when the reading is unusable. It returns the position.
+func (f *egoFilter) guess(car *vehicle.Model) float64 {
+	f.now, f.guessed = car.Roll(f.now, f.acting+f.pull), true
+	return f.now.Position
 }
 
 // narrow confines α by the difference of two steps, from which the pull drops out.

@@ -30,6 +30,7 @@ type Robust struct {
 	odometers delay.Line[float64]
 	seenAt    int     // the step that the last reading of the road describes
 	seenFrom  float64 // m, the odometer then
+	missed    bool    // a reading was unusable, and may have told of a new lead
 	estimate  State
 
 	corners [2]corner
@@ -80,7 +81,12 @@ func (r *Robust) Reset() {
 // when this step's command starts to act: filtered, and carried over the delays.
 func (r *Robust) Observe(reading Reading) State {
 	if !reading.finite() || !finite(reading.Odometer) {
-		r.Reset()
+		if r.step >= 0 { // keep track of the commands that are on their way
+			r.step++
+			r.odometers.Pass(r.ego.guess(&r.shield.car.Model))
+			r.missed = true
+			r.suspect(NotFinite)
+		}
 		r.estimate.Speed = math.NaN() // which Decide answers with full braking
 		return r.estimate
 	}
@@ -136,7 +142,7 @@ func (r *Robust) followLead(reading *Reading) {
 	lead := vehicle.State{Position: from + reading.Gap, Speed: reading.LeadSpeed, Accel: reading.LeadAccel}
 	switch {
 	case !reading.HasLead:
-	case reading.NewLead || !x.HasLead:
+	case reading.NewLead || !x.HasLead || r.missed:
 		r.lead.start(lead)
 	default:
 		if r.shield.guaranteed && reading.Gap+r.flaws.GapNoise < set.MinGap-rounding {
@@ -144,7 +150,7 @@ func (r *Robust) followLead(reading *Reading) {
 		}
 		r.suspect(r.lead.update(lead, elapsed, set.LeadBraking))
 	}
-	x.HasLead, x.NewLead = reading.HasLead, reading.HasLead && reading.NewLead
+	x.HasLead, x.NewLead, r.missed = reading.HasLead, reading.HasLead && reading.NewLead, false
 	r.seenAt, r.seenFrom = at, from
 }
 

@@ -162,22 +162,21 @@ func (s *Shield) graded(x *State, comfort Interval) float64 {
 	if gently(comfort.Low) >= -rounding {
 		return largest(comfort, gently)
 	}
-	const slightest = -0.01 // m/s²; a constant command must brake to end in a stop
-	steadily := func(lowest, keep float64) float64 {
-		return largest(Interval{lowest, min(slightest, comfort.High)}, func(u float64) float64 {
-			return s.car.closest(x, u, plan{braking: -u}, b) - keep
-		})
-	}
-	high := steadily(s.car.MinAccel, s.keep)
+	high := s.steadily(x, Interval{s.car.MinAccel, comfort.High}, s.keep)
 	if s.robust != nil && s.guaranteed {
-		// Leave the guarantee its cushion, or it takes it with a stab at the end.
-		lowest := comfort.Low
-		if x.Accel < lowest || b > s.set.OrdinaryBraking || high < lowest && gently(lowest) < -s.robust.forgiven(x.Speed) {
-			lowest = s.car.MinAccel
-		}
-		high = min(max(high, lowest), steadily(lowest, s.keep+s.robust.cushion(x.Speed)))
+		return s.robust.cushioned(x, comfort, high, -gently(comfort.Low))
 	}
 	return high
+}
+
+// steadily returns the least constant braking that keeps a gap if the lead holds
+// its present braking.
+func (s *Shield) steadily(x *State, in Interval, keep float64) float64 {
+	const slightest = -0.01 // m/s²; a constant command must brake to end in a stop
+	in.High = min(in.High, slightest)
+	return largest(in, func(u float64) float64 {
+		return s.car.closest(x, u, plan{braking: -u}, max(0, -x.LeadAccel)) - keep
+	})
 }
 
 // guarantee lowers high as far as the worst case demands. Where the guarantee

@@ -10,10 +10,11 @@ import "github.com/headway/headway/vehicle"
 // shortfall is made up as briskly if a stop is in view, and otherwise at leisure.
 func (r *Robust) keepClear(x *State, in Interval) float64 {
 	const approachTime, plainBraking = 1, -0.8 // s, m/s²
+	const ample = 0.5                          // m; more room than this may go in one step
 	s := r.shield
 	stopping := x.LeadAccel < plainBraking || x.LeadSpeed < slowSpeed
 	if now := waryRoom(s, *x); now > 0 || s.guaranteed && stopping {
-		return s.steer(x, in, waryRoom, now*(1-s.car.Step/approachTime))
+		return s.steer(x, in, waryRoom, min(ample, now*(1-s.car.Step/approachTime)))
 	}
 	return s.reopen(x, in, waryRoom)
 }
@@ -46,11 +47,18 @@ func (r *Robust) wary(x State, b float64) State {
 	return x
 }
 
-// forgiven is the distance, in m, by which a comfortable stop may fall short before
-// it is an emergency: two thirds of what the higher limit at low speeds will make up.
-func (r *Robust) forgiven(speed float64) float64 {
-	s, v := r.shield, min(speed, fastSpeed)
-	return v * v / 3 * (1/s.comfortable.braking - 1/min(s.set.Braking.At(2*v/3), s.full.braking))
+// cushioned adapts graded braking, which is high where a comfortable stop falls
+// short by so many metres. It leaves the guarantee its cushion, which it would
+// otherwise take with a stab at the end, but starts no emergency for that.
+func (r *Robust) cushioned(x *State, comfort Interval, high, short float64) float64 {
+	s, in := r.shield, comfort
+	// The higher limit on braking at low speeds makes up more than this.
+	v := min(x.Speed, fastSpeed)
+	forgiven := v * v / 3 * (1/s.comfortable.braking - 1/min(s.set.Braking.At(2*v/3), s.full.braking))
+	if x.Accel < in.Low || -x.LeadAccel > s.set.OrdinaryBraking || high < in.Low && short > forgiven {
+		in.Low = s.car.MinAccel
+	}
+	return min(max(high, in.Low), s.steadily(x, in, s.keep+r.cushion(x.Speed)))
 }
 
 // cushion is the gap, in m, that the noise and the longest lag can take from a bound.

@@ -10,8 +10,8 @@ import (
 type Impact struct {
 	Time  float64 `json:"time_s"`
 	Speed float64 `json:"speed_mps"` // the closing speed
-	// Unavoidable says that full braking, from the first step at which that car was
-	// the lead, would have hit it too.
+	// Unavoidable says that full braking, from the first step at which the sensors
+	// could show that car, would have hit it too.
 	Unavoidable bool `json:"unavoidable"`
 	// LeastSpeed is the closing speed of that impact, or 0 if there is none.
 	LeastSpeed float64 `json:"least_speed_mps"`
@@ -41,7 +41,7 @@ func studyImpact(cfg sim.Config, traffic sim.Traffic, trace sim.Trace, seed uint
 		return impact, err
 	}
 	episode.Reset(traffic, seed)
-	for i := range first {
+	for i := range min(first+cfg.NoticeSteps(trace[first].Lead), len(trace)-1) {
 		episode.Step(trace[i].Command)
 	}
 	for before := *episode.Now(); ; {

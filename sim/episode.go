@@ -34,8 +34,11 @@ type Episode struct {
 	shield *safety.Shield
 	rate   float64 // steps per s; dividing by it gives times such as 0.3 exactly
 	// A car with flaws has these in place of car and shield.
-	flawed *flawedCar
-	robust *safety.Robust
+	flawed  *flawedCar
+	robust  *safety.Robust
+	reading safety.Reading
+
+	sent float64 // m/s²
 
 	traffic Traffic
 	step    int
@@ -79,6 +82,18 @@ func (e *Episode) Observation() *Observation { return &e.obs }
 // step overwrites it.
 func (e *Episode) Now() *Row { return &e.now }
 
+// Reading returns what the sensors say now, before any filter.
+func (e *Episode) Reading() safety.Reading {
+	if e.flawed == nil {
+		return safety.Reading{State: e.obs.State, Odometer: e.now.Ego.Position}
+	}
+	return e.reading
+}
+
+// Sent returns what the last step sent to the actuators, in m/s²: its command,
+// less the estimated pull of the grade.
+func (e *Episode) Sent() float64 { return e.sent }
+
 // Step applies a request, in m/s², and returns the finished row, which the next
 // step overwrites. The episode moves on, unless that row is its last.
 func (e *Episode) Step(request float64) *Row {
@@ -86,6 +101,9 @@ func (e *Episode) Step(request float64) *Row {
 	row := &e.taken
 	row.Request = request
 	row.Command = row.Admit(request, e.car.MinAccel)
+	if e.sent = row.Command; e.flawed != nil {
+		e.sent = e.robust.Actuate(row.Command)
+	}
 	if row.Last {
 		return row
 	}
@@ -93,7 +111,7 @@ func (e *Episode) Step(request float64) *Row {
 	if e.flawed == nil {
 		ego.State = e.car.Next(row.Ego, row.Command)
 	} else {
-		ego.State = e.flawed.next(row.Ego, e.robust.Actuate(row.Command))
+		ego.State = e.flawed.next(row.Ego, e.sent)
 		// News of a cut-in may still be on its way to the shield.
 		ego.Recovering = ego.Recovering || row.Guaranteed && e.flawed.delivered != e.leads
 	}
@@ -157,7 +175,8 @@ func (e *Episode) perceive() {
 	if obs.NewLead {
 		e.leads++
 	}
-	obs.State = e.robust.Observe(e.flawed.sense(e.step, e.now.Ego.Position, sighting{obs.State, e.leads}))
+	e.reading = e.flawed.sense(e.step, e.now.Ego.Position, sighting{obs.State, e.leads})
+	obs.State = e.robust.Observe(e.reading)
 	obs.GapToKeep = e.cfg.Spacing.Gap(obs.Speed, obs.TimeGap)
 	if obs.Comfort = e.robust.Comfort(); e.cfg.Shielded {
 		e.now.Decision = e.robust.Decide()

@@ -48,14 +48,14 @@ type Lead struct {
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
 	params := c.Flaws.Gripping(c.Vehicle)
 	params.Lag += c.Flaws.LagSpread
-	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), c.Flaws.InSteps(params).BlindTime()+c.noticeTime(lead.Accel)
+	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), c.NoticeSteps(lead)+params.Steps(c.Flaws.DeadTime)
 	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
 	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
 		if ego.Speed == 0 {
 			return leastGap, 0
 		}
 		u := full
-		if wait -= car.Step; wait > -car.Step/2 {
+		if wait--; wait >= 0 {
 			u = ego.Accel
 		}
 		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)
@@ -63,12 +63,15 @@ func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpee
 	return 0, max(0, ego.Speed-ahead.Speed)
 }
 
-// noticeTime is how long the readings take to show a new lead's braking, in s, if
-// that is not measured: its change of speed must outgrow the noise.
-func (c *Config) noticeTime(accel float64) float64 {
+// NoticeSteps returns the most steps that the declared sensors take to show a new
+// lead and, if it brakes, its braking. Where that is not measured, the change of
+// speed must first outgrow the noise.
+func (c *Config) NoticeSteps(lead Lead) int {
 	const longest = 0.5 // s; braking that takes longer to show is too slight to matter
-	if !c.Flaws.EstimateLeadAccel || accel >= 0 {
-		return 0
+	car, f := &c.Vehicle, &c.Flaws
+	steps := car.Steps(f.SensorDelay) + car.Steps(f.Dropout)
+	if f.EstimateLeadAccel && lead.Accel < 0 {
+		steps += car.Steps(min(longest, 1.5*car.Step+2*f.SpeedNoise/-lead.Accel))
 	}
-	return min(longest, 2*c.Vehicle.Step+2*c.Flaws.SpeedNoise/-accel)
+	return steps
 }
