@@ -10,6 +10,7 @@ import (
 	"hash/crc32"
 	"io"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -111,10 +112,6 @@ func (c Config) Matches(other Config) error {
 	return nil
 }
 
-// Charge adds seconds that the caller has spent between two stages, such as on a
-// checkpoint, to the time of learning.
-func (t *Trainer) Charge(seconds float64) {
-	last := &t.curve[len(t.curve)-1]
-	last.Seconds += seconds
-	last.Learning += seconds
-}
+// Charge counts time that the caller has spent between two stages, such as on a
+// checkpoint, as part of the next one's learning.
+func (t *Trainer) Charge(d time.Duration) { t.charged += d }

@@ -23,6 +23,7 @@ type Trainer struct {
 	curve   []Point
 	best    *Policy
 	latest  *Policy
+	charged time.Duration // to the next stage
 }
 
 // A Point is the state of training after a stage.
@@ -93,7 +94,8 @@ func (t *Trainer) Next(ctx context.Context) (Point, error) {
 		updates = point.Updates + t.stage() - t.learner.Stats().Updates
 	}
 
-	start := time.Now()
+	start := time.Now().Add(-t.charged)
+	t.charged = 0
 	stats, err := t.learner.Run(ctx, updates)
 	if err != nil {
 		return point, err

@@ -180,6 +180,6 @@ func (c *checkpointer) offer(trainer *agent.Trainer) error {
 	}
 	took := time.Since(start)
 	c.spent, c.due = c.spent+took, time.Now().Add(thrift*took)
-	trainer.Charge(took.Seconds())
+	trainer.Charge(took)
 	return nil
 }

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/headway/headway/internal/atomicfile"
 )
 
@@ -37,7 +39,8 @@ type Submission struct {
 
 // Submit queues the unfinished tasks as job arrays, and a job that sums them up
 // when all have ended, however they did. The jobs run a copy of the headway
-// program, so that a requeued task meets the same one.
+// program, so that a requeued task meets the same one. They start in the present
+// directory, to which paths in the settings are relative.
 func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submission, error) {
 	size, err := arraySize(ctx)
 	if err != nil {
@@ -48,7 +51,7 @@ func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submiss
 		return nil, err
 	}
 	defer claim.Close()
-	logs, err := filepath.Abs(filepath.Join(s.Dir, slurmDir))
+	dir, err := filepath.Abs(s.Dir)
 	if err = cmp.Or(err, install(program, filepath.Join(s.Dir, slurmDir, "headway"))); err != nil {
 		return nil, err
 	}
@@ -59,26 +62,26 @@ func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submiss
 		if c.Jobs > 0 { // Slurm limits each array by itself, so they take turns
 			array, after = fmt.Sprintf("%s%%%d", array, c.Jobs), sub.Arrays[max(0, len(sub.Arrays)-1):]
 		}
-		id, err := s.sbatch(ctx, c, trainScript(tasks), after, array,
-			fmt.Sprintf("--cpus-per-task=%d", threads(tasks)), logOption(logs, "%A_%a.log"))
+		id, err := s.sbatch(ctx, c, trainScript(dir, tasks), after, array,
+			fmt.Sprintf("--cpus-per-task=%d", threads(tasks)), logOption(dir, "%A_%a.log"))
 		if err != nil {
 			return nil, sub.withdraw(err)
 		}
 		sub.Arrays = append(sub.Arrays, id)
 	}
-	if sub.Merge, err = s.sbatch(ctx, c, mergeScript, sub.Arrays, logOption(logs, "merge.log")); err != nil {
+	if sub.Merge, err = s.sbatch(ctx, c, mergeScript(dir), sub.Arrays, logOption(dir, "merge.log")); err != nil {
 		return nil, sub.withdraw(err)
 	}
 	return sub, nil
 }
 
-// logOption names a log by a pattern. Slurm reads the directory as a pattern too, even
-// one that is left implicit, and has no way to spell a backslash in it.
+// logOption names a log by a pattern. Slurm reads the directory as a pattern too, and
+// has no way to spell a backslash in it.
 func logOption(dir, pattern string) string {
 	if strings.Contains(dir, `\`) {
 		return "--output=" + os.DevNull
 	}
-	return "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), pattern)
+	return "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), slurmDir, pattern)
 }
 
 // withdraw cancels what has been queued, so that half a sweep does not run unannounced.
@@ -90,19 +93,26 @@ func (sub *Submission) withdraw(cause error) error {
 	return errors.Join(cause, err)
 }
 
-// Jobs start in the sweep's directory, and a task's path within it has only
-// portable characters. So no text of the user's is part of this script.
-func trainScript(tasks []task) string {
-	var script strings.Builder
-	script.WriteString("#!/bin/sh\ncase $SLURM_ARRAY_TASK_ID in\n")
-	for i, t := range tasks {
-		fmt.Fprintf(&script, "%d) run=%s threads=%d ;;\n", i, filepath.ToSlash(t.dir), t.cfg.Training.Threads)
-	}
-	fmt.Fprintf(&script, "esac\nexec %s/headway train --resume --out=$run --threads=$threads 2>>$run/%s\n", slurmDir, logFile)
-	return script.String()
+// script returns a batch script in which $sweep is the directory and $headway the
+// program. That directory is the only text of the user's in it, since the path of a
+// task within it has only portable characters.
+func script(dir, body string) string {
+	return fmt.Sprintf("#!/bin/sh\nsweep=%s\nheadway=$sweep/%s/headway\n%s\n", shellquote.Join(dir), slurmDir, body)
 }
 
-const mergeScript = "#!/bin/sh\nexec " + slurmDir + "/headway sweep " + copyFile + ` --out="$PWD" --merge` + "\n"
+func trainScript(dir string, tasks []task) string {
+	var body strings.Builder
+	body.WriteString("case $SLURM_ARRAY_TASK_ID in\n")
+	for i, t := range tasks {
+		fmt.Fprintf(&body, "%d) run=$sweep/%s threads=%d ;;\n", i, filepath.ToSlash(t.dir), t.cfg.Training.Threads)
+	}
+	fmt.Fprintf(&body, "esac\n"+`exec "$headway" train --resume --out="$run" --threads=$threads 2>>"$run/%s"`, logFile)
+	return script(dir, body.String())
+}
+
+func mergeScript(dir string) string {
+	return script(dir, `exec "$headway" sweep "$sweep/`+copyFile+`" --out="$sweep" --merge`)
+}
 
 // sbatch submits a script that starts after other jobs, and returns its job's ID.
 func (s *Sweep) sbatch(ctx context.Context, c Cluster, script string, after []string, options ...string) (string, error) {
@@ -115,7 +125,7 @@ func (s *Sweep) sbatch(ctx context.Context, c Cluster, script string, after []st
 		}
 	}
 	cmd := exec.CommandContext(ctx, "sbatch", slices.Concat(args, options, c.Options)...)
-	cmd.Dir, cmd.Stdin = s.Dir, strings.NewReader(script)
+	cmd.Stdin = strings.NewReader(script)
 	out, err := output(cmd)
 	if err != nil {
 		return "", err

@@ -1,0 +1,164 @@
+package rundir
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/agent"
+)
+
+func tiny() agent.Config {
+	cfg := agent.DefaultConfig()
+	cfg.ValidationEpisodes = 2
+	t := &cfg.Training
+	t.Steps, t.Hidden, t.Batch, t.Envs, t.Warmup, t.Replay, t.Threads = 2000, []int{8}, 16, 2, 100, 1000, 1
+	return cfg
+}
+
+// trainUntil resumes a run, and abandons it as a kill would after the stage that
+// ends at the update. Before that, it calls each after every stage.
+func trainUntil(t *testing.T, dir string, update int, each func(agent.Point)) (err error) {
+	type killed struct{}
+	run, err := Resume(dir, tiny())
+	require.NoError(t, err)
+	defer run.Close()
+	defer func() {
+		if r := recover(); r != nil && r != (killed{}) {
+			panic(r)
+		}
+	}()
+	_, err = run.Train(context.Background(), func(p agent.Point) {
+		if p.Updates == update {
+			panic(killed{})
+		}
+		if each != nil {
+			each(p)
+		}
+	})
+	return err
+}
+
+func contents(t *testing.T, path ...string) []byte {
+	data, err := os.ReadFile(filepath.Join(path...))
+	require.NoError(t, err)
+	return data
+}
+
+func timeless(t *testing.T, dir string) []agent.Point {
+	curve, err := ReadCurve(dir)
+	require.NoError(t, err)
+	for i := range curve {
+		curve[i].Seconds = 0
+	}
+	return curve[1:] // the first has NaN for its losses
+}
+
+func TestResumeEndsAsAnUndisturbedRun(t *testing.T) {
+	calm, rough := t.TempDir(), filepath.Join(t.TempDir(), "a [b]*")
+	require.NoError(t, trainUntil(t, calm, 2000, nil))
+	for _, update := range []int{0, 500, 1000, 1500} {
+		require.NoError(t, trainUntil(t, rough, update, func(p agent.Point) { assert.Less(t, update, 1000, "it went back to %d", p.Updates) }))
+	}
+	assert.Len(t, list(filepath.Join(rough, checkpointDir), ""), 2)
+	require.NoError(t, os.WriteFile(filepath.Join(rough, ".tmp-torn"), nil, 0o666))
+	require.NoError(t, trainUntil(t, rough, -1, nil))
+
+	assert.Equal(t, contents(t, calm, agent.PolicyFileName), contents(t, rough, agent.PolicyFileName))
+	assert.Equal(t, timeless(t, calm), timeless(t, rough))
+	assert.Len(t, list(rough, eventPrefix), 1)
+	assert.NoDirExists(t, filepath.Join(rough, checkpointDir))
+	assert.NoFileExists(t, filepath.Join(rough, ".tmp-torn"))
+
+	snapshots, err := Snapshots(rough)
+	require.NoError(t, err)
+	var updates []int
+	for _, p := range snapshots {
+		updates = append(updates, p.Updates)
+	}
+	assert.Equal(t, []int{0, 500, 1000, 2000}, updates)
+	require.NoError(t, trainUntil(t, rough, -1, func(agent.Point) { t.Error("a finished run trained") }))
+}
+
+func TestDamagedCheckpointHarmsNoOther(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, trainUntil(t, dir, 500, nil))
+	require.NoError(t, trainUntil(t, dir, 1000, nil))
+	checkpoints := list(filepath.Join(dir, checkpointDir), "")
+	earlier, good := contents(t, checkpoints[0]), contents(t, checkpoints[1])
+
+	for at := 0; at < len(good); at += 1 + at/2 {
+		flipped := slices.Clone(good)
+		flipped[at] ^= 16
+		for _, bad := range [][]byte{good[:at], flipped} {
+			require.NoError(t, os.WriteFile(checkpoints[1], bad, 0o666))
+			err := trainUntil(t, dir, -1, nil)
+			require.ErrorContains(t, err, checkpoints[1]+": the checkpoint is damaged")
+			require.ErrorContains(t, err, "delete it to resume from the one before")
+		}
+	}
+	assert.Equal(t, earlier, contents(t, checkpoints[0]))
+	require.NoError(t, os.Remove(checkpoints[1]))
+	require.NoError(t, trainUntil(t, dir, 1000, func(p agent.Point) { t.Errorf("it went back to %d", p.Updates) }))
+}
+
+func TestFullDiskHarmsNoCheckpoint(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("there is no /dev/full")
+	}
+	dir := t.TempDir()
+	require.NoError(t, trainUntil(t, dir, 500, nil))
+	checkpoints := filepath.Join(dir, checkpointDir)
+	earlier := list(checkpoints, "")[0]
+	want := contents(t, earlier)
+
+	run, err := Resume(dir, tiny())
+	require.NoError(t, err)
+	defer run.Close()
+	trainer, err := run.restore()
+	require.NoError(t, err)
+	_, err = trainer.Next(t.Context())
+	require.NoError(t, err)
+	require.NoError(t, os.Symlink("/dev/full", filepath.Join(checkpoints, updateName(1000)+".ckpt")))
+	assert.ErrorIs(t, (&checkpointer{dir: checkpoints}).offer(trainer), syscall.ENOSPC)
+	assert.Equal(t, want, contents(t, earlier))
+}
+
+func TestOnlyOneWriterAndOneSetOfSettings(t *testing.T) {
+	dir := t.TempDir()
+	run, err := Create(dir, tiny())
+	require.NoError(t, err)
+	_, err = Resume(dir, tiny())
+	assert.ErrorContains(t, err, "in use by another process")
+	require.NoError(t, run.Close())
+
+	_, err = Create(dir, tiny())
+	assert.ErrorContains(t, err, "never overwritten")
+	other := tiny()
+	other.Training.Batch = 17
+	_, err = Resume(dir, other)
+	assert.ErrorContains(t, err, `"batch: 16", not "batch: 17"`)
+
+	// Nor does it help to edit the run's own settings.
+	require.NoError(t, trainUntil(t, dir, 500, nil))
+	other = tiny()
+	other.EpisodeTime++
+	require.NoError(t, writeConfig(dir, other))
+	run, err = Resume(dir, other)
+	require.NoError(t, err)
+	defer run.Close()
+	_, err = run.restore()
+	assert.ErrorContains(t, err, `the checkpoint was made with "episode_time`)
+
+	foreign := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(foreign, "notes.txt"), nil, 0o666))
+	_, err = Resume(foreign, tiny())
+	assert.ErrorContains(t, err, "not empty")
+	assert.Len(t, list(foreign, ""), 1)
+}

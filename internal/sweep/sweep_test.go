@@ -1,0 +1,118 @@
+package sweep
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+)
+
+func load(t *testing.T, text string) (*Sweep, error) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("s.yaml", []byte(text), 0o666))
+	return Load("s.yaml", "")
+}
+
+func TestVariantsLayerTheirSettings(t *testing.T) {
+	s, err := load(t, `
+seeds: [7, 3]
+settings: {training: {batch: 32, replay: 200}}
+matrix:
+  preset: [default, paper]
+  training: {envs: [1], hidden: [[8, 8], [4]]}
+variants:
+  - {name: Own, preset: paper, settings: {training.replay: 5000}}
+`)
+	require.NoError(t, err, "the replay buffer is too small until the matrix sets envs")
+	var names []string
+	for _, v := range s.variants {
+		names = append(names, v.name)
+		assert.Equal(t, 32, v.cfg.Training.Batch)
+	}
+	assert.Equal(t, []string{
+		"preset=default,training.envs=1,training.hidden=8x8", "preset=default,training.envs=1,training.hidden=4",
+		"preset=paper,training.envs=1,training.hidden=8x8", "preset=paper,training.envs=1,training.hidden=4", "Own",
+	}, names)
+
+	tasks := s.tasks()
+	require.Len(t, tasks, 10)
+	assert.Equal(t, sim.Everyday, tasks[0].cfg.Traffic)
+	assert.Equal(t, []int{8, 8}, tasks[0].cfg.Training.Hidden)
+	last := tasks[9].cfg
+	assert.Equal(t, sim.Paper, last.Traffic)
+	assert.Equal(t, uint64(3), last.Training.Seed)
+	assert.Equal(t, 5000, last.Training.Replay)
+}
+
+func TestThePapersStudyLoads(t *testing.T) {
+	s, err := Load("../../examples/sweeps/paper.yaml", "")
+	require.NoError(t, err)
+	assert.Len(t, s.tasks(), 5*6)
+	authors := s.variants[4].cfg
+	assert.Equal(t, agent.PaperReward, authors.Reward.Kind)
+	assert.Equal(t, safety.Constant, authors.Shield.LeadModel)
+}
+
+func TestFaultsNameTheirLine(t *testing.T) {
+	many := "[" + strings.Repeat("1, ", 200) + "1]"
+	for text, want := range map[string]string{
+		"name: x":                                            "seeds",
+		"seeds: 0":                                           "s.yaml:1: seeds must be",
+		"seeds: 1e9":                                         "s.yaml:1: seeds must be",
+		"seeds: [1, 1]":                                      "s.yaml:1: seeds must list",
+		"seeds: [-1]":                                        "s.yaml:1:",
+		"seeds: 1\nmatirx: {}":                               `s.yaml:2: unknown key "matirx"; did you mean "matrix"?`,
+		"seeds: 1\npreset: nope":                             "s.yaml:2: preset must be one of",
+		"seeds: 1\nsettings:\n  episode_time: 0":             "s.yaml:3: ",
+		"seeds: 1\nsettings: {training.seed: 1}":             "s.yaml:2: training.seed would be ignored",
+		"seeds: 1\nmatrix:\n  gaurd: [clip]":                 `s.yaml:3: unknown key "gaurd"; did you mean "guard"?`,
+		"seeds: 1\nmatrix:\n  guard: clip":                   "s.yaml:3: matrix.guard must list",
+		"seeds: 1\nmatrix:\n  guard: []":                     "s.yaml:3: matrix.guard must list",
+		"seeds: 1\nmatrix:\n  guard:\n  - clip\n  - no":      "s.yaml:5: ",
+		"seeds: 1\nmatrix: {guard: [clip, clip]}":            `s.yaml:2: two variants are called "guard=clip"`,
+		"seeds: 1\nvariants:\n- {name: \"a\\nb\"}":           "s.yaml:3: a name must be one line",
+		"seeds: 1\nvariants:\n- {settings: {}}":              "s.yaml:3:",
+		"seeds: 1\nmatrix:\n  a: " + many + "\n  b: " + many: "s.yaml:4: seeds × variants come to more than 10000 runs",
+	} {
+		_, err := load(t, text)
+		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestDirNamesArePortableAndDistinct(t *testing.T) {
+	seen := map[string]bool{}
+	for _, name := range []string{"a", "A", "a b", "a-b", "a/b", "..", "../a", ".", "日本", "中国", "$(x)", "-a", strings.Repeat("x", 300)} {
+		dir := dirName(name)
+		assert.Regexp(t, `^[a-z0-9_=][a-z0-9_=,.+-]{0,110}$`, dir)
+		assert.False(t, seen[dir], name)
+		seen[dir] = true
+	}
+}
+
+func TestScriptsPassThePathAsText(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no shell")
+	}
+	dir := filepath.Join(t.TempDir(), "it's \"$HOME\" `id` $(id) \\ *\n#SBATCH --hold")
+	second := variant{name: "it's $x", cfg: agent.DefaultConfig()}.task(2)
+	require.NoError(t, os.MkdirAll(filepath.Join(dir, second.dir), 0o777))
+	require.NoError(t, os.MkdirAll(filepath.Join(dir, slurmDir), 0o777))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, slurmDir, "headway"), []byte("#!/bin/sh\nprintf '%s|' \"$@\""), 0o777))
+	t.Setenv("SLURM_ARRAY_TASK_ID", "1")
+	for script, want := range map[string]string{
+		trainScript(dir, []task{{dir: "first"}, second}): "train|--resume|--out=" + filepath.Join(dir, second.dir) + "|--threads=0|",
+		mergeScript(dir): "sweep|" + filepath.Join(dir, copyFile) + "|--out=" + dir + "|--merge|",
+	} {
+		got, err := exec.Command("sh", "-c", script).Output()
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got))
+	}
+}
