@@ -7,3 +7,10 @@ func (s *Shield) SafeGap(x State) float64 {
 	x.Gap = 0
 	return s.set.MinGap + max(0, -s.car.closest(&x, s.car.MinAccel, s.full, s.set.LeadBraking))
 }
+
+// SafeGap is [Shield.SafeGap] with allowance for the flaws, for a true state. The
+// guarantee itself rests on the readings, so this is its edge only to within their errors.
+func (r *Robust) SafeGap(x State) float64 {
+	x.Gap = 0
+	return max(r.shield.set.MinGap, -r.waryWorstRoom(x, 0))
+}

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
 
@@ -88,18 +87,23 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 	assert.False(t, sim.IsTrace(strings.NewReader("time_s,lead_speed_mps\n0,1\n")))
 }
 
-func TestGuaranteedGapIsNeverInsideTheSafeGap(t *testing.T) {
-	cfg := sim.DefaultConfig()
-	shield, leastSpare := safety.New(cfg.Shield, cfg.Vehicle), math.Inf(1)
-	for seed := range uint64(40) {
-		trace, _ := pressedTrace(t, seed)
-		for _, r := range trace {
-			if r.Guaranteed && r.HasLead && r.Lead.Gap < cfg.Shield.SensorRange {
-				state := safety.State{Speed: r.Ego.Speed, Accel: r.Ego.Accel, HasLead: true, LeadSpeed: r.Lead.Speed, LeadAccel: r.Lead.Accel}
-				leastSpare = min(leastSpare, r.Lead.Gap-shield.SafeGap(state))
+func TestFullThrottleComesUpToTheSafeGapButNotInside(t *testing.T) {
+	for _, c := range []struct {
+		cfg          sim.Config
+		inside, near float64 // m
+	}{{sim.DefaultConfig(), 1e-6, 0.1}, {sim.RealisticConfig(), 3, 1}} {
+		safeGap, leastSpare := c.cfg.SafeGap(), math.Inf(1)
+		for seed := range uint64(40) {
+			trace, err := sim.Run(c.cfg, sim.Everyday.Traffic(seed), pressing{}, seed)
+			require.NoError(t, err)
+			for i, r := range trace {
+				// A flawed car's sensors tell of a new lead a step late.
+				if r.Guaranteed && r.HasLead && !r.LeadChanged(&trace[max(0, i-1)]) {
+					leastSpare = min(leastSpare, r.Lead.Gap-safeGap(&r))
+				}
 			}
 		}
+		assert.Greater(t, leastSpare, -c.inside)
+		assert.Less(t, leastSpare, c.near)
 	}
-	assert.Greater(t, leastSpare, -1e-6)
-	assert.Less(t, leastSpare, 0.1, "full throttle comes up to the mark, so the mark is not needlessly near")
 }

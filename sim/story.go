@@ -21,6 +21,18 @@ func (r *Row) CutIn(before *Row) bool {
 // Shielded says whether the trace shows any sign of a shield.
 func (t Trace) Shielded() bool {
 	return slices.ContainsFunc(t, func(r Row) bool {
-		return r.Guaranteed || r.Mode == safety.Recover || r.Mode == safety.Normal && r.Interval != t[0].Interval
+		return r.Guaranteed || r.Mode == safety.Recover || r.Mode == safety.Normal && r.Low < r.High && r.Interval != t[len(t)-1].Interval
 	})
+}
+
+// SafeGap returns a function that gives the closest safe gap, in m, in a row that has
+// a lead, by the shield of these valid settings. Threads may call it at the same time.
+func (c Config) SafeGap() func(*Row) float64 {
+	gap := safety.New(c.Shield, c.Vehicle).SafeGap
+	if c.Flaws != (safety.Flaws{}) {
+		gap = safety.NewRobust(c.Shield, c.Vehicle, c.Flaws).SafeGap
+	}
+	return func(r *Row) float64 {
+		return gap(safety.State{Speed: r.Ego.Speed, Accel: r.Ego.Accel, HasLead: true, LeadSpeed: r.Lead.Speed, LeadAccel: r.Lead.Accel})
+	}
 }

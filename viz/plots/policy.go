@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 	"github.com/headway/headway/viz/internal/axis"
@@ -50,7 +49,7 @@ func Policy(title string, cfg sim.Config, newController func() (sim.Controller, 
 	commands := axis.Range{Min: -3, Max: 3}
 	ink := func(command float64) color.NRGBA { return palette.Diverging(command / commands.Max) }
 
-	shield := safety.New(cfg.Shield, cfg.Vehicle)
+	safeGap := cfg.SafeGap()
 	field := image.NewNRGBA(image.Rect(0, 0, columns, rows))
 	var edge plotter.XYs
 	for row := range rows {
@@ -65,8 +64,9 @@ func Policy(title string, cfg sim.Config, newController func() (sim.Controller, 
 			}
 			field.SetNRGBA(column, row, ink(episode.Step(request).Command))
 		}
-		v := leadSpeed(float64(row) * rows / (rows - 1))
-		edge = append(edge, plotter.XY{X: shield.SafeGap(safety.State{Speed: ego.Speed, HasLead: true, LeadSpeed: v}), Y: ego.Speed - v})
+		state := sim.Row{Ego: vehicle.State{Speed: ego.Speed}}
+		state.Lead.Speed = leadSpeed(float64(row) * rows / (rows - 1))
+		edge = append(edge, plotter.XY{X: safeGap(&state), Y: ego.Speed - state.Lead.Speed})
 	}
 
 	p := New("Gap (m)", "Closing speed (m/s)")

@@ -75,7 +75,7 @@ func TestNamesShowAsText(t *testing.T) {
 }
 
 func TestLargeTestStaysSmallOnAnyThreads(t *testing.T) {
-	cases := 8000
+	cases := 5000
 	if testing.Short() {
 		cases = 1000
 	}

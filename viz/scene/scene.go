@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/palette"
@@ -85,13 +84,13 @@ const instant = 1e-6
 type car struct {
 	Car
 	ink      color.NRGBA
-	shield   *safety.Shield // only asked for the safe gap, which changes nothing in it
+	safeGap  func(*sim.Row) float64
 	shielded bool
 	changes  []int // the rows at which the lead is another car, or none
 }
 
 func newCar(from Car, ink color.NRGBA) *car {
-	c := &car{Car: from, ink: ink, shield: safety.New(from.Config.Shield, from.Config.Vehicle), shielded: from.Trace.Shielded()}
+	c := &car{Car: from, ink: ink, safeGap: from.Config.SafeGap(), shielded: from.Trace.Shielded()}
 	for i := 1; i < len(c.Trace); i++ {
 		if c.Trace[i].LeadChanged(&c.Trace[i-1]) {
 			c.changes = append(c.changes, i)
@@ -143,14 +142,6 @@ func (c *car) at(time float64) sim.Row {
 	}
 	row.Time = time
 	return row
-}
-
-// safeGap returns the closest safe gap, in m, in a row that has a lead.
-func (c *car) safeGap(r *sim.Row) float64 {
-	return c.shield.SafeGap(safety.State{
-		Speed: r.Ego.Speed, Accel: r.Ego.Accel,
-		HasLead: true, LeadSpeed: r.Lead.Speed, LeadAccel: r.Lead.Accel,
-	})
 }
 
 // ease rises smoothly from 0 to 1 as v goes from one value to the other.

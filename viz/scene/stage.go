@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
 )
@@ -46,7 +47,9 @@ func (f frame) soloStage(r rect) {
 	f.gauge(box(gauge.X+24, gauge.Centre().Y-2, gauge.W-48, 24), c, true)
 
 	x, y := status.X+18, status.Centre().Y
-	f.Text(x, y-37, small, "Shield")
+	if end := f.Text(x, y-37, small, "Shield"); row.Reason != safety.NoReason {
+		f.Text(end, y-37, small, ": "+row.Reason.String())
+	}
 	f.mode(x, y-1, heading, c)
 	f.guarantee(x, y+37, canvas.Left, c)
 }

@@ -198,10 +198,12 @@ func (d *drive) verdict() string {
 		return "The hour is up."
 	case !d.Config.Shielded:
 		return "A collision, with the shield off."
+	case slices.ContainsFunc(d.trace, func(r sim.Row) bool { return r.Reason.Contradicts() }):
+		return "A collision: an assumption of the shield was broken."
 	case !slices.ContainsFunc(d.trace, func(r sim.Row) bool { return r.Guaranteed }):
 		return "A collision: these settings guarantee nothing."
 	}
-	return "A collision: a new lead came too close, and braked before the guarantee was back."
+	return "A collision: a new lead was too close for the guarantee to return in time."
 }
 
 // save writes the scenario and the trace under the first free name, and returns the scenario's.
