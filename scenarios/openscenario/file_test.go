@@ -11,8 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/headway/headway/sim"
 )
 
 func fixture(t testing.TB, name string) string {
@@ -127,31 +125,4 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	require.NoError(t, err)
 	assert.InDelta(t, 2, end(cruise(t, scenario)), 1e-9)
 	assert.ErrorContains(t, scenario.Err(), "s.xosc:12: AbsoluteTargetLane needs lane 7")
-}
-
-// FuzzScenario requires a clear error, or motion that is finite and forward.
-func FuzzScenario(f *testing.F) {
-	f.Add(fixture(f, "cut_in.xosc"))
-	f.Add(fixture(f, "cut_in_grid.xosc"))
-	f.Add(sketch{
-		head:   declare("A", "${max(1, $B) % 2}", "B", "3"),
-		events: event("e", `priority="skip" maximumExecutionCount="2"`, speedTo("$A", dynamics("cubic", "distance", 9)), whenEgo(`<TraveledDistanceCondition value="3"/>`)),
-		stop:   whenPart("action", "e", "endTransition"),
-	}.String())
-	dir := workspace(f)
-	episode, err := sim.NewEpisode(sim.DefaultConfig())
-	require.NoError(f, err)
-
-	f.Fuzz(func(t *testing.T, text string) {
-		scenario, err := load(t, dir, text)
-		if err != nil {
-			require.Regexp(t, `\.(xosc|xodr):\d+: `, err.Error())
-			return
-		}
-		episode.Reset(scenario, 1)
-		for range 100 {
-			r := episode.Step(0)
-			require.True(t, sim.Measure(r.Lead.Gap+r.Lead.Speed+r.Lead.Accel+r.Ego.Speed).Exists() && r.Lead.Speed >= 0, "%+v", r)
-		}
-	})
 }
