@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
@@ -29,6 +32,9 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	options, err := f.options()
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains([]string{".yaml", ".yml", ".xosc"}, strings.ToLower(filepath.Ext(path))) {
+		return nil, fmt.Errorf("%s is a scenario, not a recording; headway run and headway test drive it", path)
 	}
 	rec, err := scenarios.OpenRecording(path, options)
 	if err != nil {

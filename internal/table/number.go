@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -13,11 +14,14 @@ import (
 var grouped = regexp.MustCompile(`^[-+]?\d{1,3}(?:(?:[ '’\x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?` +
 	`|((?:,\d{3})+\.\d+|(?:,\d{3}){2,})|((?:\.\d{3})+,\d+|(?:\.\d{3}){2,}))$`)
 
+// ambiguous matches a number whose one mark could also be that of thousands.
+var ambiguous = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
+
 var ungroup = strings.NewReplacer(" ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "")
 
 // Number returns the number in a named column of the present row, or NaN if the
-// cell is empty or says that it has no value. All numbers in a file must use the
-// same decimal mark, so that 1,234 is never read in two ways.
+// cell is empty or says that it has no value. A number such as 1,234 is refused
+// among ones with a decimal point, and 1.234 among ones with a comma.
 func (r *Reader) Number(column int) (float64, error) {
 	cell := r.Cell(column)
 	if cell == "" {
@@ -33,12 +37,11 @@ func (r *Reader) Number(column int) (float64, error) {
 			return 0, r.Errorf("%s is %.40q, which is not a number", r.Header[column], cell)
 		}
 	}
-	if mark != 0 && mark != r.decimal {
-		if r.decimal != 0 {
-			return 0, r.Errorf("%s is %.40q, but earlier numbers have %q as their decimal mark; use one mark, and none for thousands",
-				r.Header[column], cell, string(r.decimal))
+	if mark != 0 && mark != r.decimals[column] {
+		if r.decimal = cmp.Or(r.decimal, mark); (mark != r.decimal || r.decimals[column] != 0) && ambiguous.MatchString(cell) {
+			return 0, r.Errorf("%s is %.40q, but earlier numbers have another decimal mark; use one mark, and none for thousands", r.Header[column], cell)
 		}
-		r.decimal = mark
+		r.decimals[column] = mark
 	}
 	return v, nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -36,8 +37,10 @@ type Reader struct {
 	csv        *csv.Reader
 	row        []string
 	line       int
-	decimal    byte // '.' or ',', once a number has shown which
-	err        error
+	// The decimal mark, '.' or ',', of the file's first number that has one, and of each column's last.
+	decimal  byte
+	decimals []byte
+	err      error
 }
 
 // A HeaderError says that no line near the top of a file is the wanted header.
@@ -63,6 +66,9 @@ func NewReader(file string, source io.Reader, isHeader func(names []string) bool
 	if len(bytes.TrimSpace(top)) == 0 {
 		return nil, fmt.Errorf("%s: the file is empty", file)
 	}
+	if !bytes.Contains(top, []byte("\n")) && bytes.Contains(top, []byte("\r")) { // as Excel's "CSV (Macintosh)" ends its lines
+		return NewReader(file, transform.NewReader(text, runes.Map(returnToNewline)), isHeader)
+	}
 
 	likeliest := &HeaderError{File: file}
 	number, offset := 0, 0
@@ -70,11 +76,8 @@ func NewReader(file string, source io.Reader, isHeader func(names []string) bool
 		if number, offset = number+1, offset+len(line); number > maxTitleLines {
 			break
 		}
-		switch {
-		case strings.Contains(line, "\x00"):
+		if strings.Contains(line, "\x00") {
 			return nil, fmt.Errorf("%s:%d: this is not a text file; save it as CSV in UTF-8", file, number)
-		case strings.Contains(strings.TrimSpace(line), "\r"):
-			return nil, fmt.Errorf("%s:%d: lines end in a bare carriage return; save it as CSV with LF or CRLF", file, number)
 		}
 		for _, separator := range separators {
 			names := split(strings.TrimLeft(line, "# "), separator)
@@ -90,8 +93,15 @@ func NewReader(file string, source io.Reader, isHeader func(names []string) bool
 	return nil, likeliest
 }
 
+func returnToNewline(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
+}
+
 func newReader(file string, line int, header []string, rows *csv.Reader) *Reader {
-	r := &Reader{Header: header, file: file, headerLine: line, line: line, csv: rows, width: len(header)}
+	r := &Reader{Header: header, file: file, headerLine: line, line: line, csv: rows, width: len(header), decimals: make([]byte, len(header))}
 	for r.width > 0 && header[r.width-1] == "" {
 		r.width--
 	}

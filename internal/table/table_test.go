@@ -42,19 +42,21 @@ func TestSpellingsOfOneTable(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	require.NoError(t, err)
 	for name, text := range map[string]string{
-		"clean":               clean,
-		"BOM and CRLF":        "\ufeffa,b\r\n1.5,\r\n-2,1234.5",
-		"UTF-16":              utf16,
-		"decimal commas":      "a;b\n1,5;\n-2;1234,5\n",
-		"quoted commas":       "a,b\n\"1,5\",\n-2,\"1234,5\"\n",
-		"tabs":                "b\ta\n\t1.5\n1234.5\t-2\n",
-		"spaces":              "# a  b\n1.5  NaN\n -2  1234.5\n",
-		"title":               "Run 7, \"wet\n\na,b\n1.5,\n-2,1234.5\n",
-		"empty rows":          "a,b\n\n,\n1.5,\n  \n# paused\n-2,1234.5\n,\n",
-		"padding":             " a , b ,\n 1.5 , n/a\n-2 , \"1234.5\",,\n",
-		"thousands in commas": "a,b\n1.5,\n−2,\"1,234.5\"\n",
-		"thousands in points": "a;b\n1,5;\n-2;1.234,5\n",
-		"thousands in spaces": "a;b\n1,5;\n-2;1\u202f234,5\n",
+		"clean":                  clean,
+		"BOM and CRLF":           "\ufeffa,b\r\n1.5,\r\n-2,1234.5",
+		"CR":                     "a,b\r1.5,\r-2,1234.5\r",
+		"a mark for each column": "a;b\n1.5;\n-2;1234,5\n",
+		"UTF-16":                 utf16,
+		"decimal commas":         "a;b\n1,5;\n-2;1234,5\n",
+		"quoted commas":          "a,b\n\"1,5\",\n-2,\"1234,5\"\n",
+		"tabs":                   "b\ta\n\t1.5\n1234.5\t-2\n",
+		"spaces":                 "# a  b\n1.5  NaN\n -2  1234.5\n",
+		"title":                  "Run 7, \"wet\n\na,b\n1.5,\n-2,1234.5\n",
+		"empty rows":             "a,b\n\n,\n1.5,\n  \n# paused\n-2,1234.5\n,\n",
+		"padding":                " a , b ,\n 1.5 , n/a\n-2 , \"1234.5\",,\n",
+		"thousands in commas":    "a,b\n1.5,\n−2,\"1,234.5\"\n",
+		"thousands in points":    "a;b\n1,5;\n-2;1.234,5\n",
+		"thousands in spaces":    "a;b\n1,5;\n-2;1\u202f234,5\n",
 	} {
 		values, err := read(text)
 		assert.NoError(t, err, name)
@@ -67,13 +69,12 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		" \n":                     "f.csv: the file is empty",
 		"title\nx;y\n1;2\n":       `f.csv:2: the needed columns are not among "x, y"`,
 		"PK\x03\x04\x00":          "f.csv:1: this is not a text file",
-		"a,b\r1,2\r":              "f.csv:1: lines end in a bare carriage return",
 		"title\na,b\n1,2\n\n3":    "f.csv:5: the row has 1 cells but the header has 2",
 		"a,b\n1,5,2,5\n":          "f.csv:2: the row has 4 cells",
 		"a,b\n1,2\n3,\"4\n5,6\n":  "f.csv:3: extraneous or missing \"",
 		"a,b\n1,fast\n":           `f.csv:2: b is "fast", which is not a number`,
 		"a,b\n1,1.2.3\n":          `f.csv:2: b is "1.2.3"`,
-		"a,b\n0.5,1\n1,\"1,234\"": `f.csv:3: b is "1,234", but earlier numbers have "."`,
+		"a,b\n0.5,1\n1,\"1,234\"": `f.csv:3: b is "1,234", but earlier numbers have another`,
 	} {
 		_, err := read(text)
 		assert.ErrorContains(t, err, want)
