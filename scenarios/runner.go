@@ -41,6 +41,8 @@ type Outcome struct {
 	// SideContact is when a car that was not the lead first touched the ego, in s.
 	// That is no collision.
 	SideContact *float64 `json:"side_contact_s,omitempty"`
+	// CutShort names an event that was still due when the file's own stop trigger ended the case.
+	CutShort string `json:"cut_short,omitempty"`
 	// Worse says what has worsened since a [Baseline].
 	Worse []string `json:"worse,omitempty"`
 }
@@ -171,6 +173,9 @@ func (w *worker) drive(c Case) (Outcome, error) {
 		if time, touched := watcher.SideContact(); touched {
 			o.SideContact = &time
 		}
+	}
+	if story, ok := traffic.(interface{ CutShort() string }); ok {
+		o.CutShort = story.CutShort()
 	}
 	if o.Collision {
 		impact, err := studyImpact(w.cfg, c.Traffic(), w.trace, w.Seed)

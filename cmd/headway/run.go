@@ -105,6 +105,9 @@ func printRemarks(o *scenarios.Outcome) {
 	if o.SideContact != nil {
 		fmt.Printf("    a car alongside touched the ego at %.1f s, which is no collision\n", *o.SideContact)
 	}
+	if o.CutShort != "" {
+		fmt.Printf("    the file's stop trigger ended it before %s, which was due\n", o.CutShort)
+	}
 	for _, fault := range o.Faults() {
 		fmt.Println("   ", fault)
 	}

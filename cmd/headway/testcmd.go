@@ -137,7 +137,7 @@ func printReport(r scenarios.Report, verbose bool) error {
 		return err
 	}
 
-	faulty, unavoidable, touched := 0, 0, 0
+	faulty, unavoidable, touched, cutShort := 0, 0, 0, 0
 	for i := range r.Cases {
 		o := &r.Cases[i]
 		if o.Impact != nil && o.Impact.Unavoidable {
@@ -145,6 +145,9 @@ func printReport(r scenarios.Report, verbose bool) error {
 		}
 		if o.SideContact != nil {
 			touched++
+		}
+		if o.CutShort != "" {
+			cutShort++
 		}
 		isFaulty := !o.Passed || len(o.Worse) > 0
 		if isFaulty {
@@ -163,6 +166,9 @@ func printReport(r scenarios.Report, verbose bool) error {
 	fmt.Printf("\n%d passed, %d failed, %d skipped\n", r.Passed, r.Failed, r.Skipped)
 	if unavoidable+touched > 0 {
 		fmt.Printf("Unavoidable collisions: %d. Side contacts: %d.\n", unavoidable, touched)
+	}
+	if cutShort > 0 {
+		fmt.Printf("Ended by their own stop trigger while an event was still due: %d. If the car was dropping back, --time-gap 0.8 plays more of them.\n", cutShort)
 	}
 	if b := r.Baseline; b != nil {
 		fmt.Printf("Against the baseline: %d of %d worse, %d new, %d not run\n", b.Worse, b.Compared, b.New, b.Missing)

@@ -13,6 +13,8 @@ const (
 	steadyTime = 20
 	// maxDuration, in s, ends any episode.
 	maxDuration = 7200
+	// Sensor noise and a controller's last approach stay within these, which count as no change.
+	speedBand, gapBand = 0.25, 1.0 // m/s, m
 )
 
 // A Scenario is one combination of a [File], as [sim.Traffic].
@@ -25,6 +27,7 @@ type Scenario struct {
 
 	origin  float64 // m, the ego's first s
 	touched bool
+	stopped bool // by the storyboard's stop trigger
 	// The ego's speed, in m/s, and its lead at the start of the present steady spell.
 	steadySpeed float64
 	steadyLead  sim.Lead
@@ -38,6 +41,15 @@ func (s *Scenario) Clone() *Scenario {
 // SideContact returns the time, in s, at which the episode ended because an
 // object moved in alongside the ego, or ran into it from behind.
 func (s *Scenario) SideContact() (time float64, touched bool) { return s.world.time, s.touched }
+
+// CutShort returns the name of an act or event that was about to start when the
+// file's own stop trigger ended the episode, or "" if there is none.
+func (s *Scenario) CutShort() string {
+	if !s.stopped {
+		return ""
+	}
+	return s.world.due(&s.world.storyboard)
+}
 
 // Err returns a fault in the file that ended the episode, having shown only in
 // play: a change to a lane that does not exist.
@@ -79,7 +91,7 @@ func (s *Scenario) Scene(time float64, ego sim.Ego) sim.Scene {
 			w.play(story)
 		}
 	}
-	stop := w.storyboard.stop.fires(time)
+	s.stopped = w.storyboard.stop.fires(time)
 
 	scene := sim.Scene{SetSpeed: s.SetSpeed, TimeGap: s.TimeGap, Manual: w.manual}
 	s.locateObjects()
@@ -87,7 +99,7 @@ func (s *Scenario) Scene(time float64, ego sim.Ego) sim.Scene {
 		scene.HasLead = true
 		scene.Lead = sim.Lead{ID: lead.id, Gap: w.ego.gapTo(lead), Speed: lead.Speed, Accel: lead.Accel}
 	}
-	scene.Last = stop || s.touched || w.err != nil || s.settled(&scene) || time >= maxDuration-rounding
+	scene.Last = s.stopped || s.touched || w.err != nil || s.settled(&scene) || time >= maxDuration-rounding
 	return scene
 }
 
@@ -124,9 +136,6 @@ func (s *Scenario) findLead() (lead *object) {
 
 // settled says whether the scene has long been steady, with nothing to come.
 func (s *Scenario) settled(scene *sim.Scene) bool {
-	// What sensor noise and a controller's last approach stay within.
-	const speedBand, gapBand = 0.25, 1.0 // m/s, m
-
 	w := s.world
 	changing := w.time == 0 || w.transitions != w.transitionsBefore ||
 		math.Abs(w.ego.Speed-s.steadySpeed) > speedBand ||

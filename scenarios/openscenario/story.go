@@ -233,3 +233,16 @@ func (w *world) expecting(p *part) bool {
 	}
 	return false
 }
+
+// due returns the name of the first part in this one that is on its way to starting.
+func (w *world) due(p *part) string {
+	if p.state == standby && w.coming(p.start) {
+		return p.name
+	}
+	for _, child := range p.parts {
+		if name := w.due(child); name != "" {
+			return name
+		}
+	}
+	return ""
+}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestWhenConditionsFire(t *testing.T) {
@@ -88,10 +89,20 @@ func TestEnds(t *testing.T) {
 		"a long delay":           {sketch{stop: condition("rising", 50, clock("greaterOrEqual", 1))}, 51},
 		"a timed stop in vain":   {sketch{stop: at(100) + whenEgo(`<SpeedCondition rule="lessThan" value="1"/>`)}, 20},
 		"a distance that closes": {sketch{other: beside(1, 104) + setSpeed(19), stop: near}, 90},
+		"a drift":                {sketch{other: beside(1, 104) + setSpeed(19.9), stop: near}, 20},
 		"a far obstacle":         {sketch{other: beside(0, 1003)}, 50},
 		"a rate of zero":         {sketch{events: event("e", "", speedTo(5, dynamics("linear", "rate", 0)), "")}, 20},
 		"the cap":                {sketch{events: event("e", "", speedTo(30, dynamics("linear", "time", 1e6)), "")}, 7200},
 	} {
 		assert.InDelta(t, c.end, end(c.play(t)), 1e-9, name)
+	}
+}
+
+func TestAnEarlyStopNamesTheEventThatItCutOff(t *testing.T) {
+	for stop, want := range map[float64]string{2: "brake", 4: ""} {
+		scenario, err := load(t, workspace(t), sketch{events: event("brake", "", setSpeed(19), at(3)), stop: at(stop)}.String())
+		require.NoError(t, err)
+		cruise(t, scenario)
+		assert.Equal(t, want, scenario.CutShort())
 	}
 }

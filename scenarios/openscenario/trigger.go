@@ -43,11 +43,12 @@ func (w *world) read(g *gauge) bool {
 }
 
 // nearing says whether the quantity, at its pace so far in this steady spell,
-// reaches the threshold before the cap on time.
+// reaches the threshold before the cap on time. A slow drift is no approach.
 func (w *world) nearing(g *gauge) bool {
 	now := g.measure()
-	wait := (g.threshold - now) / (now - g.first) * (w.time - g.firstAt)
-	return wait >= 0 && w.time+wait <= maxDuration
+	pace := (now - g.first) / (w.time - g.firstAt)
+	wait := (g.threshold - now) / pace
+	return math.Abs(pace) > speedBand && wait >= 0 && w.time+wait <= maxDuration
 }
 
 // readTrigger reads a StartTrigger or StopTrigger. It is nil if it has no condition.
