@@ -14,7 +14,7 @@ type Config struct {
 	Traffic    sim.Generator `json:"traffic" yaml:"traffic"`
 	sim.Config `yaml:",inline"`
 
-	// Recordings add real leaders to that traffic in training.
+	// Recordings holds real leaders to add to that traffic in training.
 	Recordings Recordings `json:"recordings" yaml:"recordings"`
 	// Guard is the actor's last layer: polytope, caffnet, clip or none.
 	Guard Guard `json:"guard" yaml:"guard"`

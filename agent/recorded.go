@@ -12,11 +12,11 @@ import (
 // Recordings add real leaders to the traffic of training and validation. A
 // policy is still scored on generated traffic alone, so it needs no file to run.
 type Recordings struct {
-	// Files are CSV recordings, relative to the working directory.
+	// Files is the list of CSV recordings, relative to the working directory.
 	Files []string `json:"files,omitempty" yaml:"files,flow"`
-	// Columns names their columns, as --columns does, where their own names do not tell.
+	// Columns is a mapping of their columns, as --columns takes, where their own names do not tell.
 	Columns string `json:"columns,omitempty" yaml:"columns"`
-	// Share is that of the episodes that come from the files, if there are any.
+	// Share is the fraction of the episodes that come from the files, if there are any.
 	Share float64 `json:"share" yaml:"share"`
 }
 

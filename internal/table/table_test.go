@@ -66,7 +66,7 @@ func TestSpellingsOfOneTable(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n":                     "f.csv: the file is empty",
+		"":                        "f.csv: the file is empty",
 		"title\nx;y\n1;2\n":       `f.csv:2: the needed columns are not among "x, y"`,
 		"PK\x03\x04\x00":          "f.csv:1: this is not a text file",
 		"title\na,b\n1,2\n\n3":    "f.csv:5: the row has 1 cells but the header has 2",

@@ -77,7 +77,7 @@ func TestSpellingsOfOneFile(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	dir, cutIn, grid := workspace(t), fixture(t, "cut_in.xosc"), fixture(t, "cut_in_grid.xosc")
-	edit := func(text, from, to string) string { return strings.ReplaceAll(text, from, to) }
+	edit := strings.ReplaceAll
 	acting := func(action string) string { return sketch{events: event("e", "", action, "")}.String() }
 	wet := `<GlobalAction><EnvironmentAction><Environment name="wet"><RoadCondition frictionScaleFactor="0.5"/></Environment></EnvironmentAction></GlobalAction>`
 

@@ -105,8 +105,8 @@ func (t trigger) rearm() {
 	for _, group := range t {
 		for _, c := range group {
 			c.checked, c.latest, c.output, c.flips = false, false, false, nil
-			if c.test.rearm != nil {
-				c.test.rearm()
+			if c.rearm != nil {
+				c.rearm()
 			}
 			for _, g := range c.gauges {
 				g.firstAt = math.NaN()

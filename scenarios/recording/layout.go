@@ -63,8 +63,8 @@ type pair struct {
 // A binding is a layout, found in a header.
 type binding struct {
 	*layout
-	pairs []pair
-	err   error // the header is of this layout, but cannot be used
+	pairs    []pair
+	unusable error // why a header of this layout cannot be used
 }
 
 // bind returns the first layout that fits the header, or nil.
@@ -117,11 +117,11 @@ func (b *binding) find(header []heading, mapping Columns, car int) (p pair) {
 	take := func(r role, index int, unit string) {
 		c := &column{index: index, name: header[index].name, scale: 1, stated: unit != ""}
 		if d := dimensions[r]; d != label {
-			b.err = cmp.Or(b.err, c.setUnit(cmp.Or(unit, b.defaultUnit(d)), d))
+			b.unusable = cmp.Or(b.unusable, c.setUnit(cmp.Or(unit, b.defaultUnit(d)), d))
 		}
 		p.columns[r], free[index] = c, heading{}
 		if slices.ContainsFunc(free, func(h heading) bool { return strings.EqualFold(h.name, c.name) }) {
-			b.err = cmp.Or(b.err, fmt.Errorf("two columns are named %q", c.name))
+			b.unusable = cmp.Or(b.unusable, fmt.Errorf("two columns are named %q", c.name))
 		}
 	}
 

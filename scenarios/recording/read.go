@@ -45,8 +45,8 @@ func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if r.binding.err != nil {
-		return nil, r.Errorf("%w", r.binding.err)
+	if r.unusable != nil {
+		return nil, r.Errorf("%w", r.unusable)
 	}
 
 	for first := true; r.Next(); first = false {
