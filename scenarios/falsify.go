@@ -28,7 +28,8 @@ type Finding struct {
 	// The rest are over the whole search.
 	Steps    int `json:"steps"`
 	Episodes int `json:"episodes"`
-	// MinGuaranteedGap is the least gap that followed a step under guarantee.
+	// MinGuaranteedGap is the least gap that followed a step under guarantee,
+	// behind a lead that the sensors have had time to report.
 	MinGuaranteedGap sim.Measure `json:"min_guaranteed_gap_m"`
 }
 
@@ -160,10 +161,14 @@ func (t *trial) play(a attack) (Scenario, float64, error) {
 	traffic := adversary{attack: a}
 	err := t.record(&traffic, t.Seed)
 	least := math.Inf(1)
+	var known float64 // s; before then, news of the lead may still be on its way to the shield
 	for i := range t.trace {
-		row := &t.trace[i]
+		row, before := &t.trace[i], &t.trace[max(0, i-1)]
 		least = min(least, gap(row))
-		if i > 0 && t.trace[i-1].Guaranteed && t.trace[i-1].Lead.ID == row.Lead.ID {
+		if row.Lead.ID != before.Lead.ID {
+			known = row.Time + t.cfg.Flaws.SensorDelay + t.cfg.Flaws.Dropout
+		}
+		if before.Guaranteed && before.Time > known-instant {
 			t.guaranteedGap = min(t.guaranteedGap, row.Lead.Gap)
 		}
 	}

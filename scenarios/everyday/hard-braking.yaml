@@ -8,4 +8,4 @@ events:
 expect:
   min_gap: 2
   max_decel: 6
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

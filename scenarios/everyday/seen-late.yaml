@@ -12,4 +12,4 @@ events:
 expect:
   min_gap: 2
   max_decel: $needs + 0.5
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

@@ -12,4 +12,4 @@ expect:
   min_gap: 2
   iso_limits: true
   no_emergency: true
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

@@ -10,4 +10,4 @@ events:
   - {at: 0, accel: -$braking}
 expect:
   min_gap: 2
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

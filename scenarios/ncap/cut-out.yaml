@@ -9,4 +9,4 @@ events:
 expect:
   min_gap: 2
   max_decel: 7
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

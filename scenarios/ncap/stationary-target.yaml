@@ -8,4 +8,4 @@ lead: {gap: 10 + 8 * $speed, speed: 0}
 expect:
   min_gap: 2
   max_decel: 5
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

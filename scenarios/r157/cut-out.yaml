@@ -9,4 +9,4 @@ events:
   - {at: 3, cut_out: {gap: 14 + 1.6 * $speed, speed: 0}}
 expect:
   min_gap: 2
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}

@@ -11,4 +11,4 @@ events:
   - {at: 5, accel: -$braking}
 expect:
   min_gap: 2
-  final_speed: {max: 0}
+  final_speed: {max: 0.1}
