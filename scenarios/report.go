@@ -76,8 +76,8 @@ type (
 	junitSuite struct {
 		Name string `xml:"name,attr"`
 		junitCounts
-		Errors int         `xml:"errors,attr"`
-		Cases  []junitCase `xml:"testcase"`
+		Errors int        `xml:"errors,attr"`
+		Cases  junitCases `xml:"testcase"`
 	}
 	junitCase struct {
 		Name    string        `xml:"name,attr"`
@@ -89,6 +89,22 @@ type (
 		Text    string `xml:",chardata"`
 	}
 )
+
+// junitCases are worded one at a time, as they are written.
+type junitCases []Outcome
+
+func (cases junitCases) MarshalXML(encoder *xml.Encoder, start xml.StartElement) error {
+	for i := range cases {
+		c := junitCase{Name: cases[i].Name, Class: cases[i].Source}
+		if faults := cases[i].Faults(); len(faults) > 0 {
+			c.Failure = &junitFailure{Message: faults[0], Text: strings.Join(faults, "\n")}
+		}
+		if err := encoder.EncodeElement(c, start); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Faults returns the case's failures, followed by what has worsened.
 func (o *Outcome) Faults() []string {
@@ -107,15 +123,10 @@ func (o *Outcome) Faults() []string {
 func (r Report) WriteJUnit(w io.Writer) error {
 	all := junitReport{Name: "headway"}
 	for cases := range r.BySource() {
-		suite := junitSuite{Name: cases[0].Source, Cases: make([]junitCase, len(cases))}
+		suite := junitSuite{Name: cases[0].Source, junitCounts: junitCounts{Tests: len(cases)}, Cases: cases}
 		for i := range cases {
-			suite.Cases[i] = junitCase{Name: cases[i].Name, Class: suite.Name}
-			if faults := cases[i].Faults(); len(faults) > 0 {
-				suite.Cases[i].Failure = &junitFailure{Message: faults[0], Text: strings.Join(faults, "\n")}
-				suite.Failures++
-			}
+			suite.Failures += min(1, len(cases[i].Failures)+len(cases[i].Worse))
 		}
-		suite.Tests = len(cases)
 		all.Tests, all.Failures = all.Tests+suite.Tests, all.Failures+suite.Failures
 		all.Suites = append(all.Suites, suite)
 	}
