@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -60,7 +61,7 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	var page vg.CanvasWriterTo
 	switch format {
 	case PNG:
-		page = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(200))}
+		page = pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(200))}}
 	case SVG:
 		page = &svgCanvas{Canvas: vgsvg.New(f.Width, f.Height)}
 	case PDF:
@@ -84,6 +85,21 @@ func printable(s string) string {
 		}
 		return ' '
 	}, s)
+}
+
+// pngCanvas strokes a long line in pieces: the rasteriser's time grows with the
+// square of how often one path crosses a row of pixels.
+type pngCanvas struct{ vgimg.PngCanvas }
+
+func (c pngCanvas) Stroke(path vg.Path) {
+	const piece = 48
+	path = slices.Clone(path)
+	for len(path) > 2*piece && path[piece].Type == vg.LineComp {
+		c.PngCanvas.Stroke(path[:piece+2]) // the pieces overlap, so that no joint shows
+		path = path[piece:]
+		path[0].Type = vg.MoveComp
+	}
+	c.PngCanvas.Stroke(path)
 }
 
 // svgCanvas makes the output of vgsvg look the same everywhere, and shorter. Each

@@ -54,8 +54,8 @@ type Plot struct{ svg string }
 func Draw(f plots.Figure) Plot {
 	var file strings.Builder
 	_ = f.Write(&file, plots.SVG) // a Builder never fails
-	svg := file.String()
-	return Plot{svg[strings.Index(svg, "<svg"):]}
+	_, svg, _ := strings.Cut(file.String(), "<svg") // a page has no place for the XML prologue
+	return Plot{"<svg" + svg}
 }
 
 //go:embed page.html

@@ -11,7 +11,10 @@ import (
 
 // Width and Height are the size of a frame, in pixels, at which a unit is a pixel.
 // A frame of any other size is scaled to fit, and its longer side stretched.
-const Width, Height = 1280, 720
+const (
+	Width  = 1280
+	Height = 720
+)
 
 // A View is the moment to draw, and what to show around it. Only the time is needed.
 type View struct {
