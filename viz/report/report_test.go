@@ -46,7 +46,7 @@ func test(t *testing.T, cases, threads int, name string, fails func(i int) bool)
 }
 
 func TestFailuresComeFirstWithTheirMoment(t *testing.T) {
-	parts := strings.Split(test(t, 3, 1, "case", func(i int) bool { return i == 2 }), "<details")[1:]
+	parts := strings.Split(test(t, 3, 3, "case", func(i int) bool { return i == 2 }), "<details")[1:]
 	require.Len(t, parts, 3)
 	assert.Contains(t, parts[0], " open><summary>case 2<")
 	assert.Contains(t, parts[0], "<li>collision: ")
@@ -75,15 +75,12 @@ func TestNamesShowAsText(t *testing.T) {
 }
 
 func TestLargeTestStaysSmallOnAnyThreads(t *testing.T) {
-	cases := 5000
 	if testing.Short() {
-		cases = 1000
+		t.Skip("it draws a thousand plots")
 	}
 	odd := func(i int) bool { return i%2 == 1 }
-	page := test(t, cases, 4, "case", odd)
+	page := test(t, 5000, 4, "case", odd)
 	assert.Less(t, len(page), 5_000_000)
-	assert.Regexp(t, fmt.Sprintf(`\d+ of these %d cases are listed, and \d{3} plotted`, cases/2), page)
-	if !testing.Short() {
-		assert.True(t, page == test(t, cases, 1, "case", odd))
-	}
+	assert.Regexp(t, `\d+ of these 2500 cases are listed, and \d{3} plotted`, page)
+	assert.True(t, page == test(t, 5000, 1, "case", odd))
 }

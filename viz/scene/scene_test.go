@@ -110,6 +110,9 @@ func TestCarSlidesIntoTheLane(t *testing.T) {
 }
 
 func TestAnyTraceDrawsAtAnySize(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws sixty frames")
+	}
 	huge := following(3, func(r *sim.Row) {
 		r.Time, r.Ego.Position, r.Lead.Gap, r.Lead.ID = 1e11*r.Time, -1e12, 1e12*math.Cos(r.Time*9), int(r.Time*10)
 		r.Ego.Speed, r.Low, r.Request, r.GapToKeep, r.SetSpeed = 1e12, -1e12, math.NaN(), math.Inf(1), math.Inf(1)
@@ -129,23 +132,20 @@ func TestAnyTraceDrawsAtAnySize(t *testing.T) {
 }
 
 func TestVideoShowsTheFrames(t *testing.T) {
-	s := scene.New("video", following(2, nil))
+	s := scene.New("video", following(1, nil))
 	var file bytes.Buffer
-	require.NoError(t, s.WriteGIF(t.Context(), &file, scene.FrameRate))
+	require.NoError(t, s.WriteGIF(t.Context(), &file, 5))
 	video, err := gif.DecodeAll(&file)
 	require.NoError(t, err)
-	require.Len(t, video.Image, 41)
-	assert.Equal(t, 5, video.Delay[0])
+	require.Len(t, video.Image, 6)
+	assert.Equal(t, 20, video.Delay[0])
 	assert.Zero(t, video.LoopCount)
 
 	shown := image.NewRGBA(image.Rect(0, 0, video.Config.Width, video.Config.Height))
 	for i, part := range video.Image {
 		draw.Draw(shown, part.Rect, part, part.Rect.Min, draw.Over)
-		if i%10 != 0 && i != 21 {
-			continue
-		}
 		worst := 0
-		for j, want := range frame(s, 960, 540, float64(i)/20).Pix {
+		for j, want := range frame(s, 960, 540, float64(i)/5).Pix {
 			worst = max(worst, int(want)-int(shown.Pix[j]), int(shown.Pix[j])-int(want))
 		}
 		assert.Less(t, worst, 32, "frame %d", i)

@@ -1,0 +1,39 @@
+package rundir
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/agent"
+)
+
+func TestVariantsGroupRunsThatDifferOnlyInTheSeed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for seed, dir := range []string{"study/wide/1", "study/wide/2", "runs/1", "runs/2"} {
+		cfg := agent.DefaultConfig()
+		cfg.Training.Seed, cfg.Training.Batch = uint64(seed), 32*max(1, seed)
+		require.NoError(t, writeConfig(dir, cfg))
+		require.NoError(t, writeCurve(filepath.Join(dir, CurveFile), []agent.Point{{Return: float64(seed)}}))
+	}
+	variants, err := Variants("study", "runs")
+	require.NoError(t, err)
+	rewards := map[string][]float64{}
+	for _, v := range variants {
+		for _, run := range v.Runs {
+			rewards[filepath.ToSlash(v.Name)] = append(rewards[filepath.ToSlash(v.Name)], run[0].Reward)
+		}
+	}
+	assert.Equal(t, map[string][]float64{"wide": {0, 1}, "runs/1": {2}, "runs/2": {3}}, rewards)
+}
+
+func BenchmarkReport(b *testing.B) {
+	policy, err := agent.DefaultPolicy()
+	require.NoError(b, err)
+	run := Run{Dir: b.TempDir(), cfg: policy.Config}
+	for b.Loop() {
+		require.NoError(b, run.writeReport(&Summary{}, make([]agent.Point, 21), policy))
+	}
+}
