@@ -53,7 +53,7 @@ type Plot struct{ svg string }
 // Draw draws a figure.
 func Draw(f plots.Figure) Plot {
 	var file strings.Builder
-	_ = f.Write(&file, plots.SVG) // a Builder never fails
+	_ = f.Write(&file, plots.SVG)                   // a Builder never fails
 	_, svg, _ := strings.Cut(file.String(), "<svg") // a page has no place for the XML prologue
 	return Plot{"<svg" + svg}
 }
