@@ -96,14 +96,15 @@ func (f *leadFilter) floor(t, b float64) vehicle.State {
 // the noise could account for is left out: a stopped lead stays stopped, and
 // braking counts as more than ordinary only when it plainly is.
 func (f *leadFilter) predict(t, dt, ordinary float64) vehicle.State {
+	const resting, plainly = 0.75, 2 // noises, standard errors
 	s := f.fit
-	if s.Speed < 0.75*f.flaws.SpeedNoise {
+	if s.Speed < resting*f.flaws.SpeedNoise {
 		return vehicle.State{Position: s.Position}
 	}
 	if n := f.memory; f.flaws.EstimateLeadAccel {
 		doubt := 2 * f.flaws.SpeedNoise / (dt * n * math.Sqrt(n)) // the slope's standard error
 		s.Accel -= Interval{-doubt, doubt}.Clamp(s.Accel)
-		s.Accel = max(s.Accel, min(-ordinary, s.Accel+2*doubt))
+		s.Accel = max(s.Accel, min(-ordinary, s.Accel+plainly*doubt))
 	}
 	return s.Hold(t)
 }

@@ -51,8 +51,8 @@ type corner struct {
 func NewRobust(set Settings, car vehicle.Params, flaws Flaws) *Robust {
 	car, flaws = flaws.Gripping(car), flaws.InSteps(car)
 	if flaws.Grade > 0 || flaws.LagSpread > 0 {
-		const share = 0.95 // the rest is for the road, and for errors in the estimates
-		set.Jerk = Limit{share * set.Jerk.Slow, share * set.Jerk.Fast}
+		const jerkShare = 0.95 // the rest is for the road, and for errors in the estimates
+		set.Jerk = Limit{jerkShare * set.Jerk.Slow, jerkShare * set.Jerk.Fast}
 	}
 	r := &Robust{flaws: flaws, odometers: make(delay.Line[float64], car.Steps(flaws.SensorDelay))}
 	r.shield = newShield(set, car, r)

@@ -127,7 +127,8 @@ func (m *Model) stopTime(s State, u float64) (t float64, stops bool) {
 	if m.after(s, u, end).Speed > 0 {
 		return 0, false
 	}
-	for range 48 {
+	const stopHalvings = 48
+	for range stopHalvings {
 		if mid := (t + end) / 2; m.after(s, u, mid).Speed > 0 {
 			t = mid
 		} else {

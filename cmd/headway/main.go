@@ -28,6 +28,7 @@ type commands struct {
 	Plot      plotCmd      `cmd:"" help:"Plot a trace, learning curves or a policy."`
 	Video     videoCmd     `cmd:"" help:"Film what headway-view would show, without a display."`
 	Env       envCmd       `cmd:"" help:"Serve the training environment to your own agent."`
+	Export    exportCmd    `cmd:"" help:"Write a policy as C, with its shield, or as ONNX."`
 }
 
 // Exit statuses.

@@ -72,6 +72,13 @@ func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
 	if err := check.That(f.Patience > 0, "--patience", "must be positive, such as 30s"); err != nil {
 		return Setup{}, err
 	}
+	setup, err := f.SettingsFlags.SetupFor(controller)
+	setup.Seed, setup.patience = f.Seed, f.Patience
+	return setup, err
+}
+
+// SetupFor resolves the settings alone for the named controller.
+func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 	kind, err := agent.Lookup(controller)
 	if err != nil {
 		return Setup{}, err
@@ -82,7 +89,7 @@ func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
 		cfg.Shielded = true // however it was trained, only the user turns the shield off
 	}
 	cfg, err = f.Resolve(cfg)
-	return Setup{Config: cfg, Kind: kind, Seed: f.Seed, patience: f.Patience}, err
+	return Setup{Config: cfg, Kind: kind}, err
 }
 
 // Controller returns a new controller. If that is an [io.Closer], the caller closes it.

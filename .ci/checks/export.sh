@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds the C export with gcc and runs the ONNX export in onnxruntime, and compares
+# both with the Go code over every built-in scenario.
+set -euo pipefail
+source .ci/lib.sh
+
+apt_install gcc libc6-dev
+python=$(conda_env onnx python=3.12 onnxruntime onnx numpy)/bin/python
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/headway" ./cmd/headway
+
+for preset in default paper realistic; do
+	echo "preset $preset"
+	"$work/headway" export --preset $preset --format c --out "$work/c" --vectors "$work/c.csv"
+	gcc -std=c99 -Wall -Wextra -Werror -pedantic -O2 "$work"/c/*.c -lm -o "$work/test"
+	"$work/test" "$work/c.csv"
+
+	"$work/headway" export --preset $preset --format onnx --out "$work/policy.onnx" --vectors "$work/onnx.csv"
+	"$python" .ci/checks/export_onnx.py "$work/policy.onnx" "$work/onnx.csv"
+done

@@ -1,0 +1,12 @@
+// Package export writes a policy as C99, with its shield, or as an ONNX graph.
+//
+// The features and the standstill hold are written once, in package agent. The
+// generator in ./gen traces that source into an expression, from which both
+// formats are printed, and copies the constants of package safety. Run
+// "go generate" here after changing either; a test fails until then.
+//
+// The shield alone exists twice. The files under c/ follow those of package
+// safety function by function, and a differential test ties them together.
+package export
+
+//go:generate go run ./gen

@@ -1,0 +1,167 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+func defaultDriver(t *testing.T, cfg sim.Config) *Driver {
+	t.Helper()
+	kind, err := agent.Lookup("default")
+	require.NoError(t, err)
+	d, err := New(kind, cfg)
+	require.NoError(t, err)
+	return d
+}
+
+// recklessPolicy always asks for the top of its range, and so rides the shield.
+func recklessPolicy(t *testing.T, guard agent.Guard) *agent.Policy {
+	t.Helper()
+	policy, err := agent.DefaultPolicy()
+	require.NoError(t, err)
+	var text bytes.Buffer
+	require.NoError(t, policy.Write(&text))
+	var file map[string]any
+	require.NoError(t, json.Unmarshal(text.Bytes(), &file))
+
+	layers, example := file["layers"].([]any), file["example"].(map[string]any)
+	layers[len(layers)-1].(map[string]any)["bias"] = []float64{1000}
+	file["settings"].(map[string]any)["guard"] = guard
+	if example["request_mps2"] = policy.Config.Vehicle.MaxAccel; guard == agent.Polytope {
+		example["request_mps2"] = example["input"].(map[string]any)["high_mps2"]
+	}
+	text.Reset()
+	require.NoError(t, json.NewEncoder(&text).Encode(file))
+	policy, err = agent.ReadPolicy("reckless", &text)
+	require.NoError(t, err)
+	return policy
+}
+
+// glitching is traffic that breaks the shield's assumptions now and then.
+type glitching struct{ sim.Traffic }
+
+func (g glitching) Scene(time float64, ego sim.Ego) sim.Scene {
+	scene := g.Traffic.Scene(time, ego)
+	switch time {
+	case 20:
+		scene.SetSpeed = math.NaN()
+	case 40:
+		scene.Lead.Gap *= 0.3
+	case 60:
+		scene.Lead.Accel, scene.Lead.Speed = -15, scene.Lead.Speed/2
+	case 80:
+		scene.Lead.Gap = 1
+	}
+	return scene
+}
+
+func hardCases(t *testing.T) scenarios.Set {
+	t.Helper()
+	cutIns, err := scenarios.BuiltIn("r157/cut-in", "everyday/close-cut-in", "everyday/seen-late")
+	require.NoError(t, err)
+	return scenarios.Join(cutIns, scenarios.Set{Len: 24, Case: func(i int) (scenarios.Case, error) {
+		return scenarios.Case{Traffic: func() sim.Traffic {
+			if i%3 == 0 {
+				return glitching{sim.Everyday.Traffic(uint64(i))}
+			}
+			return sim.Everyday.Traffic(uint64(i))
+		}}, nil
+	}})
+}
+
+// build exports the driver, and returns its test program.
+func build(t *testing.T, d *Driver) string {
+	t.Helper()
+	if _, err := exec.LookPath("gcc"); err != nil || testing.Short() {
+		t.Skip("needs gcc, and a second or so")
+	}
+	dir := t.TempDir()
+	require.NoError(t, d.WriteC(dir))
+	sources, err := filepath.Glob(filepath.Join(dir, "*.c"))
+	require.NoError(t, err)
+	program := filepath.Join(dir, "test.exe")
+	args := append(strings.Fields("-std=c99 -Wall -Wextra -Werror -pedantic -o"), program)
+	out, err := exec.Command("gcc", append(append(args, sources...), "-lm")...).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return program
+}
+
+func vectors(t *testing.T, d *Driver, cases scenarios.Set) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "vectors.csv")
+	require.NoError(t, atomicfile.Write(path, func(w io.Writer) error { return d.WriteCVectors(w, cases) }))
+	return path
+}
+
+func TestCMatchesGo(t *testing.T) {
+	paperRule, unusual := sim.PaperConfig(), sim.RealisticConfig()
+	paperRule.Shield.LeadModel = safety.Constant
+	unusual.Vehicle.Step, unusual.Shield.LeadBraking = 0.125, 5
+	unusual.Flaws = safety.Flaws{DeadTime: 0.3, Grade: 0.04, Grip: 0.7, Power: 40, GapNoise: 0.5, Dropout: 0.3}
+	unusual.ActualFlaws = safety.Flaws{Grade: 0.05, Dropout: 0.5}
+
+	for name, d := range map[string]*Driver{
+		"default":     defaultDriver(t, sim.DefaultConfig()),
+		"reckless":    {recklessPolicy(t, agent.Polytope), sim.DefaultConfig()},
+		"realistic":   {recklessPolicy(t, agent.Polytope), sim.RealisticConfig()},
+		"paper, clip": {recklessPolicy(t, agent.Clip), paperRule},
+		"unusual":     {recklessPolicy(t, agent.Unguarded), unusual},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			out, err := exec.Command(build(t, d), vectors(t, d, hardCases(t))).CombinedOutput()
+			assert.NoError(t, err, "%s", out)
+			t.Logf("%s", out)
+		})
+	}
+}
+
+func TestTheTestProgramCanFail(t *testing.T) {
+	cfg := sim.DefaultConfig()
+	program := build(t, defaultDriver(t, cfg))
+	require.NoError(t, exec.Command(program).Run())
+
+	cfg.Shield.MinGap += 0.01
+	other := vectors(t, defaultDriver(t, cfg), hardCases(t))
+	assert.EqualError(t, exec.Command(program, other).Run(), "exit status 1")
+	require.NoError(t, os.Truncate(other, 3000))
+	assert.EqualError(t, exec.Command(program, other).Run(), "exit status 2")
+}
+
+// A setting or a constant that is added to the Go shield must be ported too.
+func TestCUsesEverySettingAndConstant(t *testing.T) {
+	var code []byte
+	paths, err := fs.Glob(cFiles, "c/*")
+	require.NoError(t, err)
+	for _, path := range paths {
+		text, err := cFiles.ReadFile(path)
+		require.NoError(t, err)
+		code = append(code, text...)
+	}
+	source, err := defaultDriver(t, sim.DefaultConfig()).cSource()
+	require.NoError(t, err)
+	delete(source.Settings, "FLAWS_SENSOR_DELAY") // as HEADWAY_DELAY_STEPS
+	for _, macros := range []map[string]string{source.Settings, source.Constants} {
+		for name := range macros {
+			assert.True(t, regexp.MustCompile(`\b`+name+`\b`).Match(code), "the C shield ignores %s", name)
+		}
+	}
+}
