@@ -235,6 +235,9 @@ func BenchmarkProduct(b *testing.B) {
 				{C: NewMatrix(width, width), A: x, B: dy, TransposeA: true},
 				{C: NewMatrix(256, width), A: x, B: w, ReLU: true, BFloat16: new(BFloat16)},
 			} {
+				if p.BFloat16 != nil && (active == nil || active.half == nil) {
+					continue
+				}
 				b.Run(fmt.Sprintf("%dx%dx%d/transposed=%t/bfloat16=%t", p.C.Rows, p.B.Rows, p.C.Cols, p.TransposeA, p.BFloat16 != nil), func(b *testing.B) {
 					for b.Loop() {
 						p.Run()
