@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,7 +111,7 @@ func newReader(file string, line int, header []string, rows *csv.Reader) *Reader
 
 func newCSV(text io.Reader, separator rune) *csv.Reader {
 	c := csv.NewReader(text)
-	c.Comma, c.Comment, c.FieldsPerRecord, c.ReuseRecord = separator, '#', -1, true
+	c.Comma, c.FieldsPerRecord, c.ReuseRecord = separator, -1, true
 	c.TrimLeadingSpace = separator != '\t' // it would swallow empty cells
 	return c
 }
@@ -139,7 +140,7 @@ func (r *Reader) Next() bool {
 		line, _ := r.csv.FieldPos(0)
 		r.row, r.line = row, r.headerLine+line
 		switch {
-		case !slices.ContainsFunc(row, filled):
+		case !slices.ContainsFunc(row, filled), isComment(row[0]):
 		case len(row) < r.width:
 			r.err = r.Errorf("the row has %d cells but the header has %d; is the file cut short?", len(row), r.width)
 		case len(row) > len(r.Header) && slices.ContainsFunc(row[len(r.Header):], filled):
@@ -149,6 +150,13 @@ func (r *Reader) Next() bool {
 		}
 	}
 	return false
+}
+
+// spreadsheetError matches cells such as #DIV/0! and #N/A.
+var spreadsheetError = regexp.MustCompile(`^#([A-Z/0]+[!?]|N/A)$`)
+
+func isComment(firstCell string) bool {
+	return strings.HasPrefix(firstCell, "#") && !spreadsheetError.MatchString(firstCell)
 }
 
 func filled(cell string) bool { return strings.TrimSpace(cell) != "" }

@@ -72,6 +72,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"title\na,b\n1,2\n\n3":    "f.csv:5: the row has 1 cells but the header has 2",
 		"a,b\n1,5,2,5\n":          "f.csv:2: the row has 4 cells",
 		"a,b\n1,2\n3,\"4\n5,6\n":  "f.csv:3: extraneous or missing \"",
+		"a,b\n#DIV/0!,1\n":        `f.csv:2: a is "#DIV/0!"`,
 		"a,b\n1,fast\n":           `f.csv:2: b is "fast", which is not a number`,
 		"a,b\n1,1.2.3\n":          `f.csv:2: b is "1.2.3"`,
 		"a,b\n0.5,1\n1,\"1,234\"": `f.csv:3: b is "1,234", but earlier numbers have another`,
