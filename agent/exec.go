@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/headway/headway/internal/proctree"
@@ -38,7 +39,11 @@ func programKind(name, command string) (Kind, error) {
 		return Kind{}, errors.New(`exec: needs a command, as in "exec:python3 controller.py"`)
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
-		return Kind{}, fmt.Errorf("controller %s: cannot run %q: %w", name, words[0], errors.Unwrap(err))
+		remedy := ""
+		if _, err := os.Stat(words[0]); err == nil {
+			remedy = `; name a script's interpreter, as in "exec:python3 controller.py"`
+		}
+		return Kind{}, fmt.Errorf("controller %s: cannot run %q: %w%s", name, words[0], errors.Unwrap(err), remedy)
 	}
 	return Kind{Name: name, New: func(o Options) (sim.Controller, error) {
 		p, err := startProgram(name, words, o)
@@ -58,6 +63,7 @@ type program struct {
 	stop     context.CancelCauseFunc
 	patience time.Duration
 	overdue  *time.Timer
+	asked    atomic.Pointer[time.Time] // nil unless an answer is awaited
 
 	stdin   io.Closer
 	send    *json.Encoder
@@ -110,11 +116,17 @@ func startProgram(name string, words []string, o Options) (*program, error) {
 		_ = cmd.Process.Kill() // it may have left the tree
 		stdout.Close()
 	})
-	p.overdue = time.AfterFunc(p.patience, func() {
-		p.stop(fmt.Errorf("gave no answer within %v; end each answer with a newline and flush it, or allow more with --patience", p.patience))
-	})
-	p.overdue.Stop()
+	p.overdue = time.AfterFunc(p.patience, p.expire)
 	return p, nil
+}
+
+// expire ends a program whose answer is overdue. It looks only after a moment: if
+// this process was suspended, as by Ctrl-Z, the answer is there but not yet read.
+func (p *program) expire() {
+	time.Sleep(250 * time.Millisecond)
+	if asked := p.asked.Load(); asked != nil && time.Since(*asked) > p.patience {
+		p.stop(fmt.Errorf("gave no answer within %v; end each answer with a newline and flush it, or allow more with --patience", p.patience))
+	}
 }
 
 func (p *program) Reset() { p.first = true }
@@ -133,8 +145,9 @@ func (p *program) Accel(obs sim.Observation) (float64, error) {
 }
 
 func (p *program) ask(s situation) (float64, error) {
+	p.asked.Store(new(time.Now()))
+	defer p.asked.Store(nil)
 	p.overdue.Reset(p.patience)
-	defer p.overdue.Stop()
 	var line []byte
 	err := p.send.Encode(s)
 	if err == nil {

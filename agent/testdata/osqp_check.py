@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import osqp
-from scipy import sparse
+from scipy import linalg, sparse
 
 errors, constrained = [], 0
 for line in sys.stdin:
@@ -13,7 +13,7 @@ for line in sys.stdin:
     # One slack for each row, scaled so that its cost is half its square.
     solver = osqp.OSQP()
     solver.setup(
-        sparse.block_diag([np.tril(p["H"]).T, np.eye(rows)], format="csc"), np.r_[p["F"], np.zeros(rows)],
+        sparse.csc_matrix(linalg.block_diag(np.tril(p["H"]).T, np.eye(rows))), np.r_[p["F"], np.zeros(rows)],
         sparse.csc_matrix(np.c_[p["A"], np.diag(np.sqrt(p["Give"]))]), p["Low"], p["High"],
         eps_abs=1e-10, eps_rel=1e-10, eps_prim_inf=1e-14, max_iter=1_000_000, verbose=False,
     )
