@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"math/rand/v2"
 
@@ -85,7 +86,6 @@ func (l *barrierLayer) correct(raw, c []float32, noise float32) float64 {
 		{H: float64(c[2]), Drift: float64(c[3]), Gain: float64(c[4])},
 		{H: float64(c[5]), Drift: float64(c[6]), Gain: float64(c[7])},
 	}
-	l.relaxed = s.Barriers.Relax(&barriers, low)
 	l.rows = [...]float64{
 		barriers[0].Gain, -barriers[0].H / s.RateScale, barriers[0].Slack(0, s.UsualRate),
 		barriers[1].Gain, -barriers[1].H / s.RateScale, barriers[1].Slack(0, s.UsualRate),
@@ -98,9 +98,12 @@ func (l *barrierLayer) correct(raw, c []float32, noise float32) float64 {
 		l.z[j] = float64(v)
 	}
 	l.z[0] += float64(noise)
-	// The relaxed set is never empty, so only numbers that are not finite can
-	// fail here. The guard would take them for 0; a car had better brake.
-	if math.IsNaN(l.z[0]) || l.caffnet.Forward(l.y[:], l.z, l.rows[:]) != nil {
+	// A lower command never hurts a barrier, so if the set is empty, the least
+	// relaxation of their rows admits low. That is also the answer to a NaN,
+	// which the guard would take for 0.
+	err := l.caffnet.Forward(l.y[:], l.z, l.rows[:])
+	l.relaxed = errors.Is(err, guard.ErrEmpty)
+	if err != nil || math.IsNaN(l.z[0]) {
 		l.y = [2]float64{low, 0}
 	}
 	return min(max(l.y[0], low), high) // the guard's tolerance is not the shield's

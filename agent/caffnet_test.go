@@ -44,6 +44,10 @@ func TestBarrierLayerKeepsItsRows(t *testing.T) {
 		require.True(t, c[0] <= action[0] && action[0] <= c[1], "the shield's rows are never relaxed")
 		if layer.relaxed {
 			relaxed++
+			require.Equal(t, c[0], action[0])
+			for rate := float32(0.1); rate < 1; rate += 0.05 {
+				require.Negative(t, min(c[3]-c[4]*c[0]+rate*c[2], c[6]-c[7]*c[0]+rate*c[5]), "the rows could have been kept")
+			}
 			continue
 		}
 		rate := settings.UsualRate + layer.y[1]/settings.RateScale

@@ -53,7 +53,6 @@ func (d *barrierDriver) count(change float64) {
 		d.use.Relaxed++
 	}
 	isBarrier := func(row int) bool { return row < 2 }
-	// Relaxed rows leave only the lowest command, on whichever face the guard found it.
 	if change > noticeable && (d.layer.relaxed || slices.ContainsFunc(d.layer.caffnet.Active(), isBarrier)) {
 		d.use.Changed++
 		d.use.MaxChange = max(d.use.MaxChange, change)

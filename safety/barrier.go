@@ -65,25 +65,3 @@ func (b Barriers) Rows(x *State, lag, minGap float64) [2]Row {
 		},
 	}
 }
-
-// Relax reports whether no rate lets even the lowest command keep both rows. If
-// so, it loosens them until one does, by the least that will do for the worse.
-func (b Barriers) Relax(rows *[2]Row, low float64) bool {
-	worse := func(rate float64) float64 { return min(rows[0].Slack(low, rate), rows[1].Slack(low, rate)) }
-	// That is concave, so it is greatest at an end or where the rows cross.
-	crossing := (rows[1].Slack(low, 0) - rows[0].Slack(low, 0)) / (rows[0].H - rows[1].H)
-	best := b.MaxRate
-	for _, rate := range [...]float64{b.MinRate, crossing} {
-		if b.MinRate <= rate && rate <= b.MaxRate && worse(rate) > worse(best) {
-			best = rate
-		}
-	}
-	if worse(best) >= 0 {
-		return false
-	}
-	const rounding = 1e-9 // m/s
-	for i := range rows {
-		rows[i].Drift += max(0, rounding-rows[i].Slack(low, best))
-	}
-	return true
-}

@@ -1,7 +1,6 @@
 package safety_test
 
 import (
-	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -34,28 +33,5 @@ func TestBarrierRowsGiveTheRateOfChange(t *testing.T) {
 		for i, row := range rows(ego, lead) {
 			require.InDelta(t, (after[i].H-row.H)/params.Step, row.Slack(u, 0), 1e-3)
 		}
-	}
-}
-
-func TestRelaxLoosensNoMoreThanItMust(t *testing.T) {
-	rng, barriers := rand.New(rand.NewPCG(2, 0)), safety.DefaultBarriers()
-	const low, grid = -2, 1e-3
-	best := func(rows [2]safety.Row) float64 {
-		slack := math.Inf(-1)
-		for rate := barriers.MinRate; rate < barriers.MaxRate+grid/2; rate += grid {
-			slack = max(slack, min(rows[0].Slack(low, rate), rows[1].Slack(low, rate)))
-		}
-		return slack
-	}
-	for range 1000 {
-		var rows [2]safety.Row
-		for i := range rows {
-			rows[i] = safety.Row{H: float64(rng.IntN(7) - 3), Drift: 2 * rng.NormFloat64(), Gain: rng.Float64()}
-		}
-		loose, before := rows, best(rows)
-		relaxed := barriers.Relax(&loose, low)
-		require.Equal(t, relaxed, loose != rows)
-		require.Greater(t, best(loose), -3*grid)
-		require.InDelta(t, max(0, -before), max(loose[0].Drift-rows[0].Drift, loose[1].Drift-rows[1].Drift), 3*grid)
 	}
 }

@@ -10,12 +10,16 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/headway" ./cmd/headway
 
-for preset in default paper realistic; do
-	echo "preset $preset"
-	"$work/headway" export --preset $preset --format c --out "$work/c" --vectors "$work/c.csv"
+# The barriers' layer shows most in a policy that has hardly learned.
+"$work/headway" train --guard caffnet --steps 500 --out "$work/caffnet" >/dev/null 2>&1
+
+for run in default:default paper:default realistic:default "default:$work/caffnet"; do
+	preset=${run%%:*} policy=${run#*:}
+	echo "preset $preset, policy ${policy##*/}"
+	"$work/headway" export "$policy" --preset "$preset" --format c --out "$work/c" --vectors "$work/c.csv"
 	gcc -std=c99 -Wall -Wextra -Werror -pedantic -O2 "$work"/c/*.c -lm -o "$work/test"
 	"$work/test" "$work/c.csv"
 
-	"$work/headway" export --preset $preset --format onnx --out "$work/policy.onnx" --vectors "$work/onnx.csv"
+	"$work/headway" export "$policy" --preset "$preset" --format onnx --out "$work/policy.onnx" --vectors "$work/onnx.csv"
 	"$python" .ci/checks/export_onnx.py "$work/policy.onnx" "$work/onnx.csv"
 done

@@ -30,6 +30,7 @@ type cSource struct {
 	Step, DeadSteps, DelaySteps string
 	Settings, Constants         map[string]string // macros
 	Layers                      []nn.Layer
+	Outputs                     int
 	Control                     []string // statements
 	Columns                     []string
 	Vectors                     [][]string
@@ -67,6 +68,7 @@ func (d *Driver) cSource() (*cSource, error) {
 		Control:   d.cControl(),
 		Columns:   names(cColumns),
 	}
+	s.Outputs = len(s.Layers[len(s.Layers)-1].Bias)
 	define(s.Settings, "VEHICLE", reflect.ValueOf(car))
 	define(s.Settings, "SHIELD", reflect.ValueOf(d.cfg.Shield))
 	define(s.Settings, "FLAWS", reflect.ValueOf(flaws))
@@ -120,7 +122,7 @@ func (d *Driver) cControl() (statements []string) {
 			kind = "bool"
 		}
 		if e.op == network {
-			value = "network((const float[]){(float)" + strings.Join(args, ", (float)") + "})"
+			kind, value = "outputs", "network((const float[]){(float)"+strings.Join(args, ", (float)")+"})"
 		}
 		for _, arg := range args {
 			value = strings.Replace(value, "%s", arg, 1)

@@ -20,8 +20,6 @@ func New(kind agent.Kind, cfg sim.Config) (*Driver, error) {
 	switch {
 	case kind.Policy == nil:
 		return nil, fmt.Errorf("cannot export %q: only a learned policy can be exported", kind.Name)
-	case kind.Policy.Config.Guard == agent.CAffNet:
-		return nil, fmt.Errorf("cannot export %q: its guard is %s; train with --guard %s", kind.Name, agent.CAffNet, agent.Polytope)
 	case !cfg.Shielded:
 		return nil, errors.New("cannot export with the shield off: the policy takes its interval from the shield")
 	}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/sim"
@@ -50,6 +51,12 @@ func truth(v bool) *expr {
 		return &expr{number: 1, logical: true}
 	}
 	return &expr{logical: true}
+}
+
+// output is one of the network's outputs. The expression's number is its index.
+func output(raw *expr, index int) *expr {
+	op := &operation{c: "%s.at[" + strconv.Itoa(index) + "]", onnx: gather}
+	return &expr{op: op, args: []*expr{raw}, number: float64(index)}
 }
 
 func (e *expr) constant() bool { return e.op == nil && e.input == "" }
@@ -114,8 +121,11 @@ func control(in pilotInputs, policy *agent.Policy, cfg *sim.Config) (command, ho
 	in.Standstill, in.FadeSpeed = number(cfg.Spacing.Standstill), number(cfg.Spacing.FadeSpeed)
 	features, low, high, holding := pilot(in)
 
-	share := apply(sigmoid, apply(network, features...))
-	request := apply(add, low, apply(mul, share, apply(sub, high, low)))
+	raw := apply(network, features...)
+	request := apply(add, low, apply(mul, apply(sigmoid, output(raw, 0)), apply(sub, high, low)))
+	if policy.Config.Guard == agent.CAffNet {
+		request = caffnet(in, &policy.Config, raw, low, high)
+	}
 	// Written so that a NaN gives the low end.
 	return apply(choose, apply(greater, request, in.Low), apply(minimum, request, in.High), in.Low), holding
 }

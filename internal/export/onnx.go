@@ -25,6 +25,9 @@ const (
 	dataFloat, dataInt64, dataBool                                  = 1, 7, 9
 )
 
+// gather is the operator that takes one column of a batch.
+const gather = "Gather"
+
 const onnxDoc = "A Headway policy: features, network and guard. It holds no shield: low_mps2 and high_mps2 must come from one. " +
 	"On an empty road gap_m is infinite. Feed holding_next back as holding, which starts at 0."
 
@@ -69,9 +72,12 @@ func (d *Driver) WriteONNX(w io.Writer) error {
 		for i, arg := range e.args {
 			args[i] = g.name(arg)
 		}
-		if e.op == network {
+		switch {
+		case e.op == network:
 			g.names[e] = g.network(args, d.policy.Layers())
-		} else {
+		case e.op.onnx == gather:
+			g.node(g.name(e), gather, one("axis"), args[0], constant(&g, dataInt64, []int64{int64(e.number)}))
+		default:
 			g.node(g.name(e), e.op.onnx, nil, args...)
 		}
 	}
@@ -138,10 +144,12 @@ func (g *onnxGraph) node(output, opType string, attribute message, inputs ...str
 	return output
 }
 
+// one is an integer attribute with the value 1.
+func one(name string) message {
+	return message{}.text(attributeName, name).integer(attributeInt, 1).integer(attributeType, attributeTypeInt)
+}
+
 func (g *onnxGraph) network(features []string, layers []nn.Layer) string {
-	one := func(name string) message {
-		return message{}.text(attributeName, name).integer(attributeInt, 1).integer(attributeType, attributeTypeInt)
-	}
 	axis := constant(g, dataInt64, []int64{1}, 1)
 	for i, name := range features {
 		features[i] = g.node(g.fresh(), "Unsqueeze", nil, name, axis)
@@ -154,5 +162,5 @@ func (g *onnxGraph) network(features []string, layers []nn.Layer) string {
 		weights := constant(g, dataFloat, slices.Concat(l.Weights...), len(l.Weights), len(l.Weights[0]))
 		x = g.node(g.fresh(), "Gemm", one("transB"), x, weights, constant(g, dataFloat, l.Bias, len(l.Bias)))
 	}
-	return g.node("logit", "Squeeze", nil, x, axis)
+	return x
 }

@@ -8,8 +8,12 @@ static const float weights{{$i}}[{{len (index $l.Weights 0)}}][{{len $l.Bias}}] 
 };
 static const float bias{{$i}}[{{len $l.Bias}}] = { {{- floats $l.Bias}}};
 {{end}}
+typedef struct {
+    float at[{{.Outputs}}];
+} outputs;
+
 /* An input at or below zero after the first layer is a ReLU that is off. */
-static double network(const float *features)
+static outputs network(const float *features)
 {
 {{- $input := "features"}}
 {{- range $i, $l := .Layers}}
@@ -27,7 +31,10 @@ static double network(const float *features)
     }
 {{- $input = print "layer" $i}}
 {{- end}}
-    return {{$input}}[0];
+    outputs out;
+    for (int j = 0; j < {{.Outputs}}; j++)
+        out.at[j] = {{$input}}[j];
+    return out;
 }
 
 double headway_control(const state *x, double time_gap, interval safe, bool *holding)
