@@ -5,7 +5,7 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// Cruising and the standstill hold. The limits on the lead's speed avoid round
+// Cruising and the standstill hold. The hold's limits on gap and speed avoid round
 // numbers, which a scripted lead hits exactly, so that rounding decides nothing.
 const (
 	cruiseAccel = 1.5 // m/s², the most on an empty road
@@ -15,10 +15,10 @@ const (
 	holdBraking = -0.6 // m/s²
 	// It grips within the first distance past the gap to keep at rest, behind a lead
 	// under the first speed, and lets go past either of the second.
-	gripGap, releaseGap     = 0.8, 2.5     // m
+	gripGap, releaseGap     = 0.802, 2.498 // m
 	gripSpeed, releaseSpeed = 0.145, 0.305 // m/s
 	// A lead that only creeps is not followed until it has made this much room.
-	creepGap, creepSpeed = 1.2, 1.005 // m, m/s
+	creepGap, creepSpeed = 1.198, 1.005 // m, m/s
 )
 
 // An assist does what Headway's own controllers have in common. It cruises on an

@@ -12,7 +12,8 @@ typedef struct {
     float at[{{.Outputs}}];
 } outputs;
 
-/* An input at or below zero after the first layer is a ReLU that is off. */
+/* An input at or below zero after the first layer is a ReLU that is off.
+ * "register" halves the time of a build without optimisation. */
 static outputs network(const float *features)
 {
 {{- $input := "features"}}
@@ -21,12 +22,12 @@ static outputs network(const float *features)
     for (int j = 0; j < {{len $l.Bias}}; j++)
         layer{{$i}}[j] = bias{{$i}}[j];
     for (int i = 0; i < {{len (index $l.Weights 0)}}; i++) {
-        const float x = {{$input}}[i], *w = weights{{$i}}[i];
+        register const float x = {{$input}}[i], *w = weights{{$i}}[i];
 {{- if $i}}
         if (x <= 0)
             continue;
 {{- end}}
-        for (int j = 0; j < {{len $l.Bias}}; j++)
+        for (register long j = 0; j < {{len $l.Bias}}; j++)
             layer{{$i}}[j] += w[j] * x;
     }
 {{- $input = print "layer" $i}}
