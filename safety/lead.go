@@ -96,7 +96,7 @@ func (f *leadFilter) floor(t, b float64) vehicle.State {
 // the noise could account for is left out: a stopped lead stays stopped, and
 // braking counts as more than ordinary only when it plainly is.
 func (f *leadFilter) predict(t, dt, ordinary float64) vehicle.State {
-	const resting, plainly = 0.75, 2 // noises, standard errors
+	const resting, plainly = 0.75, 2.5 // noises, standard errors
 	s := f.fit
 	if s.Speed < resting*f.flaws.SpeedNoise {
 		return vehicle.State{Position: s.Position}

@@ -160,7 +160,7 @@ var shieldConstants = map[string]float64{
 	"longestMemory":  2.5,
 	"pad":            1e-06,
 	"plainBraking":   -0.8,
-	"plainly":        2,
+	"plainly":        2.5,
 	"precision":      1e-06,
 	"probation":      5,
 	"pullRate":       0.1,
