@@ -130,6 +130,10 @@ func (a *adversary) make(m move, time float64, ego vehicle.State, lead sim.Lead)
 func (a *adversary) place(ego vehicle.State, car arrival) *Car {
 	const far = 1e4 // m
 	speed := hundredths(car.speed)
+	// Until braking can act, commands already on their way may raise the acceleration.
+	if blind := a.cfg.Flaws.BlindTime(); blind > 0 {
+		ego.Accel = min(a.cfg.Vehicle.MaxAccel, ego.Accel+blind*a.cfg.Shield.Jerk.Slow)
+	}
 	least, _ := a.cfg.BrakeInFull(ego, sim.Lead{Gap: far, Speed: speed})
 	gap := max(far-least+a.cfg.Shield.LastGap, a.cfg.Shield.MinGap) + car.spare
 	return &Car{Gap: Metres(math.Ceil(100*gap) / 100), Speed: Speed(speed)}

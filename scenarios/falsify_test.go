@@ -10,6 +10,7 @@ import (
 
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
 )
 
 // falsify searches, and checks that the written file repeats what was found.
@@ -44,6 +45,15 @@ func TestFalsifyDoesNotBeatTheShield(t *testing.T) {
 	assert.GreaterOrEqual(t, found.Steps, 200_000)
 	assert.InDelta(t, 2.005, float64(found.MinGuaranteedGap), 0.005, "it reaches the bound, and does not pass it")
 	assert.Less(t, found.MinGap, 2.0, "it tries cut-ins")
+}
+
+func TestFalsifyAllowsForCommandsOnTheirWay(t *testing.T) {
+	r := shielded(t, "full-throttle")
+	r.Config = sim.RealisticConfig()
+	r.Seed = 2
+	found := falsify(t, r, 400_000)
+	assert.GreaterOrEqual(t, found.MinGap, 0.5)
+	assert.GreaterOrEqual(t, float64(found.MinGuaranteedGap), 2.0)
 }
 
 func TestFalsifyDoesNotDependOnThreads(t *testing.T) {
