@@ -33,3 +33,6 @@ variants:
         decay: 0
         huber: 0
         raw_penalty: 0
+        value_knee: 0
+        explore_every: 1
+        exploration_noise: 0.375      # TD3's usual: a tenth of half the car's range

@@ -79,8 +79,9 @@ func (s *Solver) Solve(f, low, high []float64) []float64 {
 	s.hessian.forward(s.free)
 
 	// Each pass lowers the dual cost, so only rounding or NaN could reach this limit.
-	for range 10 * len(s.rows) {
-		for !s.balance(low, high) {
+	for range 20 * len(s.rows) {
+		if !s.balance(low, high) {
+			continue
 		}
 		copy(s.z, s.free)
 		for _, c := range s.active {

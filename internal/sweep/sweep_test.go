@@ -73,7 +73,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"seeds: 1\npreset: nope":                             "s.yaml:2: preset must be one of",
 		"seeds: 1\nsettings:\n  episode_time: 0":             "s.yaml:3: ",
 		"seeds: 1\nsettings: {training.seed: 1}":             "s.yaml:2: training.seed would be ignored",
-		"seeds: 1\nmatrix:\n  gaurd: [clip]":                 `s.yaml:3: unknown key "gaurd"; did you mean "guard"?`,
+		"seeds: 1\nmatrix:\n  guards: [clip]":                `s.yaml:3: unknown key "guards"; did you mean "guard"?`,
 		"seeds: 1\nmatrix:\n  guard: clip":                   "s.yaml:3: matrix.guard must list",
 		"seeds: 1\nmatrix:\n  guard: []":                     "s.yaml:3: matrix.guard must list",
 		"seeds: 1\nmatrix:\n  guard:\n  - clip\n  - no":      "s.yaml:5: ",
@@ -94,6 +94,31 @@ func TestDirNamesArePortableAndDistinct(t *testing.T) {
 		assert.Regexp(t, `^[a-z0-9_=][a-z0-9_=,.+-]{0,110}$`, dir)
 		assert.False(t, seen[dir], name)
 		seen[dir] = true
+	}
+}
+
+// The real Slurm is in .ci/checks/slurm.sh. This one refuses a second array.
+func TestRefusedSubmissionIsWithdrawn(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no shell")
+	}
+	s, err := load(t, "seeds: 3")
+	require.NoError(t, err)
+	bin := t.TempDir()
+	t.Setenv("PATH", bin)
+	for name, script := range map[string]string{
+		"scontrol": `echo "MaxArraySize = 1001"; echo "SchedulerParameters = max_array_tasks=2"`,
+		"sbatch":   `[ -e first ] && { echo "over the limit" >&2; exit 1; }; echo "$@" >first; echo "41;cluster"`,
+		"scancel":  `echo "$@" >cancelled`,
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script), 0o777))
+	}
+	_, err = s.Submit(t.Context(), "s.yaml", Cluster{Jobs: 5})
+	assert.EqualError(t, err, "sbatch failed: over the limit")
+	for file, want := range map[string]string{"first": " --array=0-1%5 ", "cancelled": "41\n"} {
+		got, err := os.ReadFile(file)
+		require.NoError(t, err)
+		assert.Contains(t, string(got), want)
 	}
 }
 
