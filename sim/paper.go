@@ -6,7 +6,7 @@ import "github.com/headway/headway/vehicle"
 const (
 	paperDuration  = 300      // s
 	paperTimeGap   = 2        // s
-	paperSetSpeed  = 100      // m/s; there is none, and no lead gets near this
+	paperSetSpeed  = 200      // m/s; there is none, and no lead gets near this
 	paperLeadLag   = 1.05     // s
 	paperLeadJerk  = 4        // m/s³, of the command
 	paperCrawl     = 3.333    // m/s; no lead changes below it
