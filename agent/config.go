@@ -36,7 +36,7 @@ func DefaultConfig() Config {
 	training.Seed, training.Steps = 1, 200_000
 	training.ActorRate, training.Huber, training.ValueKnee, training.RawPenalty = 3e-4, 0.003, 0.003, 3e-5
 	training.Discount = 0.98
-	training.ExplorationNoise, training.ExploreEvery = 0.6, training.NStep
+	training.ExplorationNoise, training.ExploreEvery, training.Wander = 0.5, training.NStep, 1
 	return Config{
 		Traffic:            sim.Everyday,
 		Config:             sim.DefaultConfig(),

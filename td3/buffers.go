@@ -79,6 +79,7 @@ const (
 	warmupStream
 	actorStream
 	targetStream
+	wanderStream
 	streams
 )
 

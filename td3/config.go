@@ -51,6 +51,8 @@ type Config struct {
 	// ExploreEvery is the number of steps from one noisy action to the next. The critics learn only from those,
 	// so that with NStep steps between them no other noise blurs their returns.
 	ExploreEvery int `yaml:"explore_every" json:"explore_every"`
+	// Wander is the largest size of a lasting offset to that noise, which takes the actor off its usual path.
+	Wander float64 `yaml:"wander" json:"wander"`
 	// TargetNoise is the standard deviation of the noise on the actions in the critics' targets.
 	TargetNoise float64 `yaml:"target_noise" json:"target_noise"`
 	// TargetNoiseClip is the largest size of that noise.
@@ -106,6 +108,7 @@ func (c Config) Validate() error {
 		check.Range("value_knee", c.ValueKnee, 0, large),
 		check.Range("raw_penalty", c.RawPenalty, 0, large),
 		check.Range("exploration_noise", c.ExplorationNoise, 0, large),
+		check.Range("wander", c.Wander, 0, large),
 		check.Range("target_noise", c.TargetNoise, 0, large),
 		check.Range("target_noise_clip", c.TargetNoiseClip, 0, large),
 		check.Range("threads", c.Threads, 0, 4096),

@@ -1,6 +1,9 @@
 package td3
 
-import "math"
+import (
+	"math"
+	"math/rand/v2"
+)
 
 // round is one cycle of TD3: an update of the actor, and PolicyDelay steps of
 // the environments and updates of the critics.
@@ -67,9 +70,21 @@ func (t *Trainer) explore() {
 		var noise []float32
 		if lane.head%t.config.ExploreEvery == 0 {
 			noise = a.noise(t.config.ExplorationNoise, math.Inf(1))
+			t.wander(noise, lane)
 		}
 		a.head.Act(lane.action(), raw.Row(i), lane.constraint(), noise)
 		t.step(lane)
+	}
+}
+
+// wander adds to the noise an offset that lasts a hundred steps. A good actor
+// undoes brief noise at once, and the critics would forget the states that it avoids.
+func (t *Trainer) wander(noise []float32, l *lane) {
+	var source rand.PCG
+	source.Seed(t.config.Seed, streamAt(wanderStream, l.head/100*l.envs+l.index))
+	for i := range noise {
+		u := float64(int64(source.Uint64())) / (1 << 63) // from −1 to 1
+		noise[i] += float32(t.config.Wander * u * math.Abs(u))
 	}
 }
 

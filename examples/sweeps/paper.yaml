@@ -35,4 +35,5 @@ variants:
         raw_penalty: 0
         value_knee: 0
         explore_every: 1
+        wander: 0
         exploration_noise: 0.375      # TD3's usual: a tenth of half the car's range
