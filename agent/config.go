@@ -32,34 +32,44 @@ type Config struct {
 
 // DefaultConfig returns the settings of the default preset.
 func DefaultConfig() Config {
-	training := td3.DefaultConfig()
-	training.Seed, training.Steps = 1, 200_000
-	training.ActorRate, training.Huber, training.ValueKnee, training.RawPenalty = 3e-4, 0.003, 0.003, 3e-5
-	training.Discount = 0.98
-	training.ExplorationNoise, training.ExploreEvery, training.Wander = 0.5, training.NStep, 1
+	t := td3.DefaultConfig()
+	t.Seed, t.Steps, t.Replay = 1, 200_000, 2_000_000
+	t.Discount, t.Polyak, t.ActorRate, t.CriticRate = 0.984, 0.005, 3e-4, 6e-4
+	t.Huber, t.ValueKnee, t.RawPenalty = 0.003, 0.003, 3e-5
+	t.ExplorationNoise, t.ExploreEvery, t.Wander = 0.5, t.NStep, 1
 	return Config{
-		Traffic:            sim.Everyday,
-		Config:             sim.DefaultConfig(),
-		Recordings:         Recordings{Share: 0.5},
-		Guard:              Polytope,
-		CAffNet:            defaultCAffNet(),
-		Reward:             Reward{Kind: SmoothReward, Gap: 1, Far: 1, Settle: 0.8, Anticipation: 3, Close: 4, Accel: 0.5, Surge: 20, Jerk: 0.5, Looming: 100, Approach: 1.2, Crash: 10},
-		Training:           training,
+		Traffic:    sim.Everyday,
+		Config:     sim.DefaultConfig(),
+		Recordings: Recordings{Share: 0.5},
+		Guard:      Polytope,
+		CAffNet:    defaultCAffNet(),
+		Reward: Reward{
+			Kind: SmoothReward, Gap: 1, Far: 1.5, Settle: 0.9, Anticipation: 4, Close: 3,
+			Accel: 0.7, Surge: 30, Jerk: 0.8, Looming: 250, Approach: 2, Crash: 10,
+		},
+		Training:           t,
 		EpisodeTime:        100,
-		ValidationEpisodes: 128,
+		ValidationEpisodes: 256,
 	}
 }
 
 // Preset returns the settings that go by a name: default, paper or realistic.
 func Preset(name string) (Config, error) {
 	cfg := DefaultConfig()
-	if name == "paper" {
+	switch name {
+	case "paper":
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
-		cfg.Reward = Reward{Kind: SmoothReward, Gap: 1, Far: 10, Close: 8, Margin: 0.15, Accel: 1, Jerk: 0.5, Crash: 10}
-		cfg.Training.Discount, cfg.Training.Huber, cfg.Training.ValueKnee = 0.99, 0.02, 0.03
-		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 64
-	}
-	if name == "realistic" {
+		// The benchmark's tracking and discomfort, and a margin for its safety.
+		cfg.Reward = Reward{
+			Kind: SmoothReward, Gap: 1, Far: 10, Anticipation: 3, Close: 12, Margin: 0.16,
+			Accel: 1.16, Jerk: 0.58, Crash: 10,
+		}
+		t := &cfg.Training
+		t.Discount, t.Polyak, t.Huber, t.ValueKnee = 0.99, 0.003, 0.01, 0.03
+		t.ExplorationNoise, t.Wander, t.TargetNoise, t.TargetNoiseClip = 1, 0.5, 0.3, 0.6
+		t.Steps, t.Batch, t.CriticRate, t.Decay = 120_000, 256, 2e-3, 0.8
+		cfg.EpisodeTime = 80
+	case "realistic":
 		cfg.Config = sim.RealisticConfig()
 	}
 	return cfg, check.OneOf("preset", name, "default", "paper", "realistic")

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-//go:generate sh -c "d=$(mktemp -d) && go run ../cmd/headway train --out $DOLLAR{d} && cp $DOLLAR{d}/policy.json default.json"
+//go:generate sh -c "go run ../cmd/headway train --out .run && mv .run/policy.json default.json; rm -r .run"
 
 //go:embed default.json
 var defaultJSON string

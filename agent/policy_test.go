@@ -71,6 +71,12 @@ func TestDamagedPolicyFilesAreRefused(t *testing.T) {
 	}
 }
 
+func TestDefaultPolicyIsThatOfTheDefaultSettings(t *testing.T) {
+	policy, err := DefaultPolicy()
+	require.NoError(t, err)
+	assert.NoError(t, policy.Config.Matches(DefaultConfig()), "run go generate ./agent")
+}
+
 func TestAControlStepAllocatesNothing(t *testing.T) {
 	step := controlStep(t)
 	assert.Zero(t, testing.AllocsPerRun(1000, step))

@@ -38,7 +38,7 @@ type Reward struct {
 	Margin float64 `json:"margin" yaml:"margin"`
 	// Accel weighs the square of the acceleration.
 	Accel float64 `json:"accel" yaml:"accel"`
-	// Surge weighs the square of what the acceleration exceeds 1.2 m/s² by.
+	// Surge weighs the square of what the acceleration exceeds 1.3 m/s² by.
 	Surge float64 `json:"surge" yaml:"surge"`
 	// Jerk weighs the square of the jerk.
 	Jerk float64 `json:"jerk" yaml:"jerk"`
@@ -80,7 +80,7 @@ func (r *Reward) of(from, to *sim.Row, lastCommand float64) float64 {
 	if r.Kind == PaperReward {
 		return paperReward(from, to, lastCommand)
 	}
-	const brisk = 1.2 // m/s²
+	const brisk = 1.3 // m/s²
 	cost := r.Accel*square(to.Ego.Accel) + r.Surge*square(max(0, to.Ego.Accel-brisk))
 	if to.Ego.Speed > 0 { // the instant of coming to rest is not the controller's doing
 		cost += r.Jerk * square((to.Ego.Accel-from.Ego.Accel)/(to.Time-from.Time))

@@ -30,7 +30,7 @@ func TestRewardBlamesOnlyWhatTheCarCanHelp(t *testing.T) {
 	assert.Less(t, steadyReward(r, 0, 20, 30), -r.Crash)
 
 	r.Looming = 0
-	assert.Zero(t, steadyReward(r, 70, 10, 30), "a slower lead needs room for the approach")
+	assert.Zero(t, steadyReward(r, 55, 10, 30), "a slower lead needs room for the approach")
 }
 
 func TestPaperRewardFollowsItsTable(t *testing.T) {

@@ -28,7 +28,7 @@ type everydayTraffic struct {
 func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	t.rewind()
 	t.cfg, t.id, t.hasLead = cfg, 0, false
-	t.setSpeed, t.timeGap = t.uniform(30*kmh, 160*kmh), t.uniform(1, 2.5)
+	t.setSpeed, t.timeGap = t.setting(30*kmh, 160*kmh), t.setting(1, 2.5)
 	t.lead.start(t.pcg.Uint64(), t.setSpeed)
 	t.nextSwap = t.uniform(10, 120)
 
@@ -49,6 +49,13 @@ func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	}
 	t.place(0, ego, gap, leadSpeed)
 	return ego
+}
+
+// setting draws a driver's setting. Drivers like the ends of a range, and a
+// learner needs to see them.
+func (t *everydayTraffic) setting(least, most float64) float64 {
+	beyond := (most - least) / 10
+	return min(max(t.uniform(least-beyond, most+beyond), least), most)
 }
 
 func (t *everydayTraffic) Scene(time float64, ego Ego) Scene {

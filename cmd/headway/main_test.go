@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -17,7 +18,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"headway": main})
 }
 
-// TestScripts runs the program as a user would. $ROOT is the repository.
+// TestScripts runs the program as a user would. $ROOT is the repository, and
+// [data] says that the public recordings lie beside it.
 func TestScripts(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
@@ -26,6 +28,13 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "data" {
+				return false, errors.New("unknown condition")
+			}
+			_, err := os.Stat(filepath.Join(root, "../shared/data"))
+			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": checkJSON},
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
+	"runtime/debug"
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/cli"
@@ -48,6 +49,9 @@ func (c *trainCmd) Run(ctx context.Context) error {
 	}
 	defer run.Close()
 	progress := newProgress(run.Dir, cfg.Training.Steps)
+	// The heap is nearly all replay buffer, which costs nothing to scan. By default
+	// garbage could grow to the same size again.
+	debug.SetGCPercent(15)
 	summary, err := run.Train(ctx, progress.show)
 	progress.close()
 	if summary == nil {
