@@ -90,8 +90,8 @@ func (c Config) Validate() error {
 	)
 }
 
-// world returns the settings under which a policy is trained and scored.
-func (c Config) world() sim.Config {
+// World returns the settings under which a policy is trained and scored.
+func (c Config) World() sim.Config {
 	c.Shielded = c.Shielded && c.Guard != Unguarded
 	return c.Config
 }

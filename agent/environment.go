@@ -27,7 +27,7 @@ func NewEnvironment(cfg Config) (*Environment, error) {
 }
 
 func newEnvironment(cfg Config, traffic curriculum) (*Environment, error) {
-	episode, err := sim.NewEpisode(cfg.world())
+	episode, err := sim.NewEpisode(cfg.World())
 	return &Environment{cfg: cfg, traffic: traffic, episode: episode, pilot: pilot{guard: cfg.Guard, car: cfg.Vehicle}}, err
 }
 

@@ -31,7 +31,7 @@ type Kind struct {
 	Name string
 	// Policy is nil unless the controllers are learned ones.
 	Policy *Policy
-	// New returns a controller. If that is an [io.Closer], the caller closes it.
+	// New returns a controller. The caller passes it to [sim.Release] when done.
 	New func(Options) (sim.Controller, error)
 
 	barriers *barrierLog

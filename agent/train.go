@@ -161,7 +161,7 @@ func (p *Policy) Score(ctx context.Context, episodes int, seed uint64) (sim.Scor
 
 func (p *Policy) batch(episodes int, seed uint64) sim.Batch {
 	return sim.Batch{
-		Config: p.Config.world(), Episodes: episodes, Seed: seed, Threads: p.Config.Training.Threads,
+		Config: p.Config.World(), Episodes: episodes, Seed: seed, Threads: p.Config.Training.Threads,
 		Traffic:    p.Config.Traffic.Series(seed),
 		Controller: func() (sim.Controller, error) { return p.Controller(), nil },
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/nn/internal/kernel"
 )
 
@@ -85,15 +86,15 @@ func (l Layer) check(inputs int) error {
 		if len(row) != inputs {
 			return fmt.Errorf("row %d has %d weights for %d inputs", i+1, len(row), inputs)
 		}
-		if !finite(row) || !finite(l.Bias[i:i+1]) {
+		if !allFinite(row) || !allFinite(l.Bias[i:i+1]) {
 			return fmt.Errorf("row %d holds a number that is not finite", i+1)
 		}
 	}
 	return nil
 }
 
-func finite(values []float32) bool {
-	return !slices.ContainsFunc(values, func(x float32) bool { return x-x != 0 })
+func allFinite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(x float32) bool { return !finite.Is(float64(x)) })
 }
 
 // Layers returns a copy of the parameters.
@@ -124,7 +125,7 @@ func (n *Network) Outputs() int { return n.sizes[len(n.sizes)-1] }
 func (n *Network) Params() []float32 { return n.params }
 
 // Finite reports whether every parameter is a finite number.
-func (n *Network) Finite() bool { return finite(n.params) }
+func (n *Network) Finite() bool { return allFinite(n.params) }
 
 // Clone returns an independent copy.
 func (n *Network) Clone() *Network {

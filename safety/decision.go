@@ -1,8 +1,9 @@
 package safety
 
 import (
-	"math"
 	"slices"
+
+	"github.com/headway/headway/internal/finite"
 )
 
 // State is what the shield knows at one step.
@@ -23,10 +24,8 @@ func (x *State) finite() bool {
 	if x.HasLead {
 		sum += x.Gap + x.LeadSpeed + x.LeadAccel
 	}
-	return finite(sum)
+	return finite.Is(sum)
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // Interval is a range of commands, in m/s². Low never exceeds High.
 type Interval struct{ Low, High float64 }
@@ -98,7 +97,7 @@ type Decision struct {
 // interval. A request that is not finite shows that the controller has failed,
 // and turns the decision into full braking, which is given in m/s².
 func (d *Decision) Admit(request, fullBraking float64) float64 {
-	if finite(request) {
+	if finite.Is(request) {
 		return d.Clamp(request)
 	}
 	d.Interval, d.Mode = Interval{fullBraking, fullBraking}, Emergency

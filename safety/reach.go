@@ -3,6 +3,7 @@ package safety
 import (
 	"math"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -130,7 +131,7 @@ func largest(in Interval, margin func(u float64) float64) float64 {
 	wasSafe := false
 	for i := 0; i < secants+halvings && in.High-in.Low > precision; i++ {
 		share := atLow / (atLow - atHigh)
-		if i >= secants || !finite(share) {
+		if i >= secants || !finite.Is(share) {
 			share = 0.5
 		}
 		u := Interval{in.Low + precision/2, in.High - precision/2}.Clamp(in.Low + share*(in.High-in.Low))

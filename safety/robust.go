@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/headway/headway/internal/delay"
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -80,7 +81,7 @@ func (r *Robust) Reset() {
 // Observe takes this step's reading. It returns the likely state at the moment
 // when this step's command starts to act: filtered, and carried over the delays.
 func (r *Robust) Observe(reading Reading) State {
-	if !reading.finite() || !finite(reading.Odometer) {
+	if !reading.finite() || !finite.Is(reading.Odometer) {
 		if r.step >= 0 { // keep track of the commands that are on their way
 			r.step++
 			r.odometers.Pass(r.ego.guess(&r.shield.car.Model))

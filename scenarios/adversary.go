@@ -39,7 +39,7 @@ type knob struct {
 func (a *attack) knobs(cfg *sim.Config) []knob {
 	const top = 45 // m/s
 	knobs := []knob{
-		{&a.speed, 0, top}, {&a.setSpeed, 5, top}, {&a.timeGap, 0.8, 3},
+		{&a.speed, 0, top}, {&a.setSpeed, 5, top}, {&a.timeGap, sim.MinTimeGap, sim.MaxTimeGap},
 		{&a.lead.speed, 0, top}, {&a.lead.spare, 0, 100},
 	}
 	for i := range a.moves {
@@ -128,14 +128,12 @@ func (a *adversary) make(m move, time float64, ego vehicle.State, lead sim.Lead)
 
 // place returns a car that full braking would miss by the shield's last gap or more.
 func (a *adversary) place(ego vehicle.State, car arrival) *Car {
-	const far = 1e4 // m
 	speed := hundredths(car.speed)
 	// Until braking can act, commands already on their way may raise the acceleration.
 	if blind := a.cfg.Flaws.BlindTime(); blind > 0 {
 		ego.Accel = min(a.cfg.Vehicle.MaxAccel, ego.Accel+blind*a.cfg.Shield.Jerk.Slow)
 	}
-	least, _ := a.cfg.BrakeInFull(ego, sim.Lead{Gap: far, Speed: speed})
-	gap := max(far-least+a.cfg.Shield.LastGap, a.cfg.Shield.MinGap) + car.spare
+	gap := max(a.cfg.GapUsed(ego, sim.Lead{Speed: speed})+a.cfg.Shield.LastGap, a.cfg.Shield.MinGap) + car.spare
 	return &Car{Gap: Metres(math.Ceil(100*gap) / 100), Speed: Speed(speed)}
 }
 

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/headway/headway/internal/parallel"
 	"github.com/headway/headway/sim"
 )
 
@@ -72,28 +72,29 @@ func (r Runner) search(ctx context.Context, steps int) ([]*trial, error) {
 	for i := range trials {
 		trials[i] = &trial{gap: math.Inf(1), guaranteedGap: math.Inf(1)}
 	}
-	var next, wanted atomic.Int64
+	var wanted atomic.Int64 // the number of trials up to the first known to collide
 	wanted.Store(int64(len(trials)))
-
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(len(trials), cmp.Or(r.Threads, runtime.GOMAXPROCS(0))) {
-		group.Go(func() error {
-			w := worker{Runner: r}
-			err := w.prepare(Case{})
-			for i := next.Add(1) - 1; i < wanted.Load() && err == nil; i = next.Add(1) - 1 {
-				t := trials[i]
-				t.worker = &w
-				err = t.run(int(i), func() bool {
-					return t.gap == 0 || t.steps*len(trials) >= steps || i >= wanted.Load() || ctx.Err() != nil
-				})
-				for old := wanted.Load(); t.gap == 0 && i+1 < old; old = wanted.Load() {
-					wanted.CompareAndSwap(old, i+1)
-				}
+	err := parallel.Share(ctx, len(trials), r.Threads, func(ctx context.Context, numbers iter.Seq[int]) (err error) {
+		w := worker{Runner: r}
+		defer func() { err = errors.Join(err, w.close()) }()
+		if err := w.prepare(Case{}); err != nil {
+			return err
+		}
+		for i := range numbers {
+			t, count := trials[i], int64(i+1)
+			t.worker = &w
+			done := func() bool {
+				return t.gap == 0 || t.steps*len(trials) >= steps || count > wanted.Load() || ctx.Err() != nil
 			}
-			return errors.Join(err, w.close())
-		})
-	}
-	err := group.Wait()
+			if err := t.run(i, done); err != nil {
+				return err
+			}
+			for old := wanted.Load(); t.gap == 0 && count < old; old = wanted.Load() {
+				wanted.CompareAndSwap(old, count)
+			}
+		}
+		return nil
+	})
 	return trials[:wanted.Load()], err
 }
 

@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"runtime"
+	"iter"
 	"slices"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/headway/headway/internal/parallel"
 	"github.com/headway/headway/sim"
 )
 
@@ -64,19 +61,16 @@ func (r Runner) Drive(c Case) (_ Outcome, _ sim.Trace, err error) {
 // Test drives every case of the set. A failed case is no error.
 func (r Runner) Test(ctx context.Context, set Set) (Report, error) {
 	outcomes := make([]Outcome, set.Len)
-	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(set.Len, cmp.Or(r.Threads, runtime.GOMAXPROCS(0))) {
-		group.Go(func() (err error) {
-			w := worker{Runner: r}
-			for i := int(next.Add(1)) - 1; i < set.Len && err == nil; i = int(next.Add(1)) - 1 {
-				outcomes[i], err = w.test(set, i)
-				err = cmp.Or(ctx.Err(), err)
+	err := parallel.Share(ctx, set.Len, r.Threads, func(ctx context.Context, cases iter.Seq[int]) (err error) {
+		w := worker{Runner: r}
+		for i := range cases {
+			if outcomes[i], err = w.test(set, i); err != nil {
+				break
 			}
-			return errors.Join(err, w.close())
-		})
-	}
-	if err := group.Wait(); err != nil {
+		}
+		return errors.Join(cmp.Or(ctx.Err(), err), w.close())
+	})
+	if err != nil {
 		return Report{}, err
 	}
 
@@ -141,11 +135,9 @@ func (w *worker) prepare(c Case) error {
 }
 
 func (w *worker) close() error {
-	closer, ok := w.controller.(io.Closer)
-	if w.controller = nil; ok {
-		return closer.Close()
-	}
-	return nil
+	controller := w.controller
+	w.controller = nil
+	return sim.Release(controller)
 }
 
 // record drives the traffic into the worker's trace.

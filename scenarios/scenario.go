@@ -119,7 +119,7 @@ func (s *Scenario) eventOrder() []int {
 }
 
 func (c Controls) validate() error {
-	return cmp.Or(speedIfSet("set_speed", c.SetSpeed), ifSet("time_gap", c.TimeGap, 0.8, 3))
+	return cmp.Or(speedIfSet("set_speed", c.SetSpeed), ifSet("time_gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap))
 }
 
 func (c *Car) validate() error {

@@ -9,11 +9,8 @@ import (
 	"github.com/headway/headway/vehicle"
 )
 
-const (
-	defaultSetSpeed = 130 / 3.6 // m/s
-
-	instant = 1e-9 // s; times this close are one
-)
+// instant is the difference between times, in s, that is put down to rounding.
+const instant = 1e-9
 
 // A script plays a scenario as [sim.Traffic].
 type script struct {
@@ -29,7 +26,7 @@ type script struct {
 func (s *script) Start(*sim.Config) vehicle.State {
 	s.next, s.lead = 0, leader{}
 	s.lead.replace(0, 0, s.Lead)
-	s.setSpeed, s.timeGap = max(defaultSetSpeed, float64(s.Ego.Speed)), sim.DefaultTimeGap
+	s.setSpeed, s.timeGap = max(sim.DefaultSetSpeed, float64(s.Ego.Speed)), sim.DefaultTimeGap
 	s.adjust(s.Ego.Controls)
 	s.adjust(s.preferred)
 	return vehicle.State{Speed: float64(s.Ego.Speed)}

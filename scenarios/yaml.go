@@ -3,7 +3,6 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/headway/headway/internal/yamlfile"
@@ -37,7 +36,6 @@ func expandFile(source string, root yamlfile.Node) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	stem := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
 	build := func(i int) (doc document, err error) {
 		point := m.at(i)
 		file := root.Expanding(point.expand)
@@ -47,7 +45,7 @@ func expandFile(source string, root yamlfile.Node) (Set, error) {
 		if err != nil && m.size > 1 {
 			err = fmt.Errorf("%w (in the case %s)", err, point.label(nil))
 		}
-		doc.Name = point.name(cmp.Or(strings.Join(strings.Fields(doc.Name), " "), stem))
+		doc.Name = point.name(cmp.Or(strings.Join(strings.Fields(doc.Name), " "), stem(source)))
 		return doc, err
 	}
 

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
+	"iter"
 	"math/rand/v2"
-	"runtime"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/headway/headway/internal/parallel"
 )
 
 // A Batch is many episodes, driven in parallel. Its results do not depend on the
@@ -33,19 +31,17 @@ type Batch struct {
 // Run returns the result of each episode, or the first error.
 func (b Batch) Run(ctx context.Context) ([]Result, error) {
 	results := make([]Result, b.Episodes)
-	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(b.Episodes, cmp.Or(b.Threads, runtime.GOMAXPROCS(0))) {
-		group.Go(func() error { return b.work(ctx, &next, results) })
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Share(ctx, b.Episodes, b.Threads, func(ctx context.Context, episodes iter.Seq[int]) error {
+		return cmp.Or(b.work(episodes, results), ctx.Err())
+	})
+	if err != nil {
 		return nil, err
 	}
 	return results, nil
 }
 
-// work drives episodes until none is left.
-func (b Batch) work(ctx context.Context, next *atomic.Int64, results []Result) (err error) {
+// work drives one thread's episodes.
+func (b Batch) work(episodes iter.Seq[int], results []Result) (err error) {
 	episode, err := NewEpisode(b.Config)
 	if err != nil {
 		return err
@@ -54,9 +50,7 @@ func (b Batch) work(ctx context.Context, next *atomic.Int64, results []Result) (
 	if err != nil {
 		return err
 	}
-	if c, ok := controller.(io.Closer); ok {
-		defer func() { err = errors.Join(err, c.Close()) }()
-	}
+	defer func() { err = errors.Join(err, Release(controller)) }()
 
 	var meter Meter
 	var trace Trace
@@ -64,11 +58,7 @@ func (b Batch) work(ctx context.Context, next *atomic.Int64, results []Result) (
 	if b.Trace != nil {
 		visit = func(row *Row) { meter.Add(row); trace = append(trace, *row) }
 	}
-	for ctx.Err() == nil {
-		i := int(next.Add(1)) - 1
-		if i >= len(results) {
-			return nil
-		}
+	for i := range episodes {
 		traffic, err := b.Traffic(i)
 		if err != nil {
 			return err
@@ -85,7 +75,7 @@ func (b Batch) work(ctx context.Context, next *atomic.Int64, results []Result) (
 			}
 		}
 	}
-	return ctx.Err()
+	return nil
 }
 
 // EpisodeSeed returns the seed of episode i in the series that seed names. Series

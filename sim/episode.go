@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"io"
+
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/vehicle"
 )
@@ -25,6 +27,14 @@ type Controller interface {
 	// Reset starts a new episode.
 	Reset()
 	Accel(obs Observation) (float64, error)
+}
+
+// Release closes a controller that is an [io.Closer], as one that runs a program is.
+func Release(c Controller) error {
+	if closer, ok := c.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
 }
 
 // An Episode is one car in traffic. [Episode.Reset] starts it, and can start it again.

@@ -108,10 +108,7 @@ func (t *everydayTraffic) swap(time float64, ego vehicle.State) {
 
 // place puts a new lead at the gap, or as much further on as makes it avoidable.
 func (t *everydayTraffic) place(time float64, ego vehicle.State, gap, speed float64) {
-	const far = 1e4 // m
-	least, _ := t.cfg.BrakeInFull(ego, Lead{Gap: far, Speed: speed})
-	gap = max(gap, 1.2*(far-least)+t.cfg.Shield.MinGap+0.5)
-
+	gap = max(gap, 1.2*t.cfg.GapUsed(ego, Lead{Speed: speed})+t.cfg.Shield.MinGap+0.5)
 	t.id++
 	t.hasLead, t.settling = true, true
 	t.lead.appear(time, vehicle.State{Position: ego.Position + gap, Speed: speed})

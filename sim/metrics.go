@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/safety"
 )
 
@@ -13,7 +14,7 @@ import (
 type Measure float64
 
 // Exists says whether there was anything to measure.
-func (m Measure) Exists() bool { return math.Abs(float64(m)) <= math.MaxFloat64 }
+func (m Measure) Exists() bool { return finite.Is(float64(m)) }
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (m Measure) MarshalJSON() ([]byte, error) {

@@ -20,8 +20,12 @@ type Ego struct {
 	Recovering bool
 }
 
-// DefaultTimeGap is the time gap, in s, of a driver who has chosen none.
-const DefaultTimeGap = 1.5
+// The settings of a driver who has chosen none, and the time gaps on offer.
+const (
+	DefaultSetSpeed        = 130 / 3.6 // m/s
+	DefaultTimeGap         = 1.5       // s
+	MinTimeGap, MaxTimeGap = 0.8, 3.0  // s
+)
 
 // A Scene is the true state of the traffic at one instant.
 type Scene struct {
@@ -61,6 +65,15 @@ func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpee
 		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)
 	}
 	return 0, max(0, ego.Speed-ahead.Speed)
+}
+
+// GapUsed returns the most by which the gap shrinks, in m, under [Config.BrakeInFull]
+// behind a lead that is far enough ahead. It ignores the lead's own gap.
+func (c *Config) GapUsed(ego vehicle.State, lead Lead) float64 {
+	const far = 1e4 // m
+	lead.Gap = far
+	least, _ := c.BrakeInFull(ego, lead)
+	return far - least
 }
 
 // NoticeSteps returns the most steps that the declared sensors take to show a new

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/nn"
 )
 
@@ -135,7 +135,7 @@ func (t *Trainer) step(l *lane) {
 }
 
 func (t *Trainer) check() error {
-	if sum := t.actor.loss.sum + t.critics[0].loss.sum + t.critics[1].loss.sum; math.IsNaN(sum) || math.IsInf(sum, 0) {
+	if !finite.Is(t.actor.loss.sum + t.critics[0].loss.sum + t.critics[1].loss.sum) {
 		return t.diverge()
 	}
 	return nil

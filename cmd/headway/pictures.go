@@ -165,7 +165,7 @@ func (c *plotPolicyCmd) Validate() error {
 	if err := check.Range("--speed", c.Speed, 0, 60); err != nil {
 		return err
 	}
-	return check.Range("--time-gap", c.TimeGap, 0.8, 3)
+	return check.Range("--time-gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap)
 }
 
 func (c *plotPolicyCmd) Run() error {

@@ -123,7 +123,7 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 		return err
 	}
 	dir, flags := shellWord(s.Dir), ""
-	if cfg.Guard == agent.Unguarded || !cfg.Shielded {
+	if !cfg.World().Shielded {
 		flags = " --shield off"
 	}
 	fmt.Println("\nNext:")

@@ -67,7 +67,7 @@ func replace(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name()) //nolint:errcheck // gone already, unless a step below failed
+	defer os.Remove(f.Name()) // gone already, unless a step below failed
 	if err := errors.Join(fill(f, write), f.Sync(), f.Close()); err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 	return Setup{Config: cfg, Kind: kind}, err
 }
 
-// Controller returns a new controller. If that is an [io.Closer], the caller closes it.
+// Controller returns a new controller. The caller passes it to [sim.Release] when done.
 func (s Setup) Controller() (sim.Controller, error) {
 	return s.Kind.New(agent.Options{
 		Config: s.Config.Config, Seed: s.Seed, Patience: s.patience, Context: Interrupt(), Stderr: os.Stderr,

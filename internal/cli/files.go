@@ -11,6 +11,7 @@ import (
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/recording"
+	"github.com/headway/headway/sim"
 )
 
 // FileFlags are those of every command that reads scenarios or recordings.
@@ -23,7 +24,7 @@ type FileFlags struct {
 func (f FileFlags) options() (scenarios.Options, error) {
 	return scenarios.Options{Columns: f.Columns, Controls: scenarios.Controls{SetSpeed: f.SetSpeed, TimeGap: f.TimeGap}}, cmp.Or(
 		check.Range("--set-speed, in m/s,", *cmp.Or(f.SetSpeed, new(scenarios.Speed(1))), 1, 70),
-		check.Range("--time-gap", *cmp.Or(f.TimeGap, new(scenarios.Seconds(1))), 0.8, 3),
+		check.Range("--time-gap", *cmp.Or(f.TimeGap, new(scenarios.Seconds(1))), sim.MinTimeGap, sim.MaxTimeGap),
 	)
 }
 

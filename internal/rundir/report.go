@@ -22,10 +22,9 @@ const ReportFile = "report.html"
 // writeReport shows how training went, and what the best policy does.
 func (r *Run) writeReport(s *Summary, curve []agent.Point, best *agent.Policy) error {
 	const example = "everyday/brake-and-cut-in"
-	cfg := r.cfg.Config
-	cfg.Shielded = cfg.Shielded && r.cfg.Guard != agent.Unguarded
+	cfg := r.cfg.World()
 	controller := func() (sim.Controller, error) { return best.Controller(), nil }
-	policy, err := plots.Policy("", cfg, controller, plots.Cruise{Speed: 25, TimeGap: 1.5})
+	policy, err := plots.Policy("", cfg, controller, plots.Cruise{Speed: 25, TimeGap: sim.DefaultTimeGap})
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,11 @@ package table
 import (
 	"encoding/csv"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/finite"
 )
 
 // Write writes rows of cells as a CSV file, atomically.
@@ -17,7 +17,7 @@ func Write(path string, rows [][]string) error {
 
 // NumberCell returns a number at full precision, or an empty cell if it is not finite.
 func NumberCell(v float64) string {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
+	if !finite.Is(v) {
 		return ""
 	}
 	return strconv.FormatFloat(v, 'f', -1, 64)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/finite"
 )
 
 // Decode stores the value in what into points at, and leaves alone whatever the
@@ -114,7 +115,7 @@ func (n Node) decodeSingle(v reflect.Value) error {
 // may be the typographer's, as it is in text pasted from a document.
 func Number(text string) (float64, bool) {
 	f, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(text, "_", ""), "−", "-"), 64)
-	return f, err == nil && math.Abs(f) <= math.MaxFloat64
+	return f, err == nil && finite.Is(f)
 }
 
 // digits writes out a number such as 1e5 or 100_000.

@@ -3,7 +3,8 @@ package guard
 import (
 	"errors"
 	"fmt"
-	"math"
+
+	"github.com/headway/headway/internal/finite"
 )
 
 // A Guard maps a network's raw output z into the set that s describes.
@@ -36,7 +37,7 @@ func (d Dims) check(y, z, s []float64) {
 
 func checkFinite(s []float64) error {
 	for i, v := range s {
-		if math.IsNaN(v - v) {
+		if !finite.Is(v) {
 			return fmt.Errorf("%w: s[%d] is %v", ErrParam, i, v)
 		}
 	}

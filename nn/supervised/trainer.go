@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/nn/guard"
 )
@@ -103,7 +104,7 @@ func (t *Trainer) Epoch(data Data, rng *rand.Rand, rate float64) (float64, error
 	}
 	// A guard hides a broken network from the loss, so look at the weights too.
 	broken := func(net *nn.Network) bool { return !net.Finite() }
-	if math.IsNaN(total-total) || slices.ContainsFunc(t.model.Networks(), broken) {
+	if !finite.Is(total) || slices.ContainsFunc(t.model.Networks(), broken) {
 		return 0, ErrDiverged
 	}
 	return total / float64(len(order)), nil

@@ -10,6 +10,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
+
+	"github.com/headway/headway/internal/finite"
 )
 
 // A value is that of an attribute, a parameter or a variable.
@@ -99,7 +101,7 @@ func evaluate(tree ast.Node, parameter func(name string) value) (float64, error)
 		} else {
 			return 0, fmt.Errorf("OpenSCENARIO has no %q of %d operands", name, len(operands))
 		}
-		if math.IsNaN(result - result) {
+		if !finite.Is(result) {
 			return 0, fmt.Errorf("%q of %v has no finite value", name, x[:len(operands)])
 		}
 		return result, nil

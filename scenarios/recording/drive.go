@@ -30,8 +30,8 @@ type Drive struct {
 }
 
 func newDrive(samples []sample) *Drive {
-	const usual, spare = 130 / 3.6, 5 // m/s
-	d := &Drive{samples: samples, setSpeed: usual}
+	const spare = 5 // m/s
+	d := &Drive{samples: samples, setSpeed: sim.DefaultSetSpeed}
 	for i := range samples {
 		if s := &samples[i]; s.leader+spare > d.setSpeed {
 			d.setSpeed = s.leader + spare
@@ -148,9 +148,7 @@ func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
 // a cut-in is never harder than the real one.
 func (r *replay) entryGap(s *sample, ego vehicle.State, timeGap float64) float64 {
 	closes := func(speed, leadAccel float64) float64 { // m, under full braking
-		const far = 1e4 // m
-		left, _ := r.cfg.BrakeInFull(vehicle.State{Speed: speed, Accel: ego.Accel}, sim.Lead{Gap: far, Speed: s.leader, Accel: leadAccel})
-		return far - left
+		return r.cfg.GapUsed(vehicle.State{Speed: speed, Accel: ego.Accel}, sim.Lead{Speed: s.leader, Accel: leadAccel})
 	}
 	gap := or(s.gap, r.cfg.Spacing.Gap(ego.Speed, timeGap))
 	if ego.Speed > s.follower {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/palette"
 )
@@ -122,7 +123,7 @@ func dashes(series int) []vg.Length {
 func spread(runs [][]Stage, progress, read func(Stage) float64) (least, mean, greatest plotter.XYs) {
 	xs, ys := map[int][]float64{}, map[int][]float64{}
 	for _, s := range slices.Concat(runs...) {
-		if y := read(s); axis.Finite(y) {
+		if y := read(s); finite.Is(y) {
 			xs[s.Updates], ys[s.Updates] = append(xs[s.Updates], progress(s)), append(ys[s.Updates], y)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/viz/internal/axis"
 )
 
@@ -53,11 +54,11 @@ func project(c draw.Canvas, p *plot.Plot, points plotter.XYs) (stretches [][]vg.
 	x, y := p.Transforms(&c)
 	var stretch []vg.Point
 	for i, point := range points {
-		finite := axis.Finite(point.X) && axis.Finite(point.Y)
-		if finite {
+		drawn := finite.Is(point.X) && finite.Is(point.Y)
+		if drawn {
 			stretch = append(stretch, vg.Point{X: x(point.X), Y: y(point.Y)})
 		}
-		if len(stretch) > 0 && (!finite || i == len(points)-1) {
+		if len(stretch) > 0 && (!drawn || i == len(points)-1) {
 			stretches, stretch = append(stretches, simplify(nil, extremes(stretch))), nil
 		}
 	}

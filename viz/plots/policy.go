@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"io"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -39,9 +38,7 @@ func Policy(title string, cfg sim.Config, newController func() (sim.Controller, 
 	if err != nil {
 		return Figure{}, err
 	}
-	if c, ok := controller.(io.Closer); ok {
-		defer func() { err = errors.Join(err, c.Close()) }()
-	}
+	defer func() { err = errors.Join(err, sim.Release(controller)) }()
 
 	keep := cfg.Spacing.Gap(ego.Speed, ego.TimeGap)
 	gaps := axis.Range{Max: max(2.5*keep, 20)}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"slices"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/viz/internal/axis"
 )
 
@@ -42,10 +43,10 @@ func (s *Scene) findEvents() []event {
 			}
 			braked = row.Time
 		}
-		if row.SetSpeed != before.SetSpeed && axis.Finite(row.SetSpeed) {
+		if row.SetSpeed != before.SetSpeed && finite.Is(row.SetSpeed) {
 			add("set speed "+axis.Number(row.SetSpeed, 0)+" m/s", dim)
 		}
-		if row.TimeGap != before.TimeGap && axis.Finite(row.TimeGap) {
+		if row.TimeGap != before.TimeGap && finite.Is(row.TimeGap) {
 			add("time gap "+axis.Number(row.TimeGap, 1)+" s", dim)
 		}
 	}

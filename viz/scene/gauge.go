@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
@@ -39,7 +40,7 @@ func (f frame) gauge(bar rect, c *car, withScale bool) {
 	f.Round(box(x(now.Low), bar.Y, x(now.High)-x(now.Low), bar.H).Inset(-2, 0), 3, c.intervalInk(&now))
 	f.Fill(box(x(0)-0.75, bar.Y, 1.5, bar.H), palette.Fade(dim, 0.7))
 
-	if axis.Finite(now.Request) {
+	if finite.Is(now.Request) {
 		// What the shield took away shows as a line from the request to the command.
 		asked, given, size := x(now.Request), x(now.Command), 0.42*bar.H
 		f.Fill(box(min(asked, given), bar.Y-3-size, math.Abs(asked-given), 1.5), dim)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
@@ -179,7 +180,7 @@ func (w road) marks(bumper float64, c *car, now *sim.Row) []mark {
 	for i := range marks {
 		marks[i].x = bumper + marks[i].gap*w.perMetre
 	}
-	return slices.DeleteFunc(marks, func(m mark) bool { return !axis.Finite(m.gap) })
+	return slices.DeleteFunc(marks, func(m mark) bool { return !finite.Is(m.gap) })
 }
 
 // zones tints the lane from a bumper to each mark.

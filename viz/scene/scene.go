@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/palette"
 )
 
@@ -134,7 +134,7 @@ func (c *car) at(time float64) sim.Row {
 		move(&row.Lead.Gap, next.Lead.Gap)
 		move(&row.Lead.Speed, next.Lead.Speed)
 	}
-	if next.Mode == row.Mode && axis.Finite(next.Request) {
+	if next.Mode == row.Mode && finite.Is(next.Request) {
 		move(&row.Low, next.Low)
 		move(&row.High, next.High)
 		move(&row.Request, next.Request)

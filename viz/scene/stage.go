@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
@@ -33,7 +34,7 @@ func (f frame) soloStage(r rect) {
 	}
 	halves := columns(figures, 2)
 	note := axis.Number(kmh*row.Ego.Speed, 0) + " km/h"
-	if axis.Finite(row.SetSpeed) && row.SetSpeed < 100 {
+	if finite.Is(row.SetSpeed) && row.SetSpeed < 100 {
 		note += ", set to " + axis.Number(kmh*row.SetSpeed, 0)
 	}
 	figure(halves[0], "Speed", axis.Number(row.Ego.Speed, 1), "m/s", note)

@@ -3,7 +3,6 @@ package viewer
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -71,26 +70,18 @@ func newDrive(ego Ego, floored bool) (*drive, error) {
 	if err != nil {
 		return nil, err
 	}
-	const timeGap = 1.5 // s
 	d := &drive{Ego: ego, episode: episode, controller: controller, floored: floored}
 	d.traffic = scenarios.Improvise(scenarios.Scenario{
 		Name: "Try to crash it", Duration: longestDrive,
 		Ego:  scenarios.Ego{Speed: startSpeed},
-		Lead: &scenarios.Car{Gap: scenarios.Metres(ego.Config.Spacing.Gap(startSpeed, timeGap)), Speed: startSpeed},
+		Lead: &scenarios.Car{Gap: scenarios.Metres(ego.Config.Spacing.Gap(startSpeed, sim.DefaultTimeGap)), Speed: startSpeed},
 	})
 	controller.Reset()
 	episode.Reset(d.traffic, ego.Seed)
 	if _, err := d.step(); err != nil {
-		return nil, errors.Join(err, d.close())
+		return nil, errors.Join(err, sim.Release(controller))
 	}
 	return d, nil
-}
-
-func (d *drive) close() error {
-	if c, ok := d.controller.(io.Closer); ok {
-		return c.Close()
-	}
-	return nil
 }
 
 func (d *drive) last() *sim.Row { return &d.trace[len(d.trace)-1] }

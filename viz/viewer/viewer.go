@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"
 )
 
@@ -77,7 +78,7 @@ func New(playlist Playlist, ego Ego) (*Viewer, error) {
 func (v *Viewer) Close() error {
 	d := v.drive
 	if v.drive = nil; d != nil {
-		return d.close()
+		return sim.Release(d.controller)
 	}
 	return nil
 }

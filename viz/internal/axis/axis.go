@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/headway/headway/internal/finite"
 )
 
 // A Tick is a round value and its label.
@@ -43,7 +45,7 @@ func Ticks(lo, hi float64, n int) []Tick {
 // Number writes v with a true minus sign, which a value that rounds to zero does
 // not get. A value that is not finite is a dash.
 func Number(v float64, decimals int) string {
-	if !Finite(v) {
+	if !finite.Is(v) {
 		return "–"
 	}
 	digits := strconv.FormatFloat(math.Abs(v), 'f', decimals, 64)
@@ -53,16 +55,13 @@ func Number(v float64, decimals int) string {
 	return digits
 }
 
-// Finite says whether v can be drawn.
-func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
 // A Range holds the least and greatest of the finite values that it has seen.
 // Its zero value has seen a zero.
 type Range struct{ Min, Max float64 }
 
 // Include widens the range to hold v.
 func (r *Range) Include(v float64) {
-	if Finite(v) {
+	if finite.Is(v) {
 		r.Min, r.Max = min(r.Min, v), max(r.Max, v)
 	}
 }

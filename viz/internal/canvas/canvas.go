@@ -14,6 +14,8 @@ import (
 	"math"
 
 	"golang.org/x/image/vector"
+
+	"github.com/headway/headway/internal/finite"
 )
 
 // A Point is a position, in units.
@@ -94,7 +96,7 @@ func (c *Canvas) Veil(r Rect, share float64) (finish func()) {
 // pixels returns the pixels within the clip that r touches.
 func (c *Canvas) pixels(r Rect) image.Rectangle {
 	const far = 1 << 20
-	if !(r.W > 0 && r.H > 0 && math.Abs(r.X)+math.Abs(r.Y) < math.MaxFloat64) {
+	if !(r.W > 0 && r.H > 0 && finite.Is(r.X) && finite.Is(r.Y)) {
 		return image.Rectangle{}
 	}
 	at := func(v float64, round func(float64) float64) int { return int(round(min(max(v*c.scale, -far), far))) }

@@ -4,6 +4,8 @@ import (
 	"image/color"
 	"iter"
 	"math"
+
+	"github.com/headway/headway/internal/finite"
 )
 
 // A Graph yields points from left to right. One whose y is NaN breaks the curve.
@@ -69,7 +71,7 @@ func (c *Canvas) trace(g Graph, buffer int) []span {
 	for p := range g {
 		to := Point{(p.X*c.scale - float64(c.clip.Min.X)) * subColumns, p.Y * c.scale}
 		slope := (to.Y - from.Y) / max(to.X-from.X, 1e-9)
-		if math.Abs(slope) <= math.MaxFloat64 && to.X >= 0 && from.X < float64(len(spans)) {
+		if finite.Is(slope) && to.X >= 0 && from.X < float64(len(spans)) {
 			for i := int(max(from.X, 0)); i < len(spans) && float64(i) <= to.X; i++ {
 				enter := from.Y + slope*max(0, float64(i)-from.X)
 				leave := to.Y - slope*max(0, to.X-float64(i+1))
