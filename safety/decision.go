@@ -67,9 +67,12 @@ const (
 	SensorSilent
 	// CarResponse is a car that no declared lag, dead time, grade, grip or power explains.
 	CarResponse
+	// UnseenLead is a new lead of which no reading has yet arrived. No shield can
+	// know of that: the simulator gives this reason.
+	UnseenLead
 )
 
-var reasonNames = []string{"", "too-close", "not-finite", "lead-braking", "lead-jumped", "gap-lost", "sensor-silent", "car-response"}
+var reasonNames = []string{"", "too-close", "not-finite", "lead-braking", "lead-jumped", "gap-lost", "sensor-silent", "car-response", "unseen-lead"}
 
 func (r Reason) String() string { return reasonNames[r] }
 
@@ -80,7 +83,7 @@ func ParseReason(name string) (r Reason, ok bool) {
 }
 
 // Contradicts says whether the reason is a broken assumption.
-func (r Reason) Contradicts() bool { return r > TooClose }
+func (r Reason) Contradicts() bool { return r > TooClose && r < UnseenLead }
 
 // A Decision is the shield's answer for one step.
 type Decision struct {

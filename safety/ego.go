@@ -98,6 +98,9 @@ func (f *egoFilter) lag() float64 {
 	return max(f.limits.Lag-f.flaws.LagSpread, -f.limits.Step/math.Log1p(-f.response.High))
 }
 
+// lagDoubt returns how much longer the lag may be, in s.
+func (f *egoFilter) lagDoubt() float64 { return -f.limits.Step/math.Log1p(-f.response.Low) - f.lag() }
+
 // predict returns the likely state when the next command starts to act.
 func (f *egoFilter) predict(car *vehicle.Model) vehicle.State {
 	s := f.now

@@ -13,6 +13,9 @@ const (
 	shortestMemory = 3
 )
 
+// plainly is the number of standard errors beyond which noise is not the cause.
+const plainly = 2.5
+
 // A leadFilter follows one lead through noisy readings. Positions are on the
 // ego's odometer, and both states are for the time of the last reading.
 //
@@ -24,15 +27,16 @@ type leadFilter struct {
 	flaws   *Flaws
 	longest float64 // the most memory
 
-	fit    vehicle.State
-	memory float64
+	fit      vehicle.State
+	memory   float64
+	readings float64 // of this lead so far
 	// worst bounds the true position and speed from below, and brakes as hard as a
 	// lead may. The guarantee rests on it alone.
 	worst vehicle.State
 }
 
 func (f *leadFilter) start(reading vehicle.State) {
-	f.fit, f.memory = reading, firstMemory
+	f.fit, f.memory, f.readings = reading, firstMemory, 1
 	f.fit.Speed = max(0, reading.Speed)
 	if f.flaws.EstimateLeadAccel {
 		f.fit.Accel = 0
@@ -83,6 +87,7 @@ func (f *leadFilter) refit(reading vehicle.State, elapsed float64) {
 	s.Position += (reading.Position - s.Position) / n
 	s.Position = Interval{reading.Position - f.flaws.GapNoise, reading.Position + f.flaws.GapNoise}.Clamp(s.Position)
 	f.fit = s
+	f.readings++
 }
 
 // floor bounds the lead's state t seconds after the last reading, if it may brake at b.
@@ -96,15 +101,23 @@ func (f *leadFilter) floor(t, b float64) vehicle.State {
 // the noise could account for is left out: a stopped lead stays stopped, and
 // braking counts as more than ordinary only when it plainly is.
 func (f *leadFilter) predict(t, dt, ordinary float64) vehicle.State {
-	const resting, plainly = 0.75, 2.5 // noises, standard errors
+	const resting = 0.75 // noises
 	s := f.fit
 	if s.Speed < resting*f.flaws.SpeedNoise {
 		return vehicle.State{Position: s.Position}
 	}
-	if n := f.memory; f.flaws.EstimateLeadAccel {
-		doubt := 2 * f.flaws.SpeedNoise / (dt * n * math.Sqrt(n)) // the slope's standard error
+	if f.flaws.EstimateLeadAccel {
+		doubt := f.doubt(f.memory, dt)
 		s.Accel -= Interval{-doubt, doubt}.Clamp(s.Accel)
 		s.Accel = max(s.Accel, min(-ordinary, s.Accel+plainly*doubt))
 	}
 	return s.Hold(t)
+}
+
+// doubt returns the standard error of the acceleration, in m/s², from n readings dt apart.
+func (f *leadFilter) doubt(n, dt float64) float64 {
+	if !f.flaws.EstimateLeadAccel {
+		return 0
+	}
+	return 2 * f.flaws.SpeedNoise / (dt * n * math.Sqrt(n))
 }

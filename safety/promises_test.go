@@ -177,15 +177,26 @@ func TestAvoidableCutInsEndInNoCollision(t *testing.T) {
 		d, least := newDice(5), math.Inf(1)
 		for seed := range scale(800) {
 			speed, accel := d.in(0, 40), []float64{0, d.in(-8, 2)}[seed%2]
-			r := &road{speed: speed, setSpeed: speed + d.edgy(0.1, 10), duration: 2, appears: 2, leadSpeed: max(0, speed-d.in(-3, 25))}
+			r := &road{speed: speed, setSpeed: speed + d.edgy(0.1, 10), appears: 2, leadSpeed: max(0, speed-d.in(-3, 25))}
+			if r.leadSpeed == 0 {
+				accel = max(0, accel)
+			}
 			r.accel = func(float64, vehicle.State, sim.Ego) float64 { return accel }
 
-			// A first drive finds the ego's state at the cut-in, and so the least avoidable gap.
+			// A first drive brakes in full as soon as it could know, and so finds the least avoidable gap.
 			const far = 1e4
-			r.gap = far
-			at := drive(t, cfg, r, fullThrottle, seed)[20]
-			left, _ := cfg.BrakeInFull(at.Ego, at.Lead)
-			r.gap, r.duration = far-left+0.5+20*math.Pow(d.edgy(0, 1), 3), 17
+			r.gap, r.duration = far, 17
+			notice := r.appears + cfg.Vehicle.Step*(float64(cfg.NoticeSteps(sim.Lead{Accel: accel}))-0.5)
+			best := drive(t, cfg, r, func(obs sim.Observation) float64 {
+				if obs.Time > notice {
+					return math.NaN() // which gets full braking
+				}
+				return fullThrottle(obs)
+			}, seed)
+			left := float64(best.Result().MinGap)
+			bound, _ := cfg.BrakeInFull(best[20].Ego, best[20].Lead)
+			require.LessOrEqual(t, bound, left+1e-6, "seed %d: BrakeInFull is too hopeful", seed)
+			r.gap = far - left + 0.5 + 20*math.Pow(d.edgy(0, 1), 3)
 
 			result := drive(t, cfg, r, fullThrottle, seed).Result()
 			require.False(t, result.Collision, "seed %d: %+v at %v m/s²", seed, r, accel)

@@ -163,10 +163,15 @@ func (s *Shield) graded(x *State, comfort Interval) float64 {
 		return largest(comfort, gently)
 	}
 	high := s.steadily(x, Interval{s.car.MinAccel, comfort.High}, s.keep)
-	if s.robust != nil && s.guaranteed {
+	switch {
+	case s.robust == nil:
+		return high
+	case s.guaranteed:
 		return s.robust.cushioned(x, comfort, high, -gently(comfort.Low))
 	}
-	return high
+	// With no guarantee to fall back on, braking that comes late cannot be made up.
+	doubted := s.robust.doubted(*x)
+	return s.steadily(&doubted, Interval{s.car.MinAccel, high}, s.set.LastGap)
 }
 
 // steadily returns the least constant braking that keeps a gap if the lead holds

@@ -4,7 +4,7 @@ import "github.com/headway/headway/vehicle"
 
 // The bounds on which a flawed car's guarantee rests jump with the noise, and a
 // car that rode them would stab at its brakes. What follows keeps it clear of
-// them, by the smooth estimate. It serves comfort alone.
+// them, by the smooth estimate. The guarantee rests on none of it.
 
 // keepClear returns the highest command that nears the wary margins gradually. A
 // shortfall is made up as briskly if a stop is in view, and otherwise at leisure.
@@ -44,6 +44,17 @@ func (r *Robust) wary(x State, b float64) State {
 	t := r.flaws.BlindTime()
 	lead := vehicle.State{Speed: max(0, x.LeadSpeed-2*r.flaws.SpeedNoise), Accel: -max(0, b+x.LeadAccel)}.Hold(t)
 	x.Gap, x.LeadSpeed = x.Gap-r.cushion(x.Speed)+lead.Position-x.LeadSpeed*t, lead.Speed
+	return x
+}
+
+// doubted returns the state if the estimates all err on the hopeful side. It nears
+// the estimate as a new lead's readings come in, and as braking shows the lag.
+func (r *Robust) doubted(x State) State {
+	harder := min(plainly*r.lead.doubt(min(r.lead.memory, r.lead.readings), r.shield.car.Step), max(0, r.shield.set.LeadBraking+x.LeadAccel))
+	t := r.flaws.BlindTime()
+	lead := vehicle.State{Speed: max(0, x.LeadSpeed-r.flaws.SpeedNoise), Accel: -harder}.Hold(t)
+	x.Gap += lead.Position - x.LeadSpeed*t - r.flaws.GapNoise - r.ego.lagDoubt()*max(0, x.Speed-x.LeadSpeed)
+	x.LeadSpeed, x.LeadAccel = lead.Speed, x.LeadAccel-harder
 	return x
 }
 

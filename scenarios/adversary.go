@@ -129,10 +129,6 @@ func (a *adversary) make(m move, time float64, ego vehicle.State, lead sim.Lead)
 // place returns a car that full braking would miss by the shield's last gap or more.
 func (a *adversary) place(ego vehicle.State, car arrival) *Car {
 	speed := hundredths(car.speed)
-	// Until braking can act, commands already on their way may raise the acceleration.
-	if blind := a.cfg.Flaws.BlindTime(); blind > 0 {
-		ego.Accel = min(a.cfg.Vehicle.MaxAccel, ego.Accel+blind*a.cfg.Shield.Jerk.Slow)
-	}
 	gap := max(a.cfg.GapUsed(ego, sim.Lead{Speed: speed})+a.cfg.Shield.LastGap, a.cfg.Shield.MinGap) + car.spare
 	return &Car{Gap: Metres(math.Ceil(100*gap) / 100), Speed: Speed(speed)}
 }

@@ -29,7 +29,7 @@ type Finding struct {
 	Steps    int `json:"steps"`
 	Episodes int `json:"episodes"`
 	// MinGuaranteedGap is the least gap that followed a step under guarantee,
-	// behind a lead that the sensors have had time to report.
+	// behind the same lead.
 	MinGuaranteedGap sim.Measure `json:"min_guaranteed_gap_m"`
 }
 
@@ -162,14 +162,10 @@ func (t *trial) play(a attack) (Scenario, float64, error) {
 	traffic := adversary{attack: a}
 	err := t.record(&traffic, t.Seed)
 	least := math.Inf(1)
-	var known float64 // s; before then, news of the lead may still be on its way to the shield
 	for i := range t.trace {
 		row, before := &t.trace[i], &t.trace[max(0, i-1)]
 		least = min(least, gap(row))
-		if row.Lead.ID != before.Lead.ID {
-			known = row.Time + t.cfg.Flaws.SensorDelay + t.cfg.Flaws.Dropout
-		}
-		if before.Guaranteed && before.Time > known-instant {
+		if before.Guaranteed && !row.LeadChanged(before) {
 			t.guaranteedGap = min(t.guaranteedGap, row.Lead.Gap)
 		}
 	}

@@ -48,7 +48,8 @@ type Episode struct {
 	robust  *safety.Robust
 	reading safety.Reading
 
-	sent float64 // m/s²
+	decision safety.Decision // the shield's own
+	sent     float64         // m/s²
 
 	traffic Traffic
 	step    int
@@ -100,6 +101,10 @@ func (e *Episode) Reading() safety.Reading {
 	return e.reading
 }
 
+// Decision returns what the shield makes of that reading. A row differs from it in
+// claiming no guarantee behind a lead that the sensors have yet to report.
+func (e *Episode) Decision() safety.Decision { return e.decision }
+
 // Sent returns what the last step sent to the actuators, in m/s²: its command,
 // less the estimated pull of the grade.
 func (e *Episode) Sent() float64 { return e.sent }
@@ -117,13 +122,11 @@ func (e *Episode) Step(request float64) *Row {
 	if row.Last {
 		return row
 	}
-	ego := Ego{Recovering: row.Reason == safety.TooClose}
+	ego := Ego{Recovering: row.Reason == safety.TooClose || row.Reason == safety.UnseenLead}
 	if e.flawed == nil {
 		ego.State = e.car.Next(row.Ego, row.Command)
 	} else {
 		ego.State = e.flawed.next(row.Ego, e.sent)
-		// News of a cut-in may still be on its way to the shield.
-		ego.Recovering = ego.Recovering || row.Guaranteed && e.flawed.delivered != e.leads
 	}
 	e.step++
 	e.arrive(ego)
@@ -176,7 +179,10 @@ func (e *Episode) arrive(ego Ego) {
 			e.robust.Yield()
 		}
 	}
-	obs.Interval = now.Interval
+	obs.Interval, e.decision = now.Interval, now.Decision
+	if e.flawed != nil && now.Guaranteed && e.flawed.delivered != e.leads {
+		now.Guaranteed, now.Reason, now.Mode = false, safety.UnseenLead, max(now.Mode, safety.Recover)
+	}
 }
 
 // perceive replaces the true observation by what a flawed car makes of it, and decides on that.

@@ -88,3 +88,29 @@ func TestReadingsAreLateNoisyAndAtTimesMissing(t *testing.T) {
 	assert.InDelta(t, 0.199, speedError, 0.001)
 	assert.Equal(t, 3, longestBlind)
 }
+
+// cuttingIn is an empty road on which a car appears, very close, after a second.
+type cuttingIn struct{ swaying }
+
+func (cuttingIn) Scene(time float64, ego sim.Ego) sim.Scene {
+	return sim.Scene{HasLead: time >= 1, Lead: sim.Lead{Gap: 1.5, Speed: ego.Speed}, SetSpeed: 20, TimeGap: 1.5, Last: time >= 2}
+}
+
+func TestNoRowIsGuaranteedBehindAnUnseenLead(t *testing.T) {
+	cfg := sim.RealisticConfig()
+	cfg.Flaws.SensorDelay = 0.3
+	trace, err := sim.Run(cfg, cuttingIn{}, pressing{}, 0)
+	require.NoError(t, err)
+	for i, r := range trace {
+		want := safety.NoReason
+		if i >= 13 {
+			want = safety.TooClose
+		} else if i >= 10 {
+			want = safety.UnseenLead
+		}
+		assert.Equal(t, want, r.Reason, "row %d", i)
+		assert.Equal(t, i < 10, r.Guaranteed, "row %d", i)
+		assert.Equal(t, i < 10, r.Mode == safety.Normal, "row %d", i)
+	}
+	assert.Empty(t, trace.Result().Contradicted)
+}

@@ -96,9 +96,8 @@ func TestFullThrottleComesUpToTheSafeGapButNotInside(t *testing.T) {
 		for seed := range uint64(40) {
 			trace, err := sim.Run(c.cfg, sim.Everyday.Traffic(seed), pressing{}, seed)
 			require.NoError(t, err)
-			for i, r := range trace {
-				// A flawed car's sensors tell of a new lead a step late.
-				if r.Guaranteed && r.HasLead && !r.LeadChanged(&trace[max(0, i-1)]) {
+			for _, r := range trace {
+				if r.Guaranteed && r.HasLead {
 					leastSpare = min(leastSpare, r.Lead.Gap-safeGap(&r))
 				}
 			}

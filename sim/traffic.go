@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/headway/headway/vehicle"
+import (
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/vehicle"
+)
 
 // Traffic is everything outside the ego car: the lead, and the driver's settings.
 type Traffic interface {
@@ -48,19 +51,20 @@ type Lead struct {
 // BrakeInFull returns the least gap, in m, that full braking from now on leaves
 // behind a lead that holds its acceleration. If they touch, it returns 0 and the
 // closing speed at impact, in m/s. A car with flaws has the worst lag and grade
-// declared, and holds its acceleration until braking could first act.
+// declared, and until braking could first act it gets the highest commands that
+// can be on their way.
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
 	params := c.Flaws.Gripping(c.Vehicle)
 	params.Lag += c.Flaws.LagSpread
 	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), c.NoticeSteps(lead)+params.Steps(c.Flaws.DeadTime)
 	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
 	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
-		if ego.Speed == 0 {
+		if ego.Speed == 0 && wait <= 0 {
 			return leastGap, 0
 		}
 		u := full
 		if wait--; wait >= 0 {
-			u = ego.Accel
+			u = c.highestCommand(&car, ego)
 		}
 		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)
 	}
@@ -74,6 +78,16 @@ func (c *Config) GapUsed(ego vehicle.State, lead Lead) float64 {
 	lead.Gap = far
 	least, _ := c.BrakeInFull(ego, lead)
 	return far - least
+}
+
+// highestCommand bounds what acts on the car in a state, in m/s², whatever lies ahead.
+func (c *Config) highestCommand(car *vehicle.Model, ego vehicle.State) float64 {
+	if !c.Shielded {
+		return car.MaxAccel + c.Flaws.Pull()
+	}
+	set := &c.Shield
+	allowed := safety.Interval{Low: -set.Braking.At(ego.Speed), High: set.Accel.At(ego.Speed)}
+	return allowed.Clamp(ego.Accel + set.Jerk.At(ego.Speed)*car.Step/car.Response())
 }
 
 // NoticeSteps returns the most steps that the declared sensors take to show a new

@@ -15,6 +15,7 @@ import (
 type step struct {
 	reading safety.Reading
 	obs     sim.Observation
+	decided safety.Decision
 	row     sim.Row
 	sent    float64
 }
@@ -48,9 +49,9 @@ var cColumns = []column{
 	{"high", func(s *step) float64 { return s.row.High }},
 	{"command", func(s *step) float64 { return s.row.Command }},
 	{"send", func(s *step) float64 { return s.sent }},
-	{"mode", func(s *step) float64 { return float64(s.row.Mode) }},
-	{"guaranteed", func(s *step) float64 { return bit(s.row.Guaranteed) }},
-	{"reason", func(s *step) float64 { return float64(s.row.Reason) }},
+	{"mode", func(s *step) float64 { return float64(s.decided.Mode) }},
+	{"guaranteed", func(s *step) float64 { return bit(s.decided.Guaranteed) }},
+	{"reason", func(s *step) float64 { return float64(s.decided.Reason) }},
 }
 
 // onnxColumns are the graph's inputs, but for the hold, and its command.
@@ -122,11 +123,11 @@ func (d *Driver) drive(cases scenarios.Set, visit func(*step)) error {
 			return err
 		}
 		episode.Reset(c.Traffic(), uint64(i))
-		s := step{reading: episode.Reading(), obs: *episode.Observation()}
+		s := step{reading: episode.Reading(), obs: *episode.Observation(), decided: episode.Decision()}
 		err = episode.Drive(controller, func(row *sim.Row) {
 			s.row, s.sent = *row, episode.Sent()
 			visit(&s)
-			s.reading, s.obs = episode.Reading(), *episode.Observation()
+			s.reading, s.obs, s.decided = episode.Reading(), *episode.Observation(), episode.Decision()
 		})
 		if err != nil {
 			return err

@@ -78,7 +78,7 @@ typedef struct {
 
 typedef struct {
     headway_motion fit, worst;
-    double memory;
+    double memory, readings;
 } headway_lead_filter;
 
 typedef struct {

@@ -94,7 +94,7 @@ static motion lead_floor(const lead_filter *f, double t)
 static void lead_start(lead_filter *f, motion reading)
 {
     f->fit = (motion){reading.position, max(0, reading.speed), FLAWS_ESTIMATE_LEAD_ACCEL ? 0 : reading.accel};
-    f->memory = FIRST_MEMORY;
+    f->memory = FIRST_MEMORY, f->readings = 1;
     f->worst = least(reading);
 }
 
@@ -111,7 +111,7 @@ static void refit(lead_filter *f, motion reading, double elapsed)
     s.speed = max(0, s.speed + gain * miss);
     s.position += (reading.position - s.position) / n;
     s.position = clamp((interval){reading.position - FLAWS_GAP_NOISE, reading.position + FLAWS_GAP_NOISE}, s.position);
-    f->fit = s;
+    f->fit = s, f->readings++;
 }
 
 /* Returns what the reading contradicts. */
@@ -129,13 +129,16 @@ static headway_reason lead_update(lead_filter *f, motion reading, double elapsed
     return HEADWAY_NO_REASON;
 }
 
+/* The standard error of the lead's acceleration, from n readings. */
+double headway_doubt(double n) { return FLAWS_ESTIMATE_LEAD_ACCEL ? 2 * FLAWS_SPEED_NOISE / (DT * n * sqrt(n)) : 0; }
+
 static motion lead_predict(const lead_filter *f, double t, double ordinary)
 {
     motion s = f->fit;
     if (s.speed < RESTING * FLAWS_SPEED_NOISE)
         return (motion){s.position, 0, 0};
     if (FLAWS_ESTIMATE_LEAD_ACCEL) {
-        const double doubt = 2 * FLAWS_SPEED_NOISE / (DT * f->memory * sqrt(f->memory));
+        const double doubt = headway_doubt(f->memory);
         s.accel -= within(doubt, s.accel);
         s.accel = max(s.accel, min(-ordinary, s.accel + PLAINLY * doubt));
     }

@@ -51,6 +51,7 @@ void headway_observe(controller *c, const headway_input *in);
 double headway_bounded_margin(const controller *c, double u);
 void headway_withhold(controller *c, headway_output *d);
 double headway_compensate(const controller *c, double u);
+double headway_doubt(double n);
 
 /* headway_policy.c */
 double headway_control(const state *x, double time_gap, interval safe, bool *holding);

@@ -183,6 +183,16 @@ static double keep_clear(const controller *c, const state *x, interval in)
     return reopen(c, x, in, wary_room);
 }
 
+static state doubted(const controller *c, state x)
+{
+    const double harder = min(PLAINLY * headway_doubt(min(c->lead.memory, c->lead.readings)), max(0, SHIELD_LEAD_BRAKING + x.lead_accel));
+    const motion lead = headway_coast((motion){0, max(0, x.lead_speed - FLAWS_SPEED_NOISE), -harder}, FLAWS_BLIND_TIME);
+    const double longer = -DT / log1p(-c->ego.response.low) - c->car.lag;
+    x.gap += lead.position - x.lead_speed * FLAWS_BLIND_TIME - FLAWS_GAP_NOISE - longer * max(0, x.speed - x.lead_speed);
+    x.lead_speed = lead.speed, x.lead_accel -= harder;
+    return x;
+}
+
 static double cushioned(const controller *c, const state *x, interval in, double high, double shortfall)
 {
     const double v = min(x->speed, FAST_SPEED);
@@ -204,7 +214,12 @@ static double graded(controller *c, const state *x, interval comfort)
     if (gently(&m, comfort.low) >= -ROUNDING)
         return largest(comfort, m);
     const double high = steadily(c, x, (interval){VEHICLE_MIN_ACCEL, comfort.high}, c->keep);
-    return FLAWED && c->guaranteed ? cushioned(c, x, comfort, high, -gently(&m, comfort.low)) : high;
+    if (!FLAWED)
+        return high;
+    if (c->guaranteed)
+        return cushioned(c, x, comfort, high, -gently(&m, comfort.low));
+    const state doubtful = doubted(c, *x);
+    return steadily(c, &doubtful, (interval){VEHICLE_MIN_ACCEL, high}, SHIELD_LAST_GAP);
 }
 
 /* The highest command that leaves room for ordinary braking by the lead. */
