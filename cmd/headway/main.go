@@ -43,21 +43,25 @@ var errFailed = errors.New("a test failed")
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-func run(args []string) int {
-	ctx := cli.Interrupt()
-	parser := kong.Must(&commands{},
+func newParser(ctx context.Context) *kong.Kong {
+	return kong.Must(&commands{},
 		kong.Name("headway"),
 		kong.Description("Learn and test an adaptive cruise controller that cannot crash."),
 		kong.Vars{"version": cli.Version()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	)
-	if len(args) == 0 {
-		args = []string{"--help"}
+}
+
+func run(args []string) int {
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(1, len(args)):], "--help")
 	}
-	command, err := parser.Parse(args)
+	ctx := cli.Interrupt()
+	command, err := newParser(ctx).Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "headway: %v\nRun \"headway --help\" for usage.\n", err)
+		printError(err, args)
+		fmt.Fprintln(os.Stderr, `Run "headway --help" for usage.`)
 		return exitBadInput
 	}
 
@@ -67,10 +71,10 @@ func run(args []string) int {
 	case errors.Is(err, errFailed):
 		return exitFailed
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
-		fmt.Fprintln(os.Stderr, "headway: interrupted")
+		printError(errors.New("interrupted"), args)
 		return exitInterrupted
 	default:
-		fmt.Fprintln(os.Stderr, "headway:", err)
+		printError(err, args)
 		return exitBadInput
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -16,11 +17,24 @@ type jsonFlag struct {
 	JSON bool `help:"Print one JSON object instead of text."`
 }
 
+// printedJSON says that standard output has had its one object.
+var printedJSON bool
+
 func printJSON[T any](report T) error {
+	printedJSON = true
 	out := json.NewEncoder(os.Stdout)
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
 	return out.Encode(report)
+}
+
+// printError says why a command stopped. One that was asked for JSON, and has no
+// report, still prints an object. The arguments tell, since they may not have parsed.
+func printError(err error, args []string) {
+	fmt.Fprintln(os.Stderr, "headway:", err)
+	if slices.Contains(args, "--json") && !printedJSON {
+		_ = printJSON(map[string]string{"error": err.Error()}) // the exit status says enough
+	}
 }
 
 // printTable prints rows of cells in aligned columns.
