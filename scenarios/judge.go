@@ -35,7 +35,7 @@ var (
 	accelGauge = gauge{"acceleration", " m/s²", func(t sim.Trace, i int) float64 { return t[i].Ego.Accel }}
 	decelGauge = gauge{"deceleration", " m/s²", func(t sim.Trace, i int) float64 { return -t[i].Ego.Accel }}
 	jerkGauge  = gauge{"jerk", " m/s³", func(t sim.Trace, i int) float64 {
-		if i == 0 || t[i].Ego.Speed == 0 {
+		if i == 0 || comesToRest(&t[i-1], &t[i]) {
 			return math.NaN()
 		}
 		return math.Abs(t[i].Ego.Accel-t[i-1].Ego.Accel) / (t[i].Time - t[i-1].Time)
@@ -54,6 +54,11 @@ var (
 		return gap(&t[i]) / max(0, t[i].Ego.Speed-t[i].Lead.Speed)
 	}}
 )
+
+// comesToRest says that the car stops in a step, even if it moves off again before the next row.
+func comesToRest(from, to *sim.Row) bool {
+	return to.Ego.Speed == 0 || from.Command > 0 && from.Ego.Speed+from.Ego.Accel*(to.Time-from.Time) < 0
+}
 
 // gap is infinite on an empty road.
 func gap(r *sim.Row) float64 {

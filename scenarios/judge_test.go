@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -67,6 +68,16 @@ func TestEachLimitPassesAndFailsAtItsValue(t *testing.T) {
 func TestComingToRestIsNoJerk(t *testing.T) {
 	outcome, trace := driveText(t, unshielded(from(0, -1)), "{duration: 9, ego: {speed: 5}, expect: {max_jerk: 2}}")
 	assert.Zero(t, trace[len(trace)-1].Ego.Speed)
+	assert.Empty(t, outcome.Failures)
+
+	stopAndGo := func(obs sim.Observation) float64 {
+		if obs.Time < 5 || obs.Speed > 0.05 {
+			return -1
+		}
+		return 0.05
+	}
+	outcome, trace = driveText(t, unshielded(stopAndGo), "{duration: 6, ego: {speed: 5.02}, expect: {max_jerk: 2}}")
+	assert.False(t, slices.ContainsFunc(trace, func(r sim.Row) bool { return r.Ego.Speed == 0 }), "it rests only between rows")
 	assert.Empty(t, outcome.Failures)
 }
 
