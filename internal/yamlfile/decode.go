@@ -49,7 +49,11 @@ func (n Node) decode(v reflect.Value) error {
 
 	switch v.Kind() {
 	case reflect.Pointer:
-		if n.isNull() && v.Type().Elem().Kind() == reflect.Struct {
+		if inner := v.Type().Elem(); n.isNull() && inner.Kind() == reflect.Struct {
+			// Where {} is valid and means something, nothing could mean that or no key at all.
+			if !slices.ContainsFunc(fieldsOf(inner), func(f field) bool { return f.required }) {
+				return n.mustBe("a mapping, or {}")
+			}
 			return nil
 		}
 		fresh := reflect.New(v.Type().Elem()) // the default may be shared

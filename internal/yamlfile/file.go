@@ -14,7 +14,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -97,6 +99,10 @@ func (n Node) syntaxError(err error, data []byte) error {
 	}
 	n.line = cmp.Or(e.Mark.Line, e.ContextMark.Line, 1)
 	lines := strings.Split(string(data), "\n")
+	if strings.Contains(e.Message, "UTF-8") { // such an error has no line
+		n.line = 1 + max(0, slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }))
+		return n.Errorf("the text is not UTF-8; save the file in that encoding")
+	}
 	for i, line := range lines[:min(n.line, len(lines))] {
 		switch n := (Node{file: n.file, line: i + 1}); {
 		case strings.Contains(line, ":\u00a0"):

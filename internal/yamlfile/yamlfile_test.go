@@ -31,6 +31,7 @@ type Common struct {
 type settings struct {
 	Common `yaml:",inline"`
 	Spare  *car   `yaml:"spare"`
+	Last   *stop  `yaml:"last"`
 	Name   string `yaml:"name"`
 	On     bool   `yaml:"shielded"`
 	Steps  int    `yaml:"steps"`
@@ -58,7 +59,7 @@ func TestSpellingsOfOneFile(t *testing.T) {
 	for _, text := range []string{
 		"car: {max_accel: 3}\nshielded: true\nsteps: 100000\nstops: [{at: 7}]",
 		"\ufeff---\r\nCar:\r\n  Max-Accel: '3'\r\nSHIELDED: On\r\nsteps: 1e5\r\nstops:\r\n- at: 7\r\n---\r\n",
-		"car.max_accel: 3.0\nshielded: yes\nsteps: 100_000\nspare:\nstops: [{<<: {at: 1}, at: 7}]",
+		"car.max_accel: 3.0\nshielded: yes\nsteps: 100_000\nlast:\nstops: [{<<: {at: 1}, at: 7}]",
 		`{"car": {"max_accel": 3}, "shielded": true, "steps": 100000, "stops": [{"<<": [{"at": 7}]}]}`,
 	} {
 		got, err := load(t, text)
@@ -92,6 +93,8 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"car: {lag: inf}":                  "must be a finite number",
 		"car: {lag: 1e999}":                "must be a finite number",
 		"car:\n  lag:":                     "a.yaml:2: car.lag has no value",
+		"spare:":                           "a.yaml:1: spare has no value; it must be a mapping, or {}",
+		"name: a\n# caf\xe9 noir":          "a.yaml:2: the text is not UTF-8",
 		"steps: 1.5":                       "steps must be a whole number",
 		"seed: -1":                         "seed must be a whole number, 0 or more",
 		"shielded: 2":                      "must be true or false",
