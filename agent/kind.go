@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -58,8 +59,11 @@ func Lookup(name string) (Kind, error) {
 		policy, err := DefaultPolicy()
 		return policy.kind(name), err
 	}
-	if _, err := os.Stat(name); err == nil {
+	if info, err := os.Stat(name); err == nil {
 		policy, err := LoadPolicy(name)
+		if err != nil && !info.IsDir() && filepath.Ext(name) != ".json" {
+			err = fmt.Errorf(`%w; a program needs exec:, as in "exec:python3 controller.py"`, err)
+		}
 		return policy.kind(name), err
 	}
 	return Kind{}, fmt.Errorf("unknown controller %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
