@@ -3,37 +3,18 @@ package main
 import (
 	"fmt"
 	"os"
-	"sync/atomic"
+	"strings"
 	"time"
 
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
 	"github.com/headway/headway/agent"
 )
 
 // progress shows how training goes: as a bar on a terminal, and as plain lines in a log.
-type progress struct {
-	steps  int
-	status atomic.Pointer[string]
-	screen *mpb.Progress // nil in a log
-	bar    *mpb.Bar
-}
+type progress struct{ steps int }
 
-func newProgress(dir string, steps int) *progress {
-	fmt.Fprintf(os.Stderr, "Training into %s. Ctrl-C stops and keeps the best policy.\n", dir)
-	p := &progress{steps: steps}
-	p.status.Store(new(""))
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		p.screen = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithRefreshRate(250*time.Millisecond))
-		p.bar = p.screen.AddBar(int64(steps), mpb.BarRemoveOnComplete(),
-			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return *p.status.Load() })))
-	}
-	return p
-}
-
-func (p *progress) show(point agent.Point) {
+func (p progress) show(point agent.Point) {
 	left := "?"
 	if point.Updates > 0 {
 		seconds := point.Seconds * float64(p.steps-point.Updates) / float64(point.Updates)
@@ -42,17 +23,37 @@ func (p *progress) show(point agent.Point) {
 	s := point.Score
 	status := fmt.Sprintf("%s left  safety %s  discomfort %s  tracking %s  collisions %d",
 		left, figure("%.2f", s.Safety), figure("%.2f", s.Discomfort), figure("%.2f", s.Tracking), point.Terminals)
-	if p.screen == nil {
+	if width, ok := lineWidth(); ok {
+		fmt.Fprintf(os.Stderr, "\r%-*.*s", width, width, bar(point.Updates, p.steps, width-len(status))+status)
+	} else {
 		fmt.Fprintf(os.Stderr, "update %d/%d  %s\n", point.Updates, p.steps, status)
-		return
 	}
-	p.status.Store(&status)
-	p.bar.SetCurrent(int64(point.Updates))
 }
 
-func (p *progress) close() {
-	if p.screen != nil {
-		p.bar.Abort(true)
-		p.screen.Wait()
+// close wipes the bar.
+func (progress) close() {
+	if width, ok := lineWidth(); ok {
+		fmt.Fprintf(os.Stderr, "\r%*s\r", width+ctrlCWidth, "")
 	}
+}
+
+// ctrlCWidth is that of the "^C" that a terminal echoes after the bar.
+const ctrlCWidth = 2
+
+// lineWidth returns the columns for a line that never wraps, if there is a terminal.
+func lineWidth() (int, bool) {
+	columns, _, err := term.GetSize(int(os.Stderr.Fd()))
+	if columns == 0 { // a new pseudo-terminal has no size
+		columns = 80
+	}
+	return max(0, columns-ctrlCWidth-1), err == nil
+}
+
+// bar draws done out of total in at most so many columns.
+func bar(done, total, columns int) string {
+	cells := min(columns-len("[] "), 40)
+	if cells < 3 {
+		return ""
+	}
+	return fmt.Sprintf("[%-*s] ", cells, strings.Repeat("=", cells*done/total))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"reflect"
 	"runtime/debug"
 
@@ -15,7 +16,7 @@ import (
 
 type trainCmd struct {
 	Out    string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
-	Resume bool   `help:"Continue the run in --out, with its settings, from its last checkpoint."`
+	Resume bool   `help:"Continue the run in --out (default: the last in runs), with its settings, from its last checkpoint."`
 	cli.SettingsFlags
 	Guard     *agent.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
 	Seed      *uint64      `help:"Seed of all that is random (default: 1)." placeholder:"N"`
@@ -30,6 +31,9 @@ type trainCmd struct {
 }
 
 func (c *trainCmd) Run(ctx context.Context) error {
+	if c.Resume && c.Out == "" {
+		c.Out = rundir.Last()
+	}
 	cfg, err := c.settings()
 	if err != nil {
 		return err
@@ -48,7 +52,10 @@ func (c *trainCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer run.Close()
-	progress := newProgress(run.Dir, cfg.Training.Steps)
+	if !run.Finished() {
+		fmt.Fprintf(os.Stderr, "Training into %s. Ctrl-C stops and keeps the best policy.\n", run.Dir)
+	}
+	progress := progress{cfg.Training.Steps}
 	// The heap is nearly all replay buffer, which costs nothing to scan. By default
 	// garbage could grow to the same size again.
 	debug.SetGCPercent(15)
@@ -67,9 +74,6 @@ func (c *trainCmd) Run(ctx context.Context) error {
 func (c *trainCmd) settings() (agent.Config, error) {
 	if !c.Resume {
 		return c.over(agent.DefaultConfig())
-	}
-	if c.Out == "" {
-		return agent.Config{}, errors.New("--resume needs --out, the run to continue")
 	}
 	stored, err := rundir.ReadConfig(c.Out)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -31,6 +31,7 @@ const (
 	SummaryFile = "summary.json"
 	CurveFile   = "curve.csv"
 
+	runsDir       = "runs" // holds the numbered runs
 	lockFile      = ".lock"
 	checkpointDir = "checkpoints"
 	snapshotDir   = "snapshots"
@@ -93,20 +94,33 @@ type Run struct {
 }
 
 // Create starts a run in dir, which must be new or empty, or else, if dir is "",
-// in the first free one of runs/1, runs/2 and so on.
+// in the next of runs/1, runs/2 and so on.
 func Create(dir string, cfg agent.Config) (*Run, error) {
 	if dir != "" {
 		return open(dir, cfg, checkEmpty)
 	}
-	if err := os.MkdirAll("runs", 0o777); err != nil {
+	if err := os.MkdirAll(runsDir, 0o777); err != nil {
 		return nil, err
 	}
-	for n := 1; ; n++ {
-		dir = filepath.Join("runs", strconv.Itoa(n))
-		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
-			return open(dir, cfg, checkEmpty)
+	for n := lastNumber() + 1; ; n++ { // another process may take a number first
+		if err := os.Mkdir(numbered(n), 0o777); !errors.Is(err, fs.ErrExist) {
+			return open(numbered(n), cfg, checkEmpty)
 		}
 	}
+}
+
+// Last returns the directory that [Create] chose last, or else the one that it will choose first.
+func Last() string { return numbered(max(1, lastNumber())) }
+
+func numbered(n int) string { return filepath.Join(runsDir, strconv.Itoa(n)) }
+
+func lastNumber() (last int) {
+	for _, path := range list(runsDir, "") {
+		if n, err := strconv.Atoi(filepath.Base(path)); err == nil && path == numbered(n) {
+			last = max(last, n)
+		}
+	}
+	return last
 }
 
 // Resume opens the run in dir, which must have these settings, or creates it.
@@ -189,6 +203,12 @@ func Lock(dir string) (*flock.Flock, error) {
 		return nil, fmt.Errorf("%s is in use by another process", dir)
 	}
 	return lock, nil
+}
+
+// Finished says that nothing is left to train.
+func (r *Run) Finished() bool {
+	s, err := ReadSummary(r.Dir)
+	return err == nil && s.Finished
 }
 
 // Close gives the directory up.
