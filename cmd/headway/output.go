@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"
 )
@@ -35,6 +36,23 @@ func printError(err error, args []string) {
 	if slices.Contains(args, "--json") && !printedJSON {
 		_ = printJSON(map[string]string{"error": err.Error()}) // the exit status says enough
 	}
+}
+
+// spare refuses an output that would replace an input, or a scenario that was
+// meant as one, as in "headway test --junit *.yaml".
+func spare(flag, output string, inputs ...string) error {
+	old, err := os.Stat(output)
+	if err != nil || !old.Mode().IsRegular() {
+		return nil
+	}
+	isOld := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, old)
+	}
+	if cli.IsScenario(output) || slices.ContainsFunc(inputs, isOld) {
+		return fmt.Errorf("%s would overwrite %s; name the file to write after it", flag, output)
+	}
+	return nil
 }
 
 // printTable prints rows of cells in aligned columns.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,8 @@ func (c *testCmd) Validate() error {
 	if c.KnownFailures && c.Baseline == "" {
 		return errors.New("--known-failures needs --baseline")
 	}
-	return check.Range("--tolerance", c.Tolerance, 0, 100)
+	inputs := append([]string{c.Baseline}, c.Scenarios...)
+	return cmp.Or(spare("--junit", c.JUnit, inputs...), spare("--report", c.Report, inputs...), check.Range("--tolerance", c.Tolerance, 0, 100))
 }
 
 func (c *testCmd) Run(ctx context.Context) error {

@@ -34,7 +34,7 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains([]string{".yaml", ".yml", ".xosc"}, strings.ToLower(filepath.Ext(path))) {
+	if IsScenario(path) {
 		return nil, fmt.Errorf("%s is a scenario, not a recording; headway run and headway test drive it", path)
 	}
 	rec, err := scenarios.OpenRecording(path, options)
@@ -43,6 +43,11 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	}
 	Tell(rec.Notes)
 	return rec.Drives, nil
+}
+
+// IsScenario says that a file is named as a scenario is, and not as a recording.
+func IsScenario(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".xosc"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // Tell prints notes for the user, apart from any report.
