@@ -19,9 +19,9 @@ import (
 )
 
 type falsifyCmd struct {
-	Out   string        `default:"falsified" help:"Write the worst case into this directory (default: ${default})." placeholder:"DIR"`
-	Steps int           `default:"10000000" help:"Steps to drive, unless a collision comes first (default: ten million)." placeholder:"N"`
-	Time  time.Duration `default:"2m" help:"Stop sooner after this long, as a slow controller needs (default: ${default})." placeholder:"TIME"`
+	Out   string       `default:"falsified" help:"Write the worst case into this directory (default: ${default})." placeholder:"DIR"`
+	Steps int          `default:"10000000" help:"Steps to drive, unless a collision comes first (default: ten million)." placeholder:"N"`
+	Time  cli.Duration `default:"2m" help:"Stop sooner after this long, as a slow controller needs (default: ${default})." placeholder:"TIME"`
 	cli.DriveFlags
 	jsonFlag
 }
@@ -32,12 +32,7 @@ type falsifyReport struct {
 	Command string `json:"command"` // repeats it
 }
 
-func (c *falsifyCmd) Validate() error {
-	if c.Time <= 0 {
-		return &check.Error{Key: "--time", Cause: "must be positive, such as 30s"}
-	}
-	return check.Range("--steps", c.Steps, 1, math.MaxInt32)
-}
+func (c *falsifyCmd) Validate() error { return check.Range("--steps", c.Steps, 1, math.MaxInt32) }
 
 func (c *falsifyCmd) Run(ctx context.Context) error {
 	setup, err := c.Setup()
@@ -47,7 +42,7 @@ func (c *falsifyCmd) Run(ctx context.Context) error {
 	if err := os.MkdirAll(c.Out, 0o777); err != nil { // before the search, not after it
 		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, c.Time)
+	limited, cancel := context.WithTimeout(ctx, time.Duration(c.Time))
 	defer cancel()
 	found, err := setup.Runner().Falsify(limited, c.Steps)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/yamlfile"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
@@ -46,8 +45,8 @@ func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
 // EpisodeFlags are those of every command that drives, but for the controller.
 type EpisodeFlags struct {
 	SettingsFlags
-	Seed     uint64        `default:"1" help:"Seed of all that is random (default: ${default})." placeholder:"N"`
-	Patience time.Duration `default:"10s" help:"Time that an exec: controller has for each answer (default: ${default})." placeholder:"TIME"`
+	Seed     uint64   `default:"1" help:"Seed of all that is random (default: ${default})." placeholder:"N"`
+	Patience Duration `default:"10s" help:"Time that an exec: controller has for each answer (default: ${default})." placeholder:"TIME"`
 }
 
 // DriveFlags are those of a command that drives one controller.
@@ -69,11 +68,8 @@ func (f DriveFlags) Setup() (Setup, error) { return f.SetupFor(f.Controller) }
 
 // SetupFor resolves the flags for the named controller.
 func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
-	if err := check.That(f.Patience > 0, "--patience", "must be positive, such as 30s"); err != nil {
-		return Setup{}, err
-	}
 	setup, err := f.SettingsFlags.SetupFor(controller)
-	setup.Seed, setup.patience = f.Seed, f.Patience
+	setup.Seed, setup.patience = f.Seed, time.Duration(f.Patience)
 	return setup, err
 }
 
