@@ -2,6 +2,7 @@ package sim
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"strconv"
 
@@ -15,6 +16,14 @@ type Measure float64
 
 // Exists says whether there was anything to measure.
 func (m Measure) Exists() bool { return finite.Is(float64(m)) }
+
+// Text formats the measure, or gives a dash if there was nothing to measure.
+func (m Measure) Text(format string) string {
+	if !m.Exists() {
+		return "-"
+	}
+	return fmt.Sprintf(format, float64(m))
+}
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (m Measure) MarshalJSON() ([]byte, error) {
@@ -62,8 +71,8 @@ func (t Trace) Result() Result {
 	return m.Result()
 }
 
-// Following says whether there is a lead that the ego can keep up with.
-func (r *Row) Following() bool { return r.HasLead && r.Lead.Speed < r.SetSpeed }
+// following says whether there is a lead that the ego can keep up with.
+func (r *Row) following() bool { return r.HasLead && r.Lead.Speed < r.SetSpeed }
 
 // Headway returns the benchmark's H, whose target is 2.
 func (r *Row) Headway() float64 { return min(max(2*r.Lead.Gap/r.GapToKeep, 0), 10.01) }
@@ -88,7 +97,7 @@ func (m *Meter) Add(r *Row) {
 	// A request this close to the command only rides the bound.
 	const overruledBy = 1e-3 // m/s²
 
-	a, following := r.Ego.Accel, r.Following()
+	a, following := r.Ego.Accel, r.following()
 	if m.accel2.n == 0 {
 		m.minGap, m.minTTC, m.minH = math.Inf(1), math.Inf(1), math.Inf(1)
 	} else {

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/internal/compare"
-	"github.com/headway/headway/internal/stats"
 )
 
 type compareCmd struct {
@@ -41,13 +39,18 @@ func (c *compareCmd) Run(ctx context.Context) error {
 		}
 		comparison.Add(setup.Kind.Name, results)
 	}
-	if err := c.illustrate(comparison.Controllers); err != nil {
+	if err := c.Plot.save(comparison.Tradeoff); err != nil {
 		return err
+	}
+	if c.Report != "" {
+		if err := comparison.Page().Save(c.Report); err != nil {
+			return err
+		}
 	}
 	if c.JSON {
 		return printJSON(comparison)
 	}
-	return printComparison(comparison.Controllers)
+	return printComparison(&comparison)
 }
 
 // setups gives every controller the settings that the first learned one would get.
@@ -72,63 +75,14 @@ func (c *compareCmd) setups() ([]cli.Setup, error) {
 	return setups, nil
 }
 
-func comparisonTables(entries []compare.Entry) (means, differences [][]string) {
-	means, differences = [][]string{{""}}, [][]string{{"less " + entries[0].Name + ", episode by episode"}}
-	for i, e := range entries {
-		means[0] = append(means[0], e.Name)
-		if i > 0 {
-			differences[0] = append(differences[0], e.Name)
-		}
-	}
-	for _, m := range compare.Metrics {
-		label := m.Label
-		if m.Unit != "" {
-			label += ", " + m.Unit
-		}
-		mean, difference := []string{label}, []string{label}
-		for i, e := range entries {
-			mean = append(mean, meanCell(m, e.Intervals[m.Key]))
-			if i > 0 {
-				difference = append(difference, differenceCell(m, e.Differences[m.Key]))
-			}
-		}
-		means, differences = append(means, mean), append(differences, difference)
-	}
-	return means, differences
-}
-
-func printComparison(entries []compare.Entry) error {
-	means, differences := comparisonTables(entries)
+func printComparison(c *compare.Comparison) error {
+	means, differences := c.Tables()
 	for _, rows := range [][][]string{means, differences} {
 		if err := printTable(rows); err != nil {
 			return err
 		}
 		fmt.Println()
 	}
-	_, err := fmt.Printf("Means of %d episodes, with 95%% confidence intervals. * marks a difference whose interval leaves out 0.\n", entries[0].Episodes)
+	_, err := fmt.Printf("Means of %d episodes, with 95%% confidence intervals. * marks a difference whose interval leaves out 0.\n", c.Controllers[0].Episodes)
 	return err
-}
-
-func meanCell(m compare.Metric, e stats.Estimate) string {
-	switch {
-	case m.IsEvent():
-		return fmt.Sprintf("%.1f (%.1f-%.1f)", 100*e.Mean, 100*e.Low, 100*e.High)
-	case m.Unit == "%":
-		return estimate("%.2f", percent(e))
-	}
-	return estimate("%.3f", e)
-}
-
-func differenceCell(m compare.Metric, e stats.Estimate) string {
-	cell := estimate("%.3f", e)
-	if m.Unit == "%" {
-		cell = estimate("%.2f", percent(e))
-	}
-	if e.Mean.Exists() && !strings.HasPrefix(cell, "-") {
-		cell = "+" + cell
-	}
-	if e.Low > 0 || e.High < 0 {
-		cell += " *"
-	}
-	return cell
 }

@@ -56,7 +56,7 @@ func (c *falsifyCmd) Run(ctx context.Context) error {
 	if report.Path, err = c.save(found); err != nil {
 		return err
 	}
-	report.Command = shellquote.Join(append([]string{"headway", "run", report.Path}, c.Args()...)...)
+	report.Command = shellquote.Join(append([]string{"headway", "run", filepath.ToSlash(report.Path)}, c.Args()...)...)
 	if c.JSON {
 		err = printJSON(report)
 	} else {

@@ -4,10 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/kballard/go-shellquote"
+
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"
@@ -64,9 +68,6 @@ func printTable(rows [][]string) error {
 	return w.Flush()
 }
 
-// figure formats a measure, or a dash if there was nothing to measure.
-var figure = report.Figure
-
 // printScores prints scores side by side, under their names if there are several.
 func printScores(names []string, scores ...sim.Score) error {
 	var rows [][]string
@@ -76,10 +77,25 @@ func printScores(names []string, scores ...sim.Score) error {
 	return printTable(append(rows, report.ScoreRows(scores...)...))
 }
 
-// shellWord quotes text, if need be, for a command that the user may paste.
-func shellWord(text string) string {
-	if !strings.ContainsAny(text, " \t\n'\"$&|;<>()*?[]{}#~!`") {
-		return text
+// printBarrierUse prints what a CAffNet policy's rows did, and nothing for nil.
+func printBarrierUse(use *agent.BarrierUse) error {
+	if use == nil {
+		return nil
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	percent := func(n int) float64 { return 100 * float64(n) / float64(max(1, use.Steps)) }
+	_, err := fmt.Printf("\nBarrier rows changed the command in %.1f%% of the actor's %d steps, by up to %.2f m/s², and were relaxed in %.2f%%.\n",
+		percent(use.Changed), use.Steps, use.MaxChange, percent(use.Relaxed))
+	return err
 }
+
+// timeToCollision leaves out the digits of a time too long to mean anything.
+func timeToCollision(ttc sim.Measure) string {
+	if ttc.Exists() && ttc > 99 {
+		return "> 99 s"
+	}
+	return ttc.Text("%.1f s")
+}
+
+// shellPath spells a path for a command that the user may paste. Slashes, which
+// Windows takes too, need no quoting.
+func shellPath(path string) string { return shellquote.Join(filepath.ToSlash(path)) }

@@ -54,6 +54,11 @@ func (v videoFile) save(ctx context.Context, rate int, build func() *scene.Scene
 	return atomicfile.Write(string(v), func(w io.Writer) error { return build().WriteGIF(ctx, w, rate) })
 }
 
+// tradeoffFlag is embedded by the commands that set controllers against each other.
+type tradeoffFlag struct {
+	Plot plotFile `help:"Plot comfort against tracking, as PNG, SVG or PDF." placeholder:"FILE"`
+}
+
 // pictureFlags are embedded by the commands that drive one episode.
 type pictureFlags struct {
 	Plot  plotFile  `help:"Plot the episode, as PNG, SVG or PDF." placeholder:"FILE"`

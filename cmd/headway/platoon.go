@@ -88,7 +88,7 @@ func (r platoonReport) print() error {
 	if len(r.Cases) > 0 {
 		rows := [][]string{{"case", "collisions", "amplification"}}
 		for _, s := range r.Cases {
-			rows = append(rows, []string{s.Name, fmt.Sprint(s.Collisions), figure("%.3f", s.Amplification)})
+			rows = append(rows, []string{s.Name, fmt.Sprint(s.Collisions), s.Amplification.Text("%.3f")})
 		}
 		if err := printTable(rows); err != nil {
 			return err
@@ -98,13 +98,13 @@ func (r platoonReport) print() error {
 	fmt.Printf("%s: %s\n\n", r.Source, r.Name)
 	rows := [][]string{{"car", "speed swing", "least gap", "most braking"}, {"leader", fmt.Sprintf("%.2f m/s", r.LeaderSwing), "-", "-"}}
 	for i, car := range r.Cars {
-		gap := figure("%.2f m", car.MinGap)
+		gap := car.MinGap.Text("%.2f m")
 		if car.Collision {
 			gap = "collision"
 		}
 		rows = append(rows, []string{fmt.Sprint(i + 1), fmt.Sprintf("%.2f m/s", car.Swing), gap, fmt.Sprintf("%.2f m/s²", car.MaxDecel)})
 	}
 	err := printTable(rows)
-	fmt.Printf("\namplification %s (above 1, the wave grows), collisions %d\n", figure("%.3f", r.Amplification), r.Collisions)
+	fmt.Printf("\namplification %s (above 1, the wave grows), collisions %d\n", r.Amplification.Text("%.3f"), r.Collisions)
 	return err
 }

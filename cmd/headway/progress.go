@@ -22,7 +22,7 @@ func (p progress) show(point agent.Point) {
 	}
 	s := point.Score
 	status := fmt.Sprintf("%s left  safety %s  discomfort %s  tracking %s  collisions %d",
-		left, figure("%.2f", s.Safety), figure("%.2f", s.Discomfort), figure("%.2f", s.Tracking), point.Terminals)
+		left, s.Safety.Text("%.2f"), s.Discomfort.Text("%.2f"), s.Tracking.Text("%.2f"), point.Terminals)
 	if width, ok := lineWidth(); ok {
 		fmt.Fprintf(os.Stderr, "\r%-*.*s", width, width, bar(point.Updates, p.steps, width-len(status))+status)
 	} else {

@@ -77,9 +77,9 @@ func (r runReport) print(controller string) error {
 		rows = append(rows, row)
 	}
 	line("collision", func(r sim.Result) string { return map[bool]string{false: "no", true: "yes"}[r.Collision] })
-	line("least gap", func(r sim.Result) string { return figure("%.2f m", r.MinGap) })
+	line("least gap", func(r sim.Result) string { return r.MinGap.Text("%.2f m") })
 	line("least time to collision", func(r sim.Result) string { return timeToCollision(r.MinTTC) })
-	line("mean time gap", func(r sim.Result) string { return figure("%.2f s", r.MeanTimeGap) })
+	line("mean time gap", func(r sim.Result) string { return r.MeanTimeGap.Text("%.2f s") })
 	line("greatest deceleration", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s²", r.MaxDecel) })
 	line("RMS acceleration", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s²", r.RMSAccel) })
 	line("RMS jerk", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s³", r.RMSJerk) })
@@ -94,23 +94,4 @@ func (r runReport) print(controller string) error {
 	}
 	printRemarks(&r.Outcome)
 	return printBarrierUse(r.Barriers)
-}
-
-// printRemarks prints a case's faults, and any contact that is not one of them.
-func printRemarks(o *scenarios.Outcome) {
-	if o.Impact != nil && (o.Passed || o.Failures[0].Key != "collision") {
-		fmt.Println("    allowed:", o.Impact)
-	}
-	if o.Contradicted != "" {
-		fmt.Printf("    the shield saw an assumption broken, and withdrew its guarantee: %s\n", o.Contradicted)
-	}
-	if o.SideContact != nil {
-		fmt.Printf("    a car alongside touched the ego at %.1f s, which is no collision\n", *o.SideContact)
-	}
-	if o.CutShort != "" {
-		fmt.Printf("    the file's stop trigger ended it before %s, which was due\n", o.CutShort)
-	}
-	for _, fault := range o.Faults() {
-		fmt.Println("   ", fault)
-	}
 }

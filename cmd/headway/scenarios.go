@@ -57,7 +57,10 @@ func (c *scenariosCmd) printFile() error {
 		return err
 	}
 	if c.JSON {
-		return printJSON(map[string]string{"name": c.Name, "yaml": string(text)})
+		return printJSON(struct {
+			Name string `json:"name"`
+			YAML string `json:"yaml"`
+		}{c.Name, string(text)})
 	}
 	_, err = os.Stdout.Write(text)
 	return err

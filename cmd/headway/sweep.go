@@ -68,7 +68,7 @@ func (c *sweepCmd) submit(ctx context.Context, s *sweep.Sweep, program string) e
 		fmt.Printf("Submitted %d runs as job %s.\n", jobs.Tasks, strings.Join(jobs.Arrays, ", "))
 	}
 	_, err = fmt.Printf("Job %s will sum up the runs in %s. To see how far they have come:\n  headway sweep %s --out %s --merge\n",
-		jobs.Merge, s.Dir, shellWord(c.File), shellWord(s.Dir))
+		jobs.Merge, s.Dir, shellPath(c.File), shellPath(s.Dir))
 	return err
 }
 
@@ -77,7 +77,7 @@ func (c *sweepCmd) merge(s *sweep.Sweep) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(results.Write(), c.illustrate(results)); err != nil {
+	if err := errors.Join(results.Write(), c.Plot.save(results.Tradeoff)); err != nil {
 		return err
 	}
 	if c.JSON {
@@ -91,29 +91,13 @@ func (c *sweepCmd) merge(s *sweep.Sweep) error {
 	return err
 }
 
-func sweepTable(r *sweep.Results) [][]string {
-	rows := [][]string{{"variant", "runs", "collisions, %", "safety ↑", "discomfort ↓", "tracking ↓", "collisions in training", "seconds"}}
-	for _, v := range r.Variants {
-		rows = append(rows, []string{
-			v.Name, fmt.Sprintf("%d/%d", v.Seconds.N, len(v.Runs)), estimate("%.2f", percent(v.CollisionRate)),
-			estimate("%.3f", v.Safety), estimate("%.3f", v.Discomfort), estimate("%.3f", v.Tracking),
-			estimate("%.0f", v.TrainingCollisions), estimate("%.1f", v.Seconds),
-		})
-	}
-	return rows
-}
-
 func printSweep(r *sweep.Results) error {
-	if err := printTable(sweepTable(r)); err != nil {
+	if err := printTable(r.Table()); err != nil {
 		return err
 	}
 	fmt.Printf("\nMeans over seeds, ± their 95%% confidence intervals. Tables and curves are in %s.\n", filepath.Clean(r.Dir))
-	for _, v := range r.Variants {
-		for _, run := range v.Runs {
-			if run.Error != "" {
-				fmt.Printf("Left out: %s, seed %d: %s\n", v.Name, run.Seed, run.Error)
-			}
-		}
+	for _, run := range r.LeftOut() {
+		fmt.Println("Left out:", run)
 	}
 	return nil
 }

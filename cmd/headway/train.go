@@ -126,7 +126,7 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 	if err := printScores(nil, s.Eval); err != nil {
 		return err
 	}
-	dir, flags := shellWord(s.Dir), ""
+	dir, flags := shellPath(s.Dir), ""
 	if !cfg.World().Shielded {
 		flags = " --shield off"
 	}

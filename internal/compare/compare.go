@@ -17,43 +17,43 @@ type Comparison struct {
 type Entry struct {
 	Name string `json:"name"`
 	sim.Score
-	// Intervals holds each of [Metrics], by its key.
+	// Intervals holds each metric, by its key.
 	Intervals map[string]stats.Estimate `json:"intervals"`
 	// Differences holds the same less the baseline's, episode by episode. That cancels
 	// the luck of the traffic, which is most of each interval. The baseline has none.
 	Differences map[string]stats.Estimate `json:"differences,omitempty"`
 }
 
-// A Metric is a figure of an episode, to be averaged.
-type Metric struct {
-	Key, Label string
-	// Unit is "%" for a share.
-	Unit string
+// A metric is a figure of an episode, to be averaged.
+type metric struct {
+	key, label string
+	// unit is "%" for a share.
+	unit string
 
 	// Either measure or event is set.
 	measure func(*sim.Result) sim.Measure
 	event   func(*sim.Result) bool
 }
 
-// Metrics lists what is compared.
-var Metrics = []Metric{
-	{Key: "collision_rate", Label: "episodes with a collision", Unit: "%", event: func(r *sim.Result) bool { return r.Collision }},
-	{Key: "safety", Label: "safety (higher is better)", measure: func(r *sim.Result) sim.Measure { return r.Safety }},
-	{Key: "discomfort", Label: "discomfort", measure: func(r *sim.Result) sim.Measure { return r.Discomfort }},
-	{Key: "tracking", Label: "tracking error", measure: func(r *sim.Result) sim.Measure { return r.Tracking }},
-	{Key: "rms_jerk_mps3", Label: "RMS jerk", Unit: "m/s³", measure: func(r *sim.Result) sim.Measure { return sim.Measure(r.RMSJerk) }},
-	{Key: "mean_time_gap_s", Label: "mean time gap", Unit: "s", measure: func(r *sim.Result) sim.Measure { return r.MeanTimeGap }},
-	{Key: "ttc_below_5s", Label: "under 5 s to collision", Unit: "%", event: func(r *sim.Result) bool { return r.MinTTC < 5 }},
-	{Key: "overruled", Label: "steps the shield overruled", Unit: "%", measure: func(r *sim.Result) sim.Measure { return sim.Measure(r.Overruled) }},
-	{Key: "emergency_rate", Label: "episodes with an emergency", Unit: "%", event: func(r *sim.Result) bool { return r.Emergency > 0 }},
+// metrics lists what is compared.
+var metrics = []metric{
+	{key: "collision_rate", label: "episodes with a collision", unit: "%", event: func(r *sim.Result) bool { return r.Collision }},
+	{key: "safety", label: "safety (higher is better)", measure: func(r *sim.Result) sim.Measure { return r.Safety }},
+	{key: "discomfort", label: "discomfort", measure: func(r *sim.Result) sim.Measure { return r.Discomfort }},
+	{key: "tracking", label: "tracking error", measure: func(r *sim.Result) sim.Measure { return r.Tracking }},
+	{key: "rms_jerk_mps3", label: "RMS jerk", unit: "m/s³", measure: func(r *sim.Result) sim.Measure { return sim.Measure(r.RMSJerk) }},
+	{key: "mean_time_gap_s", label: "mean time gap", unit: "s", measure: func(r *sim.Result) sim.Measure { return r.MeanTimeGap }},
+	{key: "ttc_below_5s", label: "under 5 s to collision", unit: "%", event: func(r *sim.Result) bool { return r.MinTTC < 5 }},
+	{key: "overruled", label: "steps the shield overruled", unit: "%", measure: func(r *sim.Result) sim.Measure { return sim.Measure(r.Overruled) }},
+	{key: "emergency_rate", label: "episodes with an emergency", unit: "%", event: func(r *sim.Result) bool { return r.Emergency > 0 }},
 }
 
-// IsEvent says that an episode either has it or not, so that its interval is lopsided.
-func (m Metric) IsEvent() bool { return m.event != nil }
+// isEvent says that an episode either has it or not, so that its interval is lopsided.
+func (m metric) isEvent() bool { return m.event != nil }
 
-func (m Metric) of(r *sim.Result) sim.Measure {
+func (m metric) of(r *sim.Result) sim.Measure {
 	switch {
-	case !m.IsEvent():
+	case !m.isEvent():
 		return m.measure(r)
 	case m.event(r):
 		return 1
@@ -61,8 +61,8 @@ func (m Metric) of(r *sim.Result) sim.Measure {
 	return 0
 }
 
-func (m Metric) estimate(results []sim.Result) stats.Estimate {
-	if !m.IsEvent() {
+func (m metric) estimate(results []sim.Result) stats.Estimate {
+	if !m.isEvent() {
 		return stats.Mean(len(results), func(i int) sim.Measure { return m.of(&results[i]) })
 	}
 	events := 0
@@ -75,15 +75,15 @@ func (m Metric) estimate(results []sim.Result) stats.Estimate {
 // Add enters a controller's results, which are for the same episodes as the first's.
 func (c *Comparison) Add(name string, results []sim.Result) {
 	e := Entry{Name: name, Score: sim.Summarize(results), Intervals: map[string]stats.Estimate{}}
-	for _, m := range Metrics {
-		e.Intervals[m.Key] = m.estimate(results)
+	for _, m := range metrics {
+		e.Intervals[m.key] = m.estimate(results)
 	}
 	if len(c.Controllers) == 0 {
 		c.baseline = results
 	} else {
 		e.Differences = map[string]stats.Estimate{}
-		for _, m := range Metrics {
-			e.Differences[m.Key] = stats.Mean(len(results), func(i int) sim.Measure { return m.of(&results[i]) - m.of(&c.baseline[i]) })
+		for _, m := range metrics {
+			e.Differences[m.key] = stats.Mean(len(results), func(i int) sim.Measure { return m.of(&results[i]) - m.of(&c.baseline[i]) })
 		}
 	}
 	c.Controllers = append(c.Controllers, e)

@@ -24,6 +24,20 @@ type Estimate struct {
 // Margin is half the interval's width.
 func (e Estimate) Margin() sim.Measure { return (e.High - e.Low) / 2 }
 
+// Percent returns a share as a percentage.
+func (e Estimate) Percent() Estimate {
+	e.Mean, e.Low, e.High = 100*e.Mean, 100*e.Low, 100*e.High
+	return e
+}
+
+// Text formats the mean and, if it has one, the margin of its interval.
+func (e Estimate) Text(format string) string {
+	if !e.Margin().Exists() {
+		return e.Mean.Text(format)
+	}
+	return e.Mean.Text(format) + " ± " + e.Margin().Text(format)
+}
+
 // Mean returns Student's interval for those of the n values that exist.
 func Mean(n int, value func(i int) sim.Measure) Estimate {
 	values := make([]float64, 0, n)

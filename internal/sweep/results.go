@@ -8,14 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/rundir"
 	"github.com/headway/headway/internal/stats"
-	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
 )
 
@@ -63,6 +60,8 @@ type Run struct {
 	Dir     string          `json:"dir"`
 	Summary *rundir.Summary `json:"summary,omitempty"`
 	Error   string          `json:"error,omitempty"`
+
+	curve []agent.Point
 }
 
 // Collect reads the runs.
@@ -81,7 +80,8 @@ func (s *Sweep) Collect() (*Results, error) {
 			if summary, curve, err := readRun(run.Dir, t.cfg); err != nil {
 				run.Error = err.Error()
 			} else {
-				run.Summary, summaries, curves = summary, append(summaries, summary), append(curves, curve)
+				run.Summary, run.curve = summary, curve
+				summaries, curves = append(summaries, summary), append(curves, curve)
 			}
 			runs = append(runs, run)
 		}
@@ -153,41 +153,4 @@ func meanCurve(curves [][]agent.Point, episodes int) (mean []Stage) {
 			TrainingCollisions: stats.Mean(n, func(i int) sim.Measure { return sim.Measure(points[i].Terminals) }),
 		})
 	}
-}
-
-// Write writes summary.json, results.csv and curves.csv into the sweep's directory.
-func (r *Results) Write() error {
-	const scores = "collision_rate safety discomfort tracking training_collisions "
-	results := [][]string{header("variant runs failed", scores+"seconds")}
-	curves := [][]string{header("variant updates env_steps seconds", scores+"reward")}
-	for _, v := range r.Variants {
-		name, n := table.TextCell(v.Name), v.Seconds.N
-		results = append(results, v.cells([]string{name, strconv.Itoa(n), strconv.Itoa(len(v.Runs) - n)}, v.TrainingCollisions, v.Seconds))
-		for _, s := range v.Curve {
-			at := []string{name, strconv.Itoa(s.Updates), strconv.Itoa(s.EnvSteps), table.NumberCell(s.Seconds)}
-			curves = append(curves, s.cells(at, s.TrainingCollisions, s.Reward))
-		}
-	}
-	return errors.Join(
-		table.Write(filepath.Join(r.Dir, "results.csv"), results),
-		table.Write(filepath.Join(r.Dir, "curves.csv"), curves),
-		atomicfile.WriteJSON(filepath.Join(r.Dir, "summary.json"), r),
-	)
-}
-
-// header returns the plain columns, and three for each estimate.
-func header(plain, estimates string) []string {
-	names := strings.Fields(plain)
-	for name := range strings.FieldsSeq(estimates) {
-		names = append(names, name, name+"_low", name+"_high")
-	}
-	return names
-}
-
-// cells appends the scores, and then more estimates, to a row.
-func (s Scores) cells(row []string, more ...stats.Estimate) []string {
-	for _, e := range append([]stats.Estimate{s.CollisionRate, s.Safety, s.Discomfort, s.Tracking}, more...) {
-		row = append(row, table.NumberCell(float64(e.Mean)), table.NumberCell(float64(e.Low)), table.NumberCell(float64(e.High)))
-	}
-	return row
 }

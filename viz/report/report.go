@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the template
 	"html/template"
 	"io"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -72,3 +73,11 @@ func (p Page) Write(w io.Writer) error { return pageTemplate().Execute(w, p) }
 
 // Save writes the page to a file, atomically.
 func (p Page) Save(path string) error { return atomicfile.Write(path, p.Write) }
+
+// Count returns a fact that is good if it is zero, and otherwise bad.
+func Count(label string, n int) Fact {
+	if n > 0 {
+		return Fact{label, strconv.Itoa(n), Bad}
+	}
+	return Fact{label, "0", Good}
+}

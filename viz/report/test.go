@@ -118,7 +118,7 @@ func (a *Album) section(title string, cases []scenarios.Outcome, room *int) Sect
 	for i := 0; i < len(cases) && listed < listedBytes; i++ {
 		o := &cases[i]
 		part := Section{Title: fmt.Sprintf("%.300s", o.Name), Tone: Bad, Points: o.Faults(), Text: fmt.Sprintf(
-			"%.300s · least gap %s · most braking %.2f m/s² · RMS jerk %.2f m/s³", o.Source, Figure("%.2f m", o.MinGap), o.MaxDecel, o.RMSJerk)}
+			"%.300s · least gap %s · most braking %.2f m/s² · RMS jerk %.2f m/s³", o.Source, o.MinGap.Text("%.2f m"), o.MaxDecel, o.RMSJerk)}
 		if len(part.Points) == 0 {
 			part.Tone, part.Folded = Good, true
 			if o.Impact != nil {
@@ -156,7 +156,7 @@ func bySource(r scenarios.Report) [][]string {
 		}
 		rows = append(rows, []string{
 			fmt.Sprintf("%.120s", cases[0].Source), strconv.Itoa(passed), strconv.Itoa(len(cases) - passed),
-			Figure("%.2f m", gap), fmt.Sprintf("%.2f m/s²", decel),
+			gap.Text("%.2f m"), fmt.Sprintf("%.2f m/s²", decel),
 		})
 	}
 	return rows
