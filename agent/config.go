@@ -61,8 +61,8 @@ func Preset(name string) (Config, error) {
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
 		// The benchmark's tracking and discomfort, and a margin for its safety.
 		cfg.Reward = Reward{
-			Kind: SmoothReward, Gap: 1, Far: 10, Anticipation: 3, Close: 12, Margin: 0.16,
-			Accel: 1.16, Jerk: 0.58, Crash: 10,
+			Kind: SmoothReward, Gap: 1, Far: 10, Anticipation: 3, Close: 30, Margin: 0.17,
+			Accel: 1.2, Jerk: 0.6, Crash: 10,
 		}
 		t := &cfg.Training
 		t.Discount, t.Polyak, t.Huber, t.ValueKnee = 0.99, 0.003, 0.01, 0.03
