@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 
 	"github.com/headway/headway/scenarios/openscenario"
@@ -36,6 +34,8 @@ func readRecording(path string, options Options) (Set, error) {
 	}}, nil
 }
 
+var _ story = (*openscenario.Scenario)(nil)
+
 func readOpenSCENARIO(path string, options Options) (Set, error) {
 	file, err := openscenario.Open(path)
 	if errors.Is(err, openscenario.ErrCatalog) {
@@ -63,34 +63,4 @@ func readOpenSCENARIO(path string, options Options) (Set, error) {
 			return first // which is built already
 		}}, nil
 	}}, nil
-}
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// apply overwrites the settings for which the controls have a value.
-func (c Controls) apply(setSpeed, timeGap *float64) {
-	if c.SetSpeed != nil {
-		*setSpeed = float64(*c.SetSpeed)
-	}
-	if c.TimeGap != nil {
-		*timeGap = float64(*c.TimeGap)
-	}
-}
-
-// adjust gives the scripted cases of a set the options' controls. The other readers take them themselves.
-func (o Options) adjust(set Set) Set {
-	build := set.Case
-	set.Case = func(i int) (Case, error) {
-		c, err := build(i)
-		traffic := c.Traffic
-		c.Traffic = func() sim.Traffic {
-			t := traffic()
-			if s, ok := t.(*script); ok {
-				s.preferred = o.Controls
-			}
-			return t
-		}
-		return c, err
-	}
-	return set
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/headway/headway/scenarios/recording"
+	"github.com/headway/headway/sim"
 )
 
 // Options say how to read files that leave something open.
@@ -113,3 +114,23 @@ func openEach(names []string, open func(string) (Set, error)) (Set, error) {
 	}
 	return Join(sets...), nil
 }
+
+// adjust gives the scripted cases of a set the options' controls. The other readers take them themselves.
+func (o Options) adjust(set Set) Set {
+	build := set.Case
+	set.Case = func(i int) (Case, error) {
+		c, err := build(i)
+		traffic := c.Traffic
+		c.Traffic = func() sim.Traffic {
+			t := traffic()
+			if s, ok := t.(*script); ok {
+				s.preferred = o.Controls
+			}
+			return t
+		}
+		return c, err
+	}
+	return set
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

@@ -135,6 +135,8 @@ func (l *lineUp) Scene(time float64, ego sim.Ego) sim.Scene {
 	return l.Traffic.Scene(time, ego)
 }
 
+func (l *lineUp) Err() error { return faultOf(l.Traffic) }
+
 // A wake is the traffic behind a car that has driven already, with its driver's settings.
 type wake struct {
 	ahead sim.Trace

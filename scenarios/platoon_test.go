@@ -77,3 +77,14 @@ func TestPlatoonEndsAtACollision(t *testing.T) {
 	_, err = unshielded(coast).Platoon(caseOfText(t, "{duration: 1, ego: {speed: 1}}"), 3)
 	assert.ErrorContains(t, err, "a platoon needs a leader")
 }
+
+// faulty is traffic that has met a fault in its file.
+type faulty struct{ sim.Traffic }
+
+func (faulty) Err() error { return assert.AnError }
+
+func TestPlatoonReportsAFaultOfItsTraffic(t *testing.T) {
+	c := scenarios.Case{Traffic: func() sim.Traffic { return faulty{sim.Paper.Traffic(1)} }}
+	_, err := shielded(t, "idm").Platoon(c, 2)
+	assert.ErrorIs(t, err, assert.AnError)
+}

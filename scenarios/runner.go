@@ -44,10 +44,18 @@ type Outcome struct {
 	Worse []string `json:"worse,omitempty"`
 }
 
-// A SideWatcher is traffic that knows of cars beside the ego.
-type SideWatcher interface {
-	// SideContact returns when one first touched the ego since the start, in s.
+// A story is traffic that can end in ways of its own, as OpenSCENARIO's does.
+type story interface {
 	SideContact() (time float64, touched bool)
+	CutShort() string
+}
+
+// faultOf returns the error that ended the traffic, if it is of a kind that can have one.
+func faultOf(traffic sim.Traffic) error {
+	if fallible, ok := traffic.(interface{ Err() error }); ok {
+		return fallible.Err()
+	}
+	return nil
 }
 
 // Drive drives one case.
@@ -145,10 +153,7 @@ func (w *worker) record(traffic sim.Traffic, seed uint64) error {
 	w.trace = w.trace[:0]
 	w.episode.Reset(traffic, seed)
 	err := w.episode.Drive(w.controller, func(row *sim.Row) { w.trace = append(w.trace, *row) })
-	if fallible, ok := traffic.(interface{ Err() error }); ok && err == nil {
-		err = fallible.Err()
-	}
-	return err
+	return cmp.Or(err, faultOf(traffic))
 }
 
 func (w *worker) drive(c Case) (Outcome, error) {
@@ -161,13 +166,11 @@ func (w *worker) drive(c Case) (Outcome, error) {
 	}
 
 	o := Outcome{Name: c.Name, Source: c.Source, Result: w.trace.Result(), Failures: []Failure{}}
-	if watcher, ok := traffic.(SideWatcher); ok {
-		if time, touched := watcher.SideContact(); touched {
+	if s, ok := traffic.(story); ok {
+		o.CutShort = s.CutShort()
+		if time, touched := s.SideContact(); touched {
 			o.SideContact = &time
 		}
-	}
-	if story, ok := traffic.(interface{ CutShort() string }); ok {
-		o.CutShort = story.CutShort()
 	}
 	if o.Collision {
 		impact, err := studyImpact(w.cfg, c.Traffic(), w.trace, w.Seed)

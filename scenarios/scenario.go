@@ -118,6 +118,16 @@ func (s *Scenario) eventOrder() []int {
 	return order
 }
 
+// apply overwrites the settings for which the controls have a value.
+func (c Controls) apply(setSpeed, timeGap *float64) {
+	if c.SetSpeed != nil {
+		*setSpeed = float64(*c.SetSpeed)
+	}
+	if c.TimeGap != nil {
+		*timeGap = float64(*c.TimeGap)
+	}
+}
+
 func (c Controls) validate() error {
 	return cmp.Or(speedIfSet("set_speed", c.SetSpeed), ifSet("time_gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap))
 }
