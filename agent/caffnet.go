@@ -12,11 +12,8 @@ import (
 	"github.com/headway/headway/td3"
 )
 
-// CAffNet is the guard that keeps two barrier rows as well as the safe interval.
-const CAffNet Guard = "caffnet"
-
-// CAffNetSettings describe that guard. Its actor proposes a command and a decay
-// rate for the barriers, and the guard corrects the pair.
+// CAffNetSettings describe the guard [CAffNet]. Its actor proposes a command and a
+// decay rate for the barriers, and the guard corrects the pair.
 type CAffNetSettings struct {
 	// Barriers define the rows.
 	Barriers safety.Barriers `json:"barriers" yaml:"barriers"`

@@ -26,9 +26,14 @@ const answer = `echo '{"accel_mps2":-0.25}'`
 // shellController runs a script that has first left a child running. When the test
 // ends, neither may be alive: both hold a pipe open, which must then come to its end.
 func shellController(t *testing.T, script string, o Options) *program {
+	return shellControllerAfter(t, ":", script, o)
+}
+
+// shellControllerAfter returns only once a first command has run, however slow the machine.
+func shellControllerAfter(t *testing.T, first, script string, o Options) *program {
 	fifo := filepath.Join(t.TempDir(), "alive")
 	require.NoError(t, syscall.Mkfifo(fifo, 0o600))
-	kind, err := Lookup("exec:" + shellquote.Join("sh", "-c", `exec 3>"$0"; sleep 60 >/dev/null </dev/null & `+script, fifo))
+	kind, err := Lookup("exec:" + shellquote.Join("sh", "-c", first+`; exec 3>"$0"; sleep 60 >/dev/null </dev/null & `+script, fifo))
 	require.NoError(t, err)
 	c, err := kind.New(o)
 	require.NoError(t, err)
@@ -94,7 +99,7 @@ func TestProgramFaultsAreExplained(t *testing.T) {
 			if strings.HasSuffix(script, "sleep 60") && !strings.HasPrefix(script, "read") {
 				o.Patience = 500 * time.Millisecond
 			}
-			c := shellController(t, `echo "its own words" >&2; `+script, o)
+			c := shellControllerAfter(t, `echo "its own words" >&2`, script, o)
 			_, err := c.Accel(sim.Observation{})
 			require.ErrorContains(t, err, want)
 			assert.True(t, strings.HasSuffix(err.Error(), "\n  its own words"), err)

@@ -12,6 +12,8 @@ type Guard string
 const (
 	// Polytope is ConstraintNet's guard: a point between the safe interval's ends.
 	Polytope Guard = "polytope"
+	// CAffNet keeps two barrier rows as well as the safe interval.
+	CAffNet Guard = "caffnet"
 	// Clip is a plain actor over the car's whole range, which the shield clamps.
 	Clip Guard = "clip"
 	// Unguarded is the same actor, trained with the shield off.

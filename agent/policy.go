@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"context"
+
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/nn/guard"
 	"github.com/headway/headway/sim"
@@ -47,4 +49,19 @@ func (c *learned) Accel(obs sim.Observation) (float64, error) {
 	}
 	request, _ := guard.Interval(float64(c.actor.Predict(c.features[:])[0]), c.choice.Low, c.choice.High)
 	return request, nil
+}
+
+// Score drives the policy through the series of episodes that the seed names,
+// under the settings with which it was trained.
+func (p *Policy) Score(ctx context.Context, episodes int, seed uint64) (sim.Score, error) {
+	results, err := p.batch(episodes, seed).Run(ctx)
+	return sim.Summarize(results), err
+}
+
+func (p *Policy) batch(episodes int, seed uint64) sim.Batch {
+	return sim.Batch{
+		Config: p.Config.World(), Episodes: episodes, Seed: seed, Threads: p.Config.Training.Threads,
+		Traffic:    p.Config.Traffic.Series(seed),
+		Controller: func() (sim.Controller, error) { return p.Controller(), nil },
+	}
 }

@@ -151,18 +151,3 @@ func (t *Trainer) validate(ctx context.Context, p *Policy) (score sim.Score, mea
 	}
 	return score, meanReward, err
 }
-
-// Score drives the policy through the series of episodes that the seed names,
-// under the settings with which it was trained.
-func (p *Policy) Score(ctx context.Context, episodes int, seed uint64) (sim.Score, error) {
-	results, err := p.batch(episodes, seed).Run(ctx)
-	return sim.Summarize(results), err
-}
-
-func (p *Policy) batch(episodes int, seed uint64) sim.Batch {
-	return sim.Batch{
-		Config: p.Config.World(), Episodes: episodes, Seed: seed, Threads: p.Config.Training.Threads,
-		Traffic:    p.Config.Traffic.Series(seed),
-		Controller: func() (sim.Controller, error) { return p.Controller(), nil },
-	}
-}

@@ -99,7 +99,7 @@ func (cuttingIn) Scene(time float64, ego sim.Ego) sim.Scene {
 func TestNoRowIsGuaranteedBehindAnUnseenLead(t *testing.T) {
 	cfg := sim.RealisticConfig()
 	cfg.Flaws.SensorDelay = 0.3
-	trace, err := sim.Run(cfg, cuttingIn{}, pressing{}, 0)
+	trace, err := sim.Run(cfg, cuttingIn{}, floored, 0)
 	require.NoError(t, err)
 	for i, r := range trace {
 		want := safety.NoReason

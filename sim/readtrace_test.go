@@ -11,15 +11,9 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// pressing asks for full throttle, so that the shield has work to do.
-type pressing struct{}
-
-func (pressing) Reset()                                 {}
-func (pressing) Accel(sim.Observation) (float64, error) { return 4, nil }
-
 func pressedTrace(t *testing.T, seed uint64) (sim.Trace, string) {
 	t.Helper()
-	trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(seed), pressing{}, seed)
+	trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(seed), floored, seed)
 	require.NoError(t, err)
 	var file strings.Builder
 	require.NoError(t, trace.WriteCSV(&file))
@@ -94,7 +88,7 @@ func TestFullThrottleComesUpToTheSafeGapButNotInside(t *testing.T) {
 	}{{sim.DefaultConfig(), 1e-6, 0.1}, {sim.RealisticConfig(), 3, 1}} {
 		safeGap, leastSpare := c.cfg.SafeGap(), math.Inf(1)
 		for seed := range uint64(40) {
-			trace, err := sim.Run(c.cfg, sim.Everyday.Traffic(seed), pressing{}, seed)
+			trace, err := sim.Run(c.cfg, sim.Everyday.Traffic(seed), floored, seed)
 			require.NoError(t, err)
 			for _, r := range trace {
 				if r.Guaranteed && r.HasLead {

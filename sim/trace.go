@@ -2,6 +2,7 @@ package sim
 
 import (
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/headway/headway/safety"
@@ -22,8 +23,27 @@ type Row struct {
 // Collision says whether the ego touches its lead.
 func (r *Row) Collision() bool { return r.HasLead && r.Lead.Gap <= 0 }
 
+// LeadChanged says whether the lead is another car than in the row before, or has
+// appeared or gone.
+func (r *Row) LeadChanged(before *Row) bool {
+	return r.HasLead != before.HasLead || r.HasLead && r.Lead.ID != before.Lead.ID
+}
+
+// CutIn says whether a car has come between the ego and its lead of the row
+// before. Any other change of lead is a cut-out.
+func (r *Row) CutIn(before *Row) bool {
+	return r.HasLead && r.LeadChanged(before) && (!before.HasLead || r.Lead.Gap < before.Lead.Gap)
+}
+
 // A Trace is an episode's rows, from time 0 to its end.
 type Trace []Row
+
+// Shielded says whether the trace shows any sign of a shield.
+func (t Trace) Shielded() bool {
+	return slices.ContainsFunc(t, func(r Row) bool {
+		return r.Guaranteed || r.Mode == safety.Recover || r.Mode == safety.Normal && r.Low < r.High && r.Interval != t[len(t)-1].Interval
+	})
+}
 
 // traceHeader names the columns of a trace file. Those after "guaranteed" are
 // optional for a reader.

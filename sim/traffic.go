@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -46,59 +45,4 @@ type Lead struct {
 	Gap   float64 // m; zero or less is a collision
 	Speed float64 // m/s
 	Accel float64 // m/s², from this instant on
-}
-
-// BrakeInFull returns the least gap, in m, that full braking from now on leaves
-// behind a lead that holds its acceleration. If they touch, it returns 0 and the
-// closing speed at impact, in m/s. A car with flaws has the worst lag and grade
-// declared, and until braking could first act it gets the highest commands that
-// can be on their way.
-func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
-	params := c.Flaws.Gripping(c.Vehicle)
-	params.Lag += c.Flaws.LagSpread
-	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), c.NoticeSteps(lead)+params.Steps(c.Flaws.DeadTime)
-	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
-	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
-		if ego.Speed == 0 && wait <= 0 {
-			return leastGap, 0
-		}
-		u := full
-		if wait--; wait >= 0 {
-			u = c.highestCommand(&car, ego)
-		}
-		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)
-	}
-	return 0, max(0, ego.Speed-ahead.Speed)
-}
-
-// GapUsed returns the most by which the gap shrinks, in m, under [Config.BrakeInFull]
-// behind a lead that is far enough ahead. It ignores the lead's own gap.
-func (c *Config) GapUsed(ego vehicle.State, lead Lead) float64 {
-	const far = 1e4 // m
-	lead.Gap = far
-	least, _ := c.BrakeInFull(ego, lead)
-	return far - least
-}
-
-// highestCommand bounds what acts on the car in a state, in m/s², whatever lies ahead.
-func (c *Config) highestCommand(car *vehicle.Model, ego vehicle.State) float64 {
-	if !c.Shielded {
-		return car.MaxAccel + c.Flaws.Pull()
-	}
-	set := &c.Shield
-	allowed := safety.Interval{Low: -set.Braking.At(ego.Speed), High: set.Accel.At(ego.Speed)}
-	return allowed.Clamp(ego.Accel + set.Jerk.At(ego.Speed)*car.Step/car.Response())
-}
-
-// NoticeSteps returns the most steps that the declared sensors take to show a new
-// lead and, if it brakes, its braking. Where that is not measured, the change of
-// speed must first outgrow the noise.
-func (c *Config) NoticeSteps(lead Lead) int {
-	const longest = 0.5 // s; braking that takes longer to show is too slight to matter
-	car, f := &c.Vehicle, &c.Flaws
-	steps := car.Steps(f.SensorDelay) + car.Steps(f.Dropout)
-	if f.EstimateLeadAccel && lead.Accel < 0 {
-		steps += car.Steps(min(longest, 1.5*car.Step+2*f.SpeedNoise/-lead.Accel))
-	}
-	return steps
 }

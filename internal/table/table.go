@@ -128,6 +128,12 @@ func split(line string, separator rune) []string {
 	return cells
 }
 
+// Prepend names a first column that the header leaves out. Call it before Next.
+func (r *Reader) Prepend(name string) {
+	r.Header = slices.Insert(r.Header, 0, name)
+	r.width++
+}
+
 // Next moves to the next row that is not empty. After the last, or a fault that
 // [Reader.Err] then gives, it returns false.
 func (r *Reader) Next() bool {

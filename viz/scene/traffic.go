@@ -17,13 +17,14 @@ func (w road) lead(bumper float64, lead sim.Lead, ink color.NRGBA) sprite {
 	}
 }
 
+const (
+	slide  = 1.1 // s from the lane's edge to the middle of either lane
+	linger = 3.0 // s for which a car shows before and after it leads
+)
+
 // leads draws the lead, and the cars that have just been or are about to be it.
 // A trace knows a car only while it leads; before and after, it holds its speed.
 func (f frame) leads(w road, bumper float64, c *car, now *sim.Row) {
-	const (
-		slide  = 1.1 // s from the lane's edge to the middle of either lane
-		linger = 3.0 // s for which a car shows before and after it leads
-	)
 	// The changes cut the trace into stretches, each with one lead or none.
 	stretch := func(time float64) int { return sort.SearchInts(c.changes, c.index(time)+1) }
 	var sprites []sprite
@@ -35,45 +36,9 @@ func (f frame) leads(w road, bumper float64, c *car, now *sim.Row) {
 		if k < len(c.changes) {
 			last = c.changes[k] - 1
 		}
-		if !c.Trace[first].HasLead {
-			continue
+		if c.Trace[first].HasLead {
+			sprites = append(sprites, f.passing(w, bumper, c, now, first, last))
 		}
-		since, until := math.Inf(1), math.Inf(1) // s since it became the lead, and until it stops
-		var cutsIn, cutsOut bool
-		if first > 0 {
-			since, cutsIn = now.Time-c.Trace[first].Time, c.Trace[first].CutIn(&c.Trace[first-1])
-		}
-		if last+1 < len(c.Trace) {
-			until, cutsOut = c.Trace[last+1].Time-now.Time, !c.Trace[last+1].CutIn(&c.Trace[last])
-		}
-
-		lead := now.Lead
-		if since < -instant {
-			lead = coast(&c.Trace[first], now)
-		} else if until <= instant {
-			lead = coast(&c.Trace[last], now)
-		}
-		s := w.lead(bumper, lead, traffic)
-		s.faded = ease(-min(since, until), linger-1.2, linger)
-		// It comes from the left lane, and leaves for the right one.
-		offset := func(later float64) (lanes float64) {
-			if f.Live { // nothing is known ahead, so most of the move comes after
-				later -= 0.6 * slide
-			}
-			if cutsIn {
-				lanes -= ease(since+later, slide, -slide)
-			}
-			if cutsOut {
-				lanes += ease(until-later, slide, -slide)
-			}
-			return lanes
-		}
-		s.at.Y += offset(0) * w.lane
-		s.yaw = offset(0.1) - offset(-0.1)
-		if lead.Gap < 0 && (since < 0 || until < 0) { // alongside, in the next lane
-			s.at.X += lead.Gap * w.perMetre
-		}
-		sprites = append(sprites, s)
 	}
 
 	// Cars are longer than the scale would have them, so one that is nearly in
@@ -88,6 +53,46 @@ func (f frame) leads(w road, bumper float64, c *car, now *sim.Row) {
 		}
 		f.car(*s)
 	}
+}
+
+// passing returns the car that leads from one row to another, where it is now.
+func (f frame) passing(w road, bumper float64, c *car, now *sim.Row, first, last int) sprite {
+	since, until := math.Inf(1), math.Inf(1) // s since it became the lead, and until it stops
+	var cutsIn, cutsOut bool
+	if first > 0 {
+		since, cutsIn = now.Time-c.Trace[first].Time, c.Trace[first].CutIn(&c.Trace[first-1])
+	}
+	if last+1 < len(c.Trace) {
+		until, cutsOut = c.Trace[last+1].Time-now.Time, !c.Trace[last+1].CutIn(&c.Trace[last])
+	}
+
+	lead := now.Lead
+	if since < -instant {
+		lead = coast(&c.Trace[first], now)
+	} else if until <= instant {
+		lead = coast(&c.Trace[last], now)
+	}
+	s := w.lead(bumper, lead, traffic)
+	s.faded = ease(-min(since, until), linger-1.2, linger)
+	// It comes from the left lane, and leaves for the right one.
+	offset := func(later float64) (lanes float64) {
+		if f.Live { // nothing is known ahead, so most of the move comes after
+			later -= 0.6 * slide
+		}
+		if cutsIn {
+			lanes -= ease(since+later, slide, -slide)
+		}
+		if cutsOut {
+			lanes += ease(until-later, slide, -slide)
+		}
+		return lanes
+	}
+	s.at.Y += offset(0) * w.lane
+	s.yaw = offset(0.1) - offset(-0.1)
+	if lead.Gap < 0 && (since < 0 || until < 0) { // alongside, in the next lane
+		s.at.X += lead.Gap * w.perMetre
+	}
+	return s
 }
 
 // coast returns the lead of a row as the ego would see it now, had it held its speed.

@@ -16,7 +16,7 @@ import (
 func versions[T interface{ Run(string, func(T)) bool }](t T, test func(T, *rand.Rand)) {
 	defer func(best *simd) { active = best }(active)
 	for _, active = range append(supported(), nil) {
-		t.Run(Name(), func(t T) { test(t, rand.New(rand.NewPCG(1, 1))) })
+		t.Run(activeName(), func(t T) { test(t, rand.New(rand.NewPCG(1, 1))) })
 	}
 }
 
@@ -247,4 +247,12 @@ func BenchmarkProduct(b *testing.B) {
 			}
 		}
 	})
+}
+
+// activeName names the instruction set in use.
+func activeName() string {
+	if active == nil {
+		return "plain Go"
+	}
+	return active.name
 }

@@ -30,11 +30,3 @@ type (
 
 // active is the fastest assembly that this processor runs, or nil for plain Go.
 var active = append(supported(), nil)[0]
-
-// Name names the instruction set in use.
-func Name() string {
-	if active == nil {
-		return "plain Go"
-	}
-	return active.name
-}
