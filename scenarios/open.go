@@ -91,6 +91,10 @@ func openDirectory(dir string, options Options) (Set, error) {
 		return Set{}, err
 	}
 	if len(paths) == 0 {
+		// After "test ncap --traces ncap", the name must still mean the suite.
+		if _, err := findBuiltIns(dir); err == nil && !strings.HasSuffix(dir, "/") {
+			return openBuiltIn(dir)
+		}
 		paths = fallbacks
 	}
 	return openEach(paths, func(path string) (Set, error) {
