@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/recording"
@@ -39,10 +40,20 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	}
 	rec, err := scenarios.OpenRecording(path, options)
 	if err != nil {
-		return nil, err
+		return nil, blameRun(err, path)
 	}
 	Tell(rec.Notes)
 	return rec.Drives, nil
+}
+
+// blameRun explains a failure to read the paths as traffic, if one is a training run.
+func blameRun(err error, paths ...string) error {
+	for _, path := range paths {
+		if _, missing := os.Stat(filepath.Join(path, agent.PolicyFileName)); err != nil && missing == nil {
+			return fmt.Errorf("%w\nTo drive with the policy in %s, put --controller before it", err, path)
+		}
+	}
+	return err
 }
 
 // IsScenario says that a file is named as a scenario is, and not as a recording.

@@ -17,7 +17,7 @@ func (f FileFlags) Open(names ...string) (scenarios.Set, error) {
 	}
 	set, err := scenarios.OpenAll(names, options)
 	Tell(set.Notes)
-	return set, err
+	return set, blameRun(err, names...)
 }
 
 // CaseFlags are those of a command that drives one case of a file.
