@@ -5,8 +5,9 @@
 // formats are printed, and copies the constants of package safety. Run
 // "go generate" here after changing either; a test fails until then.
 //
-// The shield alone exists twice. The files under c/ follow those of package
-// safety function by function, and a differential test ties them together.
+// The shield and the CAffNet guard exist twice. The files under c/ follow those of
+// package safety function by function, caffnet.go restates the guard without
+// branches, and differential tests tie each to its original.
 package export
 
 //go:generate go run ./gen
