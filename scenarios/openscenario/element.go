@@ -27,6 +27,16 @@ func (e element) fail(format string, args ...any) {
 // refuse fails on an element that could change the motion and is not supported.
 func (e element) refuse() { e.fail("%s is not supported", e.name) }
 
+// holds says whether an element of that name lies anywhere within.
+func (e element) holds(name string) bool {
+	for child := range e.children() {
+		if child.name == name || child.holds(name) {
+			return true
+		}
+	}
+	return false
+}
+
 // children yields the child elements that have one of the names, or all if none is given.
 func (e element) children(names ...string) iter.Seq[element] {
 	return func(yield func(element) bool) {

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/sim"
 )
 
 // ErrConstraint is in the error for a parameter whose value its declaration
@@ -74,7 +73,7 @@ func (f *File) Scenario(i int) (*Scenario, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
-	return &Scenario{SetSpeed: w.ego.Speed, TimeGap: sim.DefaultTimeGap, world: w, rebuild: func() *world { return f.build(assigned) }}, nil
+	return &Scenario{SetSpeed: w.ego.Speed, world: w, rebuild: func() *world { return f.build(assigned) }}, nil
 }
 
 // A cache reads each path once.

@@ -1,6 +1,7 @@
 package openscenario
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/headway/headway/sim"
@@ -20,11 +21,13 @@ const (
 // A Scenario is one combination of a [File], as [sim.Traffic].
 type Scenario struct {
 	SetSpeed float64 // m/s; at first, the ego's starting speed
-	TimeGap  float64 // s; at first, [sim.DefaultTimeGap]
+	TimeGap  float64 // s; at first 0, which leaves it to the file
 
 	world   *world
 	rebuild func() *world
 
+	spacing sim.Spacing
+	timeGap float64 // s, as driven
 	origin  float64 // m, the ego's first s
 	touched bool
 	stopped bool // by the storyboard's stop trigger
@@ -62,6 +65,7 @@ func (s *Scenario) Start(cfg *sim.Config) vehicle.State {
 	}
 	w := s.world
 	w.step, s.origin, s.touched = cfg.Vehicle.Step, w.ego.Position, false
+	s.spacing = cfg.Spacing
 	w.storyboard.arm()
 	w.storyboard.state = running
 	for _, story := range w.storyboard.parts {
@@ -93,14 +97,28 @@ func (s *Scenario) Scene(time float64, ego sim.Ego) sim.Scene {
 	}
 	s.stopped = w.storyboard.stop.fires(time)
 
-	scene := sim.Scene{SetSpeed: s.SetSpeed, TimeGap: s.TimeGap, Manual: w.manual}
+	scene := sim.Scene{SetSpeed: s.SetSpeed, Manual: w.manual}
 	s.locateObjects()
 	if lead := s.findLead(); lead != nil {
 		scene.HasLead = true
 		scene.Lead = sim.Lead{ID: lead.id, Gap: w.ego.gapTo(lead), Speed: lead.Speed, Accel: lead.Accel}
 	}
+	if time == 0 {
+		s.timeGap = cmp.Or(s.TimeGap, s.impliedTimeGap(&scene))
+	}
+	scene.TimeGap = s.timeGap
 	scene.Last = s.stopped || s.touched || w.err != nil || s.settled(&scene) || time >= maxDuration-rounding
 	return scene
+}
+
+// impliedTimeGap returns the default time gap, in s, unless dropping back to it
+// could end the test before it begins. The ego then keeps the gap that it starts at.
+func (s *Scenario) impliedTimeGap(first *sim.Scene) float64 {
+	speed := s.world.ego.Speed
+	if !s.world.paced || !first.HasLead || speed == 0 || math.Abs(first.Lead.Speed-speed) > speedBand {
+		return sim.DefaultTimeGap
+	}
+	return min(max((first.Lead.Gap-s.spacing.Gap(speed, 0))/speed, sim.MinTimeGap), sim.DefaultTimeGap)
 }
 
 // locateObjects notes which objects are in the ego's path. One stays ahead, once

@@ -106,3 +106,23 @@ func TestAnEarlyStopNamesTheEventThatItCutOff(t *testing.T) {
 		assert.Equal(t, want, scenario.CutShort())
 	}
 }
+
+func TestTheEgoKeepsItsGapWhereDroppingBackWouldStopTheFile(t *testing.T) {
+	slower := whenEgo(`<RelativeSpeedCondition entityRef="Other" rule="lessThan" value="-1"/>`)
+	for name, c := range map[string]struct {
+		sketch
+		chosen, want float64
+	}{
+		"close":        {sketch{other: beside(0, 28) + setSpeed(20), stop: slower}, 0, 1},
+		"very close":   {sketch{other: beside(0, 10) + setSpeed(20), stop: slower}, 0, 0.8},
+		"far":          {sketch{stop: slower}, 0, 1.5},
+		"closing":      {sketch{other: beside(0, 28) + setSpeed(15), stop: slower}, 0, 1.5},
+		"free to drop": {sketch{other: beside(0, 28) + setSpeed(20), stop: at(5)}, 0, 1.5},
+		"chosen":       {sketch{other: beside(0, 28) + setSpeed(20), stop: slower}, 2, 2},
+	} {
+		scenario, err := load(t, workspace(t), c.String())
+		require.NoError(t, err)
+		scenario.TimeGap = c.chosen
+		assert.InDelta(t, c.want, row(cruise(t, scenario), 1).TimeGap, 1e-9, name)
+	}
+}

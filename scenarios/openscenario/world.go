@@ -31,6 +31,7 @@ type world struct {
 	objects    []*object
 	ego        *object
 	storyboard part
+	paced      bool // the stop trigger compares two speeds, so the ego may not be free to drop back
 
 	time, step  float64 // s
 	manual      bool    // the ego holds its speed, until an action activates its controller
@@ -70,6 +71,7 @@ func (f *File) build(assigned []assignment) *world {
 		w.readStory(story)
 	}
 	w.storyboard.stop = w.readTrigger(board.within("StopTrigger"))
+	w.paced = board.within("StopTrigger").holds("RelativeSpeedCondition")
 	for _, link := range w.links {
 		link()
 	}
