@@ -146,7 +146,7 @@ func (r *Reader) Next() bool {
 		line, _ := r.csv.FieldPos(0)
 		r.row, r.line = row, r.headerLine+line
 		switch {
-		case !slices.ContainsFunc(row, filled), isComment(row[0]):
+		case !slices.ContainsFunc(row, filled), isComment(row):
 		case len(row) < r.width:
 			r.err = r.Errorf("the row has %d cells but the header has %d; is the file cut short?", len(row), r.width)
 		case len(row) > len(r.Header) && slices.ContainsFunc(row[len(r.Header):], filled):
@@ -158,11 +158,12 @@ func (r *Reader) Next() bool {
 	return false
 }
 
-// spreadsheetError matches cells such as #DIV/0! and #N/A.
-var spreadsheetError = regexp.MustCompile(`^#([A-Z/0]+[!?]|N/A)$`)
+// spreadsheetError matches cells such as #DIV/0!, #N/A and ####, in any language.
+var spreadsheetError = regexp.MustCompile(`^#(#+|[¡¿]?\p{Lu}[\p{Lu}/0_.]+[!?]?)$`)
 
-func isComment(firstCell string) bool {
-	return strings.HasPrefix(firstCell, "#") && !spreadsheetError.MatchString(firstCell)
+// isComment tells a remark from a row of data that starts with a spreadsheet's error.
+func isComment(row []string) bool {
+	return strings.HasPrefix(row[0], "#") && (!spreadsheetError.MatchString(row[0]) || !slices.ContainsFunc(row[1:], filled))
 }
 
 func filled(cell string) bool { return strings.TrimSpace(cell) != "" }
