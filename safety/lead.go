@@ -8,8 +8,8 @@ import (
 
 // The lead filter's memory, in readings unless said otherwise.
 const (
-	longestMemory  = 2.5 // s
-	firstMemory    = 6   // as if a new lead had held its speed for a moment
+	longestMemory  = 1 // s; a longer one is calmer, but trails the lead, so that speed waves grow
+	firstMemory    = 6 // as if a new lead had held its speed for a moment
 	shortestMemory = 3
 )
 

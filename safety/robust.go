@@ -31,6 +31,7 @@ type Robust struct {
 	odometers delay.Line[float64]
 	seenAt    int     // the step that the last reading of the road describes
 	seenFrom  float64 // m, the odometer then
+	exposedAt int     // the last step that had no guarantee
 	missed    bool    // a reading was unusable, and may have told of a new lead
 	estimate  State
 
@@ -133,6 +134,9 @@ func (r *Robust) followLead(reading *Reading) {
 	at, from := max(0, r.step-len(r.odometers)), r.odometers.Pass(reading.Odometer)
 	elapsed := float64(at-r.seenAt) * r.shield.car.Step
 	x.NewLead = false
+	if !r.shield.guaranteed {
+		r.exposedAt = r.step - 1
+	}
 	if r.step > 0 && (reading.Blind || at == r.seenAt) {
 		if elapsed > r.flaws.Dropout+rounding {
 			r.suspect(SensorSilent)
@@ -146,7 +150,7 @@ func (r *Robust) followLead(reading *Reading) {
 	case reading.NewLead || !x.HasLead || r.missed:
 		r.lead.start(lead)
 	default:
-		if r.shield.guaranteed && reading.Gap+r.flaws.GapNoise < set.MinGap-rounding {
+		if r.shield.guaranteed && at > r.exposedAt && reading.Gap+r.flaws.GapNoise < set.MinGap-rounding {
 			r.suspect(GapLost)
 		}
 		r.suspect(r.lead.update(lead, elapsed, set.LeadBraking))

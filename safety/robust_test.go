@@ -91,6 +91,13 @@ func TestAShortGapSettingIsOverriddenCalmly(t *testing.T) {
 	}
 }
 
+func TestALateReadingOfAShortGapDoesNotEndTheGuaranteeThatFollowed(t *testing.T) {
+	cfg := with(sim.DefaultConfig(), func(c *sim.Config) { c.Flaws.SensorDelay = 0.3 })
+	trace := drive(t, cfg, &road{setSpeed: 10, duration: 3, gap: 1, leadSpeed: 5}, fullThrottle, 0)
+	assert.NotEmpty(t, requireGuarantee(t, cfg, trace))
+	assert.Empty(t, trace.Result().Contradicted)
+}
+
 func TestEstimatesAreCloseAndLeaveNoSteadyErrorOnAGrade(t *testing.T) {
 	cfg := sim.RealisticConfig()
 	for seed := range 10 {
@@ -103,8 +110,8 @@ func TestEstimatesAreCloseAndLeaveNoSteadyErrorOnAGrade(t *testing.T) {
 			obs, truth := seen[i], trace[i+2]
 			require.InDelta(t, 50, truth.Lead.Gap, 0.6)
 			require.InDelta(t, truth.Lead.Gap, obs.Gap, 0.35)
-			require.InDelta(t, 20, obs.LeadSpeed, 0.2)
-			require.InDelta(t, 0, obs.LeadAccel, 0.15)
+			require.InDelta(t, 20, obs.LeadSpeed, 0.3)
+			require.InDelta(t, 0, obs.LeadAccel, 0.3)
 			require.InDelta(t, truth.Ego.Accel, obs.Accel, 0.02)
 		}
 	}

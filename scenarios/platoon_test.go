@@ -61,6 +61,19 @@ func TestDefaultPolicyDampsWaves(t *testing.T) {
 	assert.LessOrEqual(t, float64(most.Amplification), 1.0)
 }
 
+// An estimate of the lead's acceleration that trails by a second doubles these waves.
+func TestNoisySensorsLetWavesGrowLittle(t *testing.T) {
+	set, err := scenarios.BuiltIn("speed-waves")
+	require.NoError(t, err)
+	r := shielded(t, "default")
+	r.Config = sim.RealisticConfig()
+	_, all, err := r.WorstPlatoon(t.Context(), set, 10)
+	require.NoError(t, err)
+	for _, p := range all {
+		assert.Less(t, float64(p.Amplification), 1.8, p.Name)
+	}
+}
+
 func TestPlatoonEndsAtACollision(t *testing.T) {
 	braking := caseOfText(t, "{duration: 30, ego: {speed: 20}, lead: {gap: 34, speed: 20}, events: [{at: 1, accel: -10}]}")
 	p, err := unshielded(coast).Platoon(braking, 3)

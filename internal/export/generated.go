@@ -157,7 +157,7 @@ var shieldConstants = map[string]float64{
 	"firstMemory":    6,
 	"halvings":       25,
 	"jerkShare":      0.95,
-	"longestMemory":  2.5,
+	"longestMemory":  1,
 	"pad":            1e-06,
 	"plainBraking":   -0.8,
 	"plainly":        2.5,

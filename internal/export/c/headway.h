@@ -96,7 +96,7 @@ typedef struct {
 
     headway_ego_filter ego;
     headway_lead_filter lead;
-    long long step, seen_at, fault_at;
+    long long step, seen_at, exposed_at, fault_at;
     double odometers[HEADWAY_DELAY_STEPS + 1], seen_from, nearest, sent;
     bool missed;
     headway_state estimate;

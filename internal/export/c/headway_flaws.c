@@ -182,6 +182,8 @@ static void follow_lead(controller *c, const headway_input *in)
     const long long at = c->step > HEADWAY_DELAY_STEPS ? c->step - HEADWAY_DELAY_STEPS : 0;
     const double from = pass(c->odometers, HEADWAY_DELAY_STEPS, in->odometer), elapsed = (double)(at - c->seen_at) * DT;
     x->new_lead = false;
+    if (!c->guaranteed)
+        c->exposed_at = c->step - 1;
     if (c->step > 0 && (in->blind || at == c->seen_at)) {
         if (elapsed > FLAWS_DROPOUT + ROUNDING)
             suspect(c, HEADWAY_SENSOR_SILENT);
@@ -192,7 +194,7 @@ static void follow_lead(controller *c, const headway_input *in)
         if (reading->new_lead || !x->has_lead || c->missed) {
             lead_start(&c->lead, lead);
         } else {
-            if (c->guaranteed && reading->gap + FLAWS_GAP_NOISE < SHIELD_MIN_GAP - ROUNDING)
+            if (c->guaranteed && at > c->exposed_at && reading->gap + FLAWS_GAP_NOISE < SHIELD_MIN_GAP - ROUNDING)
                 suspect(c, HEADWAY_GAP_LOST);
             suspect(c, lead_update(&c->lead, lead, elapsed));
         }
