@@ -24,9 +24,10 @@ type Ego struct {
 
 // The settings of a driver who has chosen none, and the time gaps on offer.
 const (
-	DefaultSetSpeed        = 130 / 3.6 // m/s
-	DefaultTimeGap         = 1.5       // s
-	MinTimeGap, MaxTimeGap = 0.8, 3.0  // s
+	DefaultSetSpeed = 130 / 3.6 // m/s
+	DefaultTimeGap  = 1.5       // s
+	MinTimeGap      = 0.8       // s
+	MaxTimeGap      = 3.0       // s
 )
 
 // A Scene is the true state of the traffic at one instant.

@@ -42,9 +42,9 @@ func printError(err error, args []string) {
 	}
 }
 
-// spare refuses an output that would replace an input, or a scenario that was
-// meant as one, as in "headway test --junit *.yaml".
-func spare(flag, output string, inputs ...string) error {
+// checkOutput refuses an output that would replace an input, or a scenario that
+// was meant as one, as in "headway test --junit *.yaml".
+func checkOutput(flag, output string, inputs ...string) error {
 	old, err := os.Stat(output)
 	if err != nil || !old.Mode().IsRegular() {
 		return nil

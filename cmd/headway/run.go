@@ -26,7 +26,7 @@ type runReport struct {
 	Barriers *agent.BarrierUse `json:"barriers,omitempty"`
 }
 
-func (c *runCmd) Validate() error { return spare("--trace", c.Trace, c.Scenario) }
+func (c *runCmd) Validate() error { return checkOutput("--trace", c.Trace, c.Scenario) }
 
 func (c *runCmd) Run(ctx context.Context) error {
 	setup, err := c.Setup()

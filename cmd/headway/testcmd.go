@@ -38,7 +38,7 @@ func (c *testCmd) Validate() error {
 		return errors.New("--known-failures needs --baseline")
 	}
 	inputs := append([]string{c.Baseline}, c.Scenarios...)
-	return cmp.Or(spare("--junit", c.JUnit, inputs...), spare("--report", c.Report, inputs...), check.Range("--tolerance", c.Tolerance, 0, 100))
+	return cmp.Or(checkOutput("--junit", c.JUnit, inputs...), checkOutput("--report", c.Report, inputs...), check.Range("--tolerance", c.Tolerance, 0, 100))
 }
 
 func (c *testCmd) Run(ctx context.Context) error {

@@ -52,7 +52,7 @@ func (c *trainCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer run.Close()
-	if !run.Finished() {
+	if !rundir.Finished(run.Dir) {
 		fmt.Fprintf(os.Stderr, "Training into %s. Ctrl-C stops and keeps the best policy.\n", run.Dir)
 	}
 	progress := progress{cfg.Training.Steps}

@@ -49,11 +49,17 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 // blameRun explains a failure to read the paths as traffic, if one is a training run.
 func blameRun(err error, paths ...string) error {
 	for _, path := range paths {
-		if _, missing := os.Stat(filepath.Join(path, agent.PolicyFileName)); err != nil && missing == nil {
+		if err != nil && IsRun(path) {
 			return fmt.Errorf("%w\nTo drive with the policy in %s, put --controller before it", err, path)
 		}
 	}
 	return err
+}
+
+// IsRun says that a path is a directory with a trained policy.
+func IsRun(path string) bool {
+	_, err := os.Stat(filepath.Join(path, agent.PolicyFileName))
+	return err == nil
 }
 
 // IsScenario says that a file is named as a scenario is, and not as a recording.

@@ -3,8 +3,6 @@ package playlist
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/headway/headway/agent"
@@ -19,11 +17,6 @@ import (
 type lane struct {
 	name   string
 	runner scenarios.Runner
-}
-
-func isRun(path string) bool {
-	_, err := os.Stat(filepath.Join(path, agent.PolicyFileName))
-	return err == nil
 }
 
 // lanes returns a lane for each run and each controller. A run on its own fills

@@ -82,7 +82,7 @@ type inputs struct{ runs, traces, scenarios []string }
 
 func sortInputs(names []string) (in inputs) {
 	for _, name := range names {
-		if isRun(name) {
+		if cli.IsRun(name) {
 			in.runs = append(in.runs, name)
 		} else if traces := tracesAt(name); len(traces) > 0 {
 			in.traces = append(in.traces, traces...)

@@ -75,6 +75,12 @@ func ReadSummary(dir string) (*Summary, error) {
 	return &s, nil
 }
 
+// Finished says that the run in dir has nothing left to train.
+func Finished(dir string) bool {
+	s, err := ReadSummary(dir)
+	return err == nil && s.Finished
+}
+
 // ReadConfig returns the settings of the run in dir. The error is
 // [fs.ErrNotExist] if there is no run.
 func ReadConfig(dir string) (agent.Config, error) {
@@ -203,12 +209,6 @@ func Lock(dir string) (*flock.Flock, error) {
 		return nil, fmt.Errorf("%s is in use by another process", dir)
 	}
 	return lock, nil
-}
-
-// Finished says that nothing is left to train.
-func (r *Run) Finished() bool {
-	s, err := ReadSummary(r.Dir)
-	return err == nil && s.Finished
 }
 
 // Close gives the directory up.

@@ -147,10 +147,7 @@ func (s *Sweep) layOut() ([]task, error) {
 		}
 		run.Close()
 	}
-	return slices.DeleteFunc(tasks, func(t task) bool {
-		summary, err := rundir.ReadSummary(s.path(t))
-		return err == nil && summary.Finished
-	}), nil
+	return slices.DeleteFunc(tasks, func(t task) bool { return rundir.Finished(s.path(t)) }), nil
 }
 
 // threads returns the most that any of the tasks asks for.
