@@ -63,7 +63,7 @@ func (d *Drive) settings(s *sample) sim.Scene {
 // Follower returns the figures of the recorded follower, if there is one. It is
 // measured no more often than the settings' control step, as a controller is.
 func (d *Drive) Follower(cfg *sim.Config) (result sim.Result, ok bool) {
-	if first := &d.samples[0]; !known(first.follower) || first.id != 0 && !known(first.gap) {
+	if !known(d.samples[0].follower) {
 		return sim.Result{}, false
 	}
 	var meter sim.Meter

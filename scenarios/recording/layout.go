@@ -24,9 +24,9 @@ type layout struct {
 }
 
 const (
-	timeStems     = "time t timestamp elapsed elapsedtime unixtime epoch datetime seconds secs"
+	timeStems     = "time t timestamp elapsed elapsedtime secondselapsed unixtime epoch datetime seconds secs"
 	pairStems     = "pairid pair tripid trip episode episodeid eventid runid"
-	soleCarStems  = "speed velocity v vel vehiclespeed"
+	soleCarStems  = "speed velocity v vel vehiclespeed gpsspeed"
 	leaderStems   = "leaderspeed leadspeed leadervelocity leadvelocity leadvehiclespeed speedleader speedlead vleader vlead leadv leader lead"
 	followerStems = "followerspeed egospeed followervelocity egovelocity speedfollower speedego vfollower vego egov follower ego"
 	gapStems      = "gap spacing spacegap distancetolead leaddistance range"

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/headway/headway/internal/table"
 )
@@ -84,6 +83,7 @@ type reader struct {
 	ordered  []*track
 	samples  int
 	unixUnit string // if the size of the first time gave it away
+	watch    watch
 	repairs
 }
 
@@ -165,19 +165,12 @@ func (r *reader) rowTracks() []*track {
 	return tracks
 }
 
-var dateFormats = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime, time.TimeOnly}
-
 // time returns the present row's time, in s.
 func (r *reader) time(c *column) (float64, error) {
 	if cell := r.Cell(c.index); strings.Contains(cell, ":") {
 		c.unit = "s"
-		for _, format := range dateFormats {
-			if t, err := time.Parse(format, cell); err == nil {
-				if format == time.TimeOnly {
-					t = t.AddDate(1970, 0, 0)
-				}
-				return float64(t.Unix()) + float64(t.Nanosecond())/1e9, nil
-			}
+		if seconds, ok := r.watch.read(cell); ok {
+			return seconds, nil
 		}
 		return 0, r.Errorf("%s is %.40q; write a time as a number, or as in 2024-05-31 14:03:07.25", c.name, cell)
 	}

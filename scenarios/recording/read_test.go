@@ -43,19 +43,23 @@ func TestLayouts(t *testing.T) {
 		text, mapping string
 		follower      bool
 	}{
-		"NGSIM":       {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
-		"spreadsheet": {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
-		"OpenACC":     {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
-		"I-24":        {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
-		"drive cycle": {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
-		"brackets":    {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
-		"suffixes":    {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
-		"units row":   {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
-		"dates":       {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
-		"Unix ms":     {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
-		"mapping":     {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
-		"part mapped": {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
-		"unit mapped": {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
+		"NGSIM":        {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
+		"spreadsheet":  {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
+		"OpenACC":      {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
+		"I-24":         {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
+		"drive cycle":  {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
+		"brackets":     {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
+		"suffixes":     {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
+		"units row":    {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
+		"dates":        {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
+		"dotted dates": {"time;speed\n31.05.2024 23:59:59,5;10\n01.06.2024 00:00:00,5;11\n", "", false},
+		"midnight":     {"time,speed\n23:59:59.5,10\n00:00:00.5,11\n", "", false},
+		"minutes":      {"time,speed\n59:59.5,10\n00:00.5,11\n", "", false},
+		"phone":        {"seconds_elapsed,GPS Speed (m/s)\n0,10\n1,11\n", "", false},
+		"Unix ms":      {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
+		"mapping":      {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
+		"part mapped":  {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
+		"unit mapped":  {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
 	} {
 		rec, err := read(c.text, c.mapping)
 		require.NoError(t, err, name)
@@ -79,6 +83,13 @@ func names(rec *recording.Recording) (list []string) {
 		list = append(list, fmt.Sprintf("%s: %.4g s", d.Name, d.Duration()))
 	}
 	return list
+}
+
+func TestAFollowerWithNoSpacingStillHasItsComfort(t *testing.T) {
+	result, ok := mustRead(t, "time,lead_speed,ego_speed\n0,10,9\n1,11,7\n").Drives[0].Follower(new(sim.DefaultConfig()))
+	require.True(t, ok)
+	assert.InDelta(t, 2, result.MaxDecel, 1e-9)
+	assert.False(t, result.MinGap.Exists())
 }
 
 func TestPairsAndAbsentCars(t *testing.T) {
