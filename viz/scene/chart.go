@@ -105,7 +105,8 @@ func (f frame) chart(r rect, ch *chart) {
 	values := ch.fit(times)
 	x := func(time float64) float64 { return area.X + area.W*times.Share(time) }
 	y := func(v float64) float64 { return area.Bottom() - area.H*values.Share(v) }
-	for _, tick := range axis.Ticks(values.Min, values.Max, min(max(4, int(area.H/18)), 10)) {
+	const fewest = 5 // parts; fewer can leave a single tick, which gives no scale
+	for _, tick := range axis.Ticks(values.Min, values.Max, min(max(fewest, int(area.H/18)), 10)) {
 		f.Fill(box(area.X, y(tick.Value)-0.5, area.W, 1), rule)
 		f.Text(area.X-8, y(tick.Value), small.Aligned(canvas.Right), tick.Label)
 	}
