@@ -207,6 +207,22 @@ func TestAvoidableCutInsEndInNoCollision(t *testing.T) {
 	})
 }
 
+func TestPressingUpToAStoppedLeadStaysComfortable(t *testing.T) {
+	eachPreset(t, func(t *testing.T, cfg sim.Config) {
+		for seed, gap := range []float64{3, 10, 80} {
+			trace := drive(t, cfg, &road{setSpeed: 30, duration: 40, gap: gap}, fullThrottle, seed)
+			assert.Len(t, requireGuarantee(t, cfg, trace), len(trace))
+			assert.Zero(t, trace.Result().Emergency)
+			for i := 1; i < len(trace); i++ {
+				if trace[i].Ego.Speed > 0 {
+					require.LessOrEqual(t, math.Abs(trace[i].Ego.Accel-trace[i-1].Ego.Accel)/cfg.Vehicle.Step, 5+1e-9, "%+v", trace[i])
+				}
+			}
+			assert.Less(t, trace[300:].Result().RMSAccel, 0.05)
+		}
+	})
+}
+
 func TestUnavoidableCutInGetsFullBraking(t *testing.T) {
 	trace := drive(t, sim.DefaultConfig(), &road{speed: 30, setSpeed: 30, duration: 9, gap: 20, leadSpeed: 5}, fullThrottle, 0)
 	assert.True(t, trace.Result().Collision)
