@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-//go:generate sh -c "go run ../cmd/headway train --out .run && mv .run/policy.json default.json; rm -r .run"
+//go:generate sh -c "trap 'rm -rf .run' EXIT; go run ../cmd/headway train --out .run && mv .run/policy.json default.json"
 
 //go:embed default.json
 var defaultJSON string
