@@ -205,7 +205,7 @@ func (v *Viewer) open(episode, step int) error {
 		return err
 	}
 	err = v.Close()
-	v.scene = s
+	v.scene, v.dragging = s, false
 	v.seekEnd(false)
 	return err
 }

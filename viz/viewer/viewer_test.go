@@ -155,6 +155,18 @@ func TestMouseDragsTheTimelineAndClicksButtons(t *testing.T) {
 	assert.Equal(t, "episode 2", u.Scene().Title)
 }
 
+func TestADragEndsWithItsEpisode(t *testing.T) {
+	const x, y = 698, 667
+	u := newUser(t)
+	u.press(' ')
+	u.mouse(x, y, true)
+	require.InDelta(t, 5, u.time(), 0.01)
+	u.Press('n')
+	u.mouse(x, y, true)
+	assert.Equal(t, "episode 2", u.Scene().Title)
+	assert.Zero(t, u.time())
+}
+
 func TestOnlyTheShieldSavesAFlooredCar(t *testing.T) {
 	u := newUser(t)
 	u.press('d', 'f')
