@@ -15,10 +15,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/cmd/internal/playlist"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/cli"
-	"github.com/headway/headway/internal/playlist"
 	"github.com/headway/headway/viz/viewer"
 	"github.com/headway/headway/viz/window"
 )

@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/headway/headway/internal/cli"
-	"github.com/headway/headway/internal/compare"
+	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/cmd/internal/compare"
 )
 
 type compareCmd struct {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/cmd/internal/cli"
 )
 
 type envCmd struct {

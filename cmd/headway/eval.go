@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios/recording"
 	"github.com/headway/headway/sim"
 )

@@ -5,9 +5,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/cmd/internal/export"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/cli"
-	"github.com/headway/headway/internal/export"
 	"github.com/headway/headway/scenarios"
 )
 

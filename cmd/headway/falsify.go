@@ -12,9 +12,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios"
 )
 

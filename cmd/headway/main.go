@@ -10,7 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/cmd/internal/cli"
 )
 
 type commands struct {

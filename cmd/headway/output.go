@@ -12,7 +12,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/cli"
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"
 )

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/cmd/internal/playlist"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/cli"
-	"github.com/headway/headway/internal/playlist"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )

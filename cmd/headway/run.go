@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )

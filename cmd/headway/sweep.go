@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/headway/headway/cmd/internal/sweep"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/sweep"
 )
 
 type sweepCmd struct {

@@ -10,9 +10,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"

@@ -10,8 +10,8 @@ import (
 	"runtime/debug"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/cli"
-	"github.com/headway/headway/internal/rundir"
+	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/cmd/internal/rundir"
 )
 
 type trainCmd struct {

@@ -13,7 +13,7 @@ import (
 
 const referenceIntro = `# Settings
 
-<!-- Generated from the fields' comments by "go generate ./internal/schema". -->
+<!-- Generated from the fields' comments by "go generate ./cmd/internal/schema". -->
 
 Every setting can come from a YAML file, given as ~--config FILE~. Flags win over that file, the file over ~--preset~, and the preset over the settings stored in a policy. An unknown key or an impossible value is an error with its line.
 

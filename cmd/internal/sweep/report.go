@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/headway/headway/cmd/internal/rundir"
+	"github.com/headway/headway/cmd/internal/stats"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/rundir"
-	"github.com/headway/headway/internal/stats"
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/viz/plots"
 	"github.com/headway/headway/viz/report"

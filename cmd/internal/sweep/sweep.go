@@ -21,8 +21,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/rundir"
 	"github.com/headway/headway/internal/yamlfile"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/rundir"
 	"github.com/headway/headway/sim"
 )
 

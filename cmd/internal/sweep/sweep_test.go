@@ -53,7 +53,7 @@ variants:
 }
 
 func TestThePapersStudyLoads(t *testing.T) {
-	s, err := Load("../../examples/sweeps/paper.yaml", "")
+	s, err := Load("../../../examples/sweeps/paper.yaml", "")
 	require.NoError(t, err)
 	assert.Len(t, s.tasks(), 5*6)
 	authors := s.variants[4].cfg

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/internal/cli"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"

@@ -11,11 +11,11 @@ import (
 )
 
 func TestGeneratedCodeIsCurrent(t *testing.T) {
-	want, err := generate("../../..")
+	want, err := generate("../../../..")
 	require.NoError(t, err)
 	got, err := os.ReadFile("../generated.go")
 	require.NoError(t, err)
-	assert.True(t, string(want) == string(got), "run: go generate ./internal/export")
+	assert.True(t, string(want) == string(got), "run: go generate ./cmd/internal/export")
 }
 
 func TestWhatCannotBeTracedIsRefusedByLine(t *testing.T) {

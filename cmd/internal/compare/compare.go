@@ -2,7 +2,7 @@
 package compare
 
 import (
-	"github.com/headway/headway/internal/stats"
+	"github.com/headway/headway/cmd/internal/stats"
 	"github.com/headway/headway/sim"
 )
 

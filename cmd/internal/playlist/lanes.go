@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/cli"
-	"github.com/headway/headway/internal/rundir"
+	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/internal/rundir"
-	"github.com/headway/headway/internal/stats"
+	"github.com/headway/headway/cmd/internal/rundir"
+	"github.com/headway/headway/cmd/internal/stats"
 	"github.com/headway/headway/sim"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/headway/headway/internal/stats"
+	"github.com/headway/headway/cmd/internal/stats"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/plots"
 	"github.com/headway/headway/viz/report"

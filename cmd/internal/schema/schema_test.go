@@ -8,14 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headway/headway/cmd/internal/schema"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/schema"
 )
 
 var update = flag.Bool("update", false, "rewrite the published schemas")
 
 func TestPublishedFilesAreCurrent(t *testing.T) {
-	t.Chdir("../..")
+	t.Chdir("../../..")
 	for path, generate := range schema.Published {
 		want, err := generate()
 		require.NoError(t, err)
@@ -24,6 +24,6 @@ func TestPublishedFilesAreCurrent(t *testing.T) {
 		}
 		got, err := os.ReadFile(path)
 		require.NoError(t, err)
-		assert.Equal(t, string(want), string(got), "%s is out of date; run: go generate ./internal/schema", path)
+		assert.Equal(t, string(want), string(got), "%s is out of date; run: go generate ./cmd/internal/schema", path)
 	}
 }

@@ -31,7 +31,7 @@ var (
 )
 
 func main() {
-	code, err := generate("../..")
+	code, err := generate("../../..")
 	if err == nil {
 		err = os.WriteFile("generated.go", code, 0o666)
 	}

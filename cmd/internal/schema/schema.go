@@ -44,7 +44,7 @@ func (f File) reflect() (*jsonschema.Schema, error) {
 		Mapper:                     f.single,
 		CommentMap:                 map[string]string{},
 	}
-	for _, dir := range []string{"agent", "internal/schema", "safety", "scenarios", "sim", "td3", "vehicle"} {
+	for _, dir := range []string{"agent", "cmd/internal/schema", "safety", "scenarios", "sim", "td3", "vehicle"} {
 		if err := r.AddGoComments(module, dir); err != nil {
 			return nil, err
 		}
