@@ -34,7 +34,7 @@ func readRecording(path string, options Options) (Set, error) {
 	}}, nil
 }
 
-var _ story = (*openscenario.Scenario)(nil)
+var _ Story = (*openscenario.Scenario)(nil)
 
 func readOpenSCENARIO(path string, options Options) (Set, error) {
 	file, err := openscenario.Open(path)

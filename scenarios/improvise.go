@@ -1,6 +1,10 @@
 package scenarios
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/headway/headway/vehicle"
+)
 
 // An Improvisation is traffic that plays a scenario while it is being written.
 type Improvisation struct{ script }
@@ -16,6 +20,9 @@ func Improvise(s Scenario) *Improvisation {
 func (i *Improvisation) Add(e Event) {
 	i.order, i.Events = append(i.order, len(i.Events)), append(i.Events, e)
 }
+
+// LeadAt returns the lead's state at a time, in s, if no event comes before that.
+func (i *Improvisation) LeadAt(time float64) vehicle.State { return i.lead.at(time) }
 
 // Until returns the scenario that replays the traffic up to a time.
 func (i *Improvisation) Until(end Seconds) Scenario {

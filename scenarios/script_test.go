@@ -9,11 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/internal/scenariotest"
 	"github.com/headway/headway/sim"
 )
 
 func TestEventsShowInTheRowOfTheirTime(t *testing.T) {
-	_, trace := driveText(t, unshielded(coast), `
+	_, trace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), `
 duration: 12
 ego: {speed: 36 km/h}
 lead: {gap: 100, speed: 25}
@@ -51,7 +52,7 @@ events:
 }
 
 func TestSetSpeedStartsNoLowerThanTheCar(t *testing.T) {
-	_, trace := driveText(t, unshielded(coast), "{duration: 1, ego: {speed: 40}}")
+	_, trace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), "{duration: 1, ego: {speed: 40}}")
 	assert.Equal(t, 40.0, trace[0].SetSpeed)
 }
 
@@ -64,8 +65,8 @@ events:
   - {at: 1.03, accel: -3, until_speed: 11}
   - {at: 7.77, cut_in: {gap: 30, speed: 9}, swing: {amplitude: 2, period: 7}}
 `
-	_, coarse := driveText(t, unshielded(coast), text+"settings: {vehicle: {step: 0.25}}")
-	_, fine := driveText(t, unshielded(coast), text+"settings: {vehicle.step: 0.01}")
+	_, coarse := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), text+"settings: {vehicle: {step: 0.25}}")
+	_, fine := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), text+"settings: {vehicle.step: 0.01}")
 	require.Len(t, coarse, 81)
 	for i, row := range coarse {
 		assert.InDelta(t, fine[25*i].Lead.Gap, row.Lead.Gap, 1e-9)
@@ -79,7 +80,7 @@ events:
 }
 
 func TestCutOutCannotHideACollision(t *testing.T) {
-	outcome, trace := driveText(t, unshielded(coast),
+	outcome, trace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast),
 		"{duration: 5, ego: {speed: 10}, lead: {gap: 9.5, speed: 0}, events: [{at: 1, cut_out: {}}]}")
 	assert.True(t, outcome.Collision)
 	assert.Len(t, trace, 11)
@@ -102,9 +103,9 @@ func TestWrittenScenarioReadsBackExactly(t *testing.T) {
 	var text strings.Builder
 	require.NoError(t, s.WriteYAML(&text))
 
-	want, wantTrace, err := unshielded(coast).Drive(s.Case())
+	want, wantTrace, err := scenariotest.Unshielded(scenariotest.Coast).Drive(s.Case())
 	require.NoError(t, err)
-	got, gotTrace := driveText(t, unshielded(coast), text.String())
+	got, gotTrace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), text.String())
 	assert.Equal(t, wantTrace, gotTrace)
 	assert.Equal(t, s.Name, got.Name)
 	assert.Len(t, want.Failures, 1)

@@ -37,7 +37,22 @@ func (c Case) Config(base sim.Config) (sim.Config, error) {
 // parameters that breaks a constraint. It is counted, and not driven.
 var ErrSkip = errors.New("skipped")
 
-var errAllSkipped = errors.New("there is nothing to drive: every case is skipped")
+// ErrAllSkipped says that a set has no case to drive.
+var ErrAllSkipped = errors.New("there is nothing to drive: every case is skipped")
+
+// A Story is traffic that can end in ways of its own, as OpenSCENARIO's does.
+type Story interface {
+	SideContact() (time float64, touched bool)
+	CutShort() string
+}
+
+// FaultOf returns the error that ended the traffic, if it is of a kind that can have one.
+func FaultOf(traffic sim.Traffic) error {
+	if fallible, ok := traffic.(interface{ Err() error }); ok {
+		return fallible.Err()
+	}
+	return nil
+}
 
 // A Set is a numbered series of cases, each built on demand.
 type Set struct {
@@ -109,5 +124,5 @@ func (s Set) Pick(choice string) (Case, error) {
 			return c, err
 		}
 	}
-	return Case{}, errAllSkipped
+	return Case{}, ErrAllSkipped
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/internal/scenariotest"
 	"github.com/headway/headway/sim"
 )
 
@@ -63,13 +64,13 @@ func TestFaultsInAScenarioNameLineAndCause(t *testing.T) {
 		"duration: 1\nego: {speed: len(1..$a)}\nmatrix: {a: [1]}":                      "a formula may hold only",
 		"duration: 1\nego: {speed: $a +}\nmatrix: {a: [1]}":                            `:2: in "$a +": unexpected token`,
 	} {
-		_, err := openText(t, text)
+		_, err := scenariotest.Open(t, text)
 		assert.ErrorContains(t, err, want, text)
 	}
 }
 
 func TestMatrixExpandsInOrder(t *testing.T) {
-	set := setOfText(t, `
+	set := scenariotest.Set(t, `
 name: At ${speed}, for $5
 matrix:
   speed: {from: 36 km/h, to: 72 km/h, step: 36 km/h}
@@ -94,7 +95,7 @@ lead:
 	for i, w := range want {
 		c, err := set.Case(i)
 		require.NoError(t, err)
-		_, trace, err := unshielded(coast).Drive(c)
+		_, trace, err := scenariotest.Unshielded(scenariotest.Coast).Drive(c)
 		require.NoError(t, err)
 		assert.Equal(t, w.name, c.Name)
 		assert.Equal(t, sim.Lead{ID: 1, Gap: w.gap, Speed: w.speed}, trace[0].Lead)
@@ -112,7 +113,7 @@ lead:
 }
 
 func TestRangeKeepsItsLastValue(t *testing.T) {
-	set := setOfText(t, "{duration: 1, ego: {speed: $v}, matrix: {v: {from: 0, to: 0.3, step: 0.1}}}")
+	set := scenariotest.Set(t, "{duration: 1, ego: {speed: $v}, matrix: {v: {from: 0, to: 0.3, step: 0.1}}}")
 	last, err := set.Case(set.Len - 1)
 	require.NoError(t, err)
 	assert.Equal(t, "a (v=0.3)", last.Name)
@@ -149,7 +150,7 @@ func FuzzScenarioFile(f *testing.F) {
 		f.Add(string(text))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		set, err := openText(t, text)
+		set, err := scenariotest.Open(t, text)
 		if err != nil {
 			assert.Regexp(t, `a\.yaml:\d+: `, err.Error())
 			return

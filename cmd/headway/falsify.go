@@ -15,7 +15,7 @@ import (
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/falsify"
 )
 
 type falsifyCmd struct {
@@ -27,7 +27,7 @@ type falsifyCmd struct {
 }
 
 type falsifyReport struct {
-	scenarios.Finding
+	falsify.Finding
 	Path    string `json:"scenario"`
 	Command string `json:"command"` // repeats it
 }
@@ -44,7 +44,7 @@ func (c *falsifyCmd) Run(ctx context.Context) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, time.Duration(c.Time))
 	defer cancel()
-	found, err := setup.Runner().Falsify(limited, c.Steps)
+	found, err := falsify.Search(limited, setup.Runner(), c.Steps)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (c *falsifyCmd) Run(ctx context.Context) error {
 }
 
 // save names the file by its contents, so that no earlier finding is lost.
-func (c *falsifyCmd) save(found scenarios.Finding) (path string, err error) {
+func (c *falsifyCmd) save(found falsify.Finding) (path string, err error) {
 	kind, outcome := "closest", fmt.Sprintf("the least gap was %.2f m", found.MinGap)
 	if found.Collision {
 		kind, outcome = "collision", "the car "+found.Impact.String()

@@ -14,6 +14,7 @@ import (
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/plots"
 	"github.com/headway/headway/viz/report"
@@ -66,7 +67,7 @@ type pictureFlags struct {
 }
 
 // picture writes the plot and the video that the flags ask for.
-func (c *runCmd) picture(ctx context.Context, setup cli.Setup, driven scenarios.Case, o scenarios.Outcome, trace sim.Trace) error {
+func (c *runCmd) picture(ctx context.Context, setup cli.Setup, driven scenarios.Case, o judge.Outcome, trace sim.Trace) error {
 	cfg, err := driven.Config(setup.Config.Config)
 	if err != nil {
 		return err
@@ -93,9 +94,9 @@ func (c *platoonCmd) picture(ctx context.Context, setup cli.Setup, driven scenar
 }
 
 // alsoShow has the runner show each trace to one more function.
-func alsoShow(runner *scenarios.Runner, show func(scenarios.Outcome, sim.Trace) error) {
+func alsoShow(runner *judge.Runner, show func(judge.Outcome, sim.Trace) error) {
 	if before := runner.Trace; before != nil {
-		runner.Trace = func(o scenarios.Outcome, trace sim.Trace) error { return errors.Join(before(o, trace), show(o, trace)) }
+		runner.Trace = func(o judge.Outcome, trace sim.Trace) error { return errors.Join(before(o, trace), show(o, trace)) }
 	} else {
 		runner.Trace = show
 	}

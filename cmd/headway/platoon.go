@@ -11,6 +11,8 @@ import (
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
+	"github.com/headway/headway/scenarios/platoon"
 	"github.com/headway/headway/sim"
 )
 
@@ -26,8 +28,8 @@ type platoonCmd struct {
 }
 
 type platoonReport struct {
-	scenarios.Platoon
-	Cases []scenarios.Platoon `json:"cases,omitempty"`
+	platoon.Platoon
+	Cases []platoon.Platoon `json:"cases,omitempty"`
 }
 
 func (c *platoonCmd) Validate() error {
@@ -54,7 +56,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 		return err
 	}
 
-	runner.Trace = func(car scenarios.Outcome, trace sim.Trace) error {
+	runner.Trace = func(car judge.Outcome, trace sim.Trace) error {
 		if c.Traces == "" || ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -64,7 +66,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	if c.Plot != "" || c.Video != "" {
 		alsoShow(&runner, cars.Add)
 	}
-	if report.Platoon, err = runner.Platoon(chosen, c.Cars); err != nil {
+	if report.Platoon, err = platoon.Drive(runner, chosen, c.Cars); err != nil {
 		return err
 	}
 	if err := c.picture(ctx, setup, chosen, cars); err != nil {
@@ -76,12 +78,12 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	return report.print()
 }
 
-func (c *platoonCmd) survey(ctx context.Context, runner scenarios.Runner) (scenarios.Case, []scenarios.Platoon, error) {
+func (c *platoonCmd) survey(ctx context.Context, runner judge.Runner) (scenarios.Case, []platoon.Platoon, error) {
 	set, err := c.Open(c.Scenario)
 	if err != nil {
 		return scenarios.Case{}, nil, err
 	}
-	return runner.WorstPlatoon(ctx, set, c.Cars)
+	return platoon.Worst(ctx, runner, set, c.Cars)
 }
 
 func (r platoonReport) print() error {

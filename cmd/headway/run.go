@@ -7,7 +7,7 @@ import (
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
@@ -21,7 +21,7 @@ type runCmd struct {
 }
 
 type runReport struct {
-	scenarios.Outcome
+	judge.Outcome
 	Recorded *sim.Result       `json:"recorded,omitempty"`
 	Barriers *agent.BarrierUse `json:"barriers,omitempty"`
 }

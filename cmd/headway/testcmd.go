@@ -14,6 +14,8 @@ import (
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/baseline"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"
 )
@@ -50,16 +52,16 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var baseline scenarios.Baseline
+	var before baseline.Baseline
 	if c.Baseline != "" {
-		if baseline, err = scenarios.ReadBaseline(c.Baseline); err != nil {
+		if before, err = baseline.Read(c.Baseline); err != nil {
 			return err
 		}
 	}
 
 	runner := setup.Runner()
 	if c.Traces != "" {
-		runner.Trace = func(o scenarios.Outcome, trace sim.Trace) error {
+		runner.Trace = func(o judge.Outcome, trace sim.Trace) error {
 			return atomicfile.Write(filepath.Join(c.Traces, traceName(o, set.Len)), trace.WriteCSV)
 		}
 	}
@@ -71,8 +73,8 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if baseline != nil {
-		if err := result.Compare(baseline, c.Tolerance); err != nil {
+	if before != nil {
+		if err := before.Compare(&result, c.Tolerance); err != nil {
 			return fmt.Errorf("%s: %w", c.Baseline, err)
 		}
 	}
@@ -110,7 +112,7 @@ func (c *testCmd) cases() (set scenarios.Set, err error) {
 	return set.Where(c.Filter)
 }
 
-func (c *testCmd) fails(r scenarios.Report) bool {
+func (c *testCmd) fails(r judge.Report) bool {
 	if b := r.Baseline; b != nil && b.Worse+b.NewFailed > 0 {
 		return true
 	}
@@ -120,7 +122,7 @@ func (c *testCmd) fails(r scenarios.Report) bool {
 var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)
 
 // traceName is a file name, such as 07-slow-target.csv, that sorts in the cases' order.
-func traceName(o scenarios.Outcome, cases int) string {
+func traceName(o judge.Outcome, cases int) string {
 	words := notInFileNames.ReplaceAllString(strings.ToLower(o.Name), "-")
 	return strings.TrimSuffix(fmt.Sprintf("%0*d-%.80s", len(fmt.Sprint(cases)), o.Index+1, strings.Trim(words, "-")), "-") + ".csv"
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
@@ -14,7 +14,7 @@ const screenful = 40
 
 // printReport prints a table, the failures and a summary. Unless verbose, a long
 // table has a row for each file, and the failures are cut short.
-func printReport(r scenarios.Report, verbose bool) error {
+func printReport(r judge.Report, verbose bool) error {
 	rows := [][]string{{"", "scenario", "passed", "least gap", "least TTC", "most braking", "RMS jerk"}}
 	for cases := range r.BySource() {
 		if len(r.Cases) > screenful && !verbose {
@@ -34,7 +34,7 @@ func printReport(r scenarios.Report, verbose bool) error {
 	return nil
 }
 
-func printFaults(cases []scenarios.Outcome, verbose bool) {
+func printFaults(cases []judge.Outcome, verbose bool) {
 	faulty := 0
 	for i := range cases {
 		o := &cases[i]
@@ -53,7 +53,7 @@ func printFaults(cases []scenarios.Outcome, verbose bool) {
 	}
 }
 
-func printTotals(r scenarios.Report) {
+func printTotals(r judge.Report) {
 	unavoidable, touched, cutShort := 0, 0, 0
 	for i := range r.Cases {
 		o := &r.Cases[i]
@@ -80,7 +80,7 @@ func printTotals(r scenarios.Report) {
 }
 
 // reportRow sums up cases by the worst of each figure.
-func reportRow(label string, cases []scenarios.Outcome) []string {
+func reportRow(label string, cases []judge.Outcome) []string {
 	gap, ttc := sim.Measure(math.Inf(1)), sim.Measure(math.Inf(1))
 	var decel, jerk float64
 	verdict, passed := "ok", 0
@@ -104,7 +104,7 @@ func reportRow(label string, cases []scenarios.Outcome) []string {
 }
 
 // printRemarks prints a case's faults, and any contact that is not one of them.
-func printRemarks(o *scenarios.Outcome) {
+func printRemarks(o *judge.Outcome) {
 	if o.Impact != nil && (o.Passed || o.Failures[0].Key != "collision") {
 		fmt.Println("    allowed:", o.Impact)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/scenarios/openscenario"
 	"github.com/headway/headway/sim"
 )
@@ -116,7 +117,7 @@ func (floor) Accel(sim.Observation) (float64, error) { return 100, nil }
 // distribution, this takes an even sample.
 func TestPublicFilesEndInNoAvoidableCollision(t *testing.T) {
 	openPublic(t, alks+"*4_1_1*")
-	runner := scenarios.Runner{Config: sim.DefaultConfig(), Controller: func(sim.Config) (sim.Controller, error) { return floor{}, nil }}
+	runner := judge.Runner{Config: sim.DefaultConfig(), Controller: func(sim.Config) (sim.Controller, error) { return floor{}, nil }}
 	most, files := 200, 0
 	if testing.Short() {
 		most = 10

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/plots"
 	"github.com/headway/headway/viz/report"
@@ -26,7 +27,7 @@ func test(t *testing.T, cases, threads int, name string, fails func(i int) bool)
 	cfg := sim.DefaultConfig()
 	cfg.Shielded = false
 	var album report.Album
-	runner := scenarios.Runner{
+	runner := judge.Runner{
 		Config: cfg, Threads: threads, Trace: album.Add,
 		Controller: func(sim.Config) (sim.Controller, error) { return coasting{}, nil },
 	}

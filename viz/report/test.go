@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/plots"
 )
@@ -28,8 +28,8 @@ type Album struct {
 }
 
 // Add plots a case, with the moment of each failure marked, unless earlier ones have
-// filled the album. It suits [scenarios.Runner.Trace], and never fails.
-func (a *Album) Add(o scenarios.Outcome, trace sim.Trace) error {
+// filled the album. It suits [judge.Runner.Trace], and never fails.
+func (a *Album) Add(o judge.Outcome, trace sim.Trace) error {
 	if a.filledBefore(o) {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (a *Album) Add(o scenarios.Outcome, trace sim.Trace) error {
 }
 
 // Moments returns the worst moment of each failure.
-func Moments(o scenarios.Outcome) []plots.Moment {
+func Moments(o judge.Outcome) []plots.Moment {
 	moments := make([]plots.Moment, len(o.Failures))
 	for i, f := range o.Failures {
 		moments[i] = plots.Moment{Time: f.Time, Label: f.Key}
@@ -55,7 +55,7 @@ func Moments(o scenarios.Outcome) []plots.Moment {
 
 // filledBefore counts only earlier cases, so that which plots are shown does not
 // depend on the order in which threads finish.
-func (a *Album) filledBefore(o scenarios.Outcome) bool {
+func (a *Album) filledBefore(o judge.Outcome) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	size := 0
@@ -69,10 +69,10 @@ func (a *Album) filledBefore(o scenarios.Outcome) bool {
 
 // Test returns the report of a controller's test: failures first, each with its
 // plot from the album, then a summary, and then the cases that passed.
-func Test(controller string, r scenarios.Report, album *Album) Page {
+func Test(controller string, r judge.Report, album *Album) Page {
 	// Those that failed come before those that have only worsened.
 	cases := slices.Clone(r.Cases)
-	slices.SortStableFunc(cases, func(a, b scenarios.Outcome) int { return cmp.Compare(rank(&a), rank(&b)) })
+	slices.SortStableFunc(cases, func(a, b judge.Outcome) int { return cmp.Compare(rank(&a), rank(&b)) })
 	faulty, collisions := 0, 0
 	for i := range cases {
 		if len(cases[i].Faults()) > 0 {
@@ -101,7 +101,7 @@ func Test(controller string, r scenarios.Report, album *Album) Page {
 	return page
 }
 
-func rank(o *scenarios.Outcome) int {
+func rank(o *judge.Outcome) int {
 	switch {
 	case !o.Passed:
 		return 0
@@ -112,7 +112,7 @@ func rank(o *scenarios.Outcome) int {
 }
 
 // section lists cases, with plots for as long as there is room, in bytes.
-func (a *Album) section(title string, cases []scenarios.Outcome, room *int) Section {
+func (a *Album) section(title string, cases []judge.Outcome, room *int) Section {
 	s := Section{Title: title}
 	listed, plotted := 0, 0
 	for i := 0; i < len(cases) && listed < listedBytes; i++ {
@@ -141,7 +141,7 @@ func (a *Album) section(title string, cases []scenarios.Outcome, room *int) Sect
 	return s
 }
 
-func bySource(r scenarios.Report) [][]string {
+func bySource(r judge.Report) [][]string {
 	const mostRows = 300
 	rows := [][]string{{"file", "passed", "failed", "least gap", "most braking"}}
 	for cases := range r.BySource() {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"
 	"github.com/headway/headway/viz/viewer"
@@ -206,7 +207,7 @@ func TestSavedDriveReplaysExactly(t *testing.T) {
 		require.NoError(t, err)
 		c, err := set.Case(0)
 		require.NoError(t, err)
-		_, replayed, err := scenarios.Runner{Config: u.ego.Config, Controller: u.ego.Controller}.Drive(c)
+		_, replayed, err := judge.Runner{Config: u.ego.Config, Controller: u.ego.Controller}.Drive(c)
 		require.NoError(t, err)
 		require.Equal(t, driven, replayed, "seed %d", seed)
 		changes += driven[len(driven)-1].Lead.ID - 1

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
@@ -39,8 +40,8 @@ func (f CaseFlags) Pick(name string) (scenarios.Case, error) {
 }
 
 // Runner returns a runner of cases.
-func (s Setup) Runner() scenarios.Runner {
-	return scenarios.Runner{Config: s.Config.Config, Seed: s.Seed, Controller: func(cfg sim.Config) (sim.Controller, error) {
+func (s Setup) Runner() judge.Runner {
+	return judge.Runner{Config: s.Config.Config, Seed: s.Seed, Controller: func(cfg sim.Config) (sim.Controller, error) {
 		under := s
 		under.Config.Config = cfg
 		return under.Controller()

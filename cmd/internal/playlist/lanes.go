@@ -8,7 +8,7 @@ import (
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/rundir"
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"
 )
@@ -16,7 +16,7 @@ import (
 // A lane is a controller with its settings.
 type lane struct {
 	name   string
-	runner scenarios.Runner
+	runner judge.Runner
 }
 
 // lanes returns a lane for each run and each controller. A run on its own fills

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"
 )
@@ -18,8 +18,8 @@ const (
 // A Platoon keeps the trace of each follower, from the front.
 type Platoon []sim.Trace
 
-// Add keeps a copy of the next car's trace. It suits [scenarios.Runner.Trace].
-func (p *Platoon) Add(_ scenarios.Outcome, trace sim.Trace) error {
+// Add keeps a copy of the next car's trace. It suits [judge.Runner.Trace].
+func (p *Platoon) Add(_ judge.Outcome, trace sim.Trace) error {
 	if len(*p) == MaxCars || (len(*p)+1)*len(trace) > maxRows {
 		return fmt.Errorf("a picture of this platoon can show at most %d cars", len(*p))
 	}

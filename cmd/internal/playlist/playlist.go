@@ -12,6 +12,7 @@ import (
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/platoon"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/scene"
 	"github.com/headway/headway/viz/viewer"
@@ -118,12 +119,12 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 			return nil, err
 		}
 		if f.Cars != 0 {
-			var platoon Platoon
-			l.runner.Trace = platoon.Add
-			if _, err := l.runner.Platoon(c, f.Cars); err != nil {
+			var cars Platoon
+			l.runner.Trace = cars.Add
+			if _, err := platoon.Drive(l.runner, c, f.Cars); err != nil {
 				return nil, err
 			}
-			return platoon.Scene(cmp.Or(f.Title, platoon.Title(c.Name, l.name)), cfg), nil
+			return cars.Scene(cmp.Or(f.Title, cars.Title(c.Name, l.name)), cfg), nil
 		}
 		_, trace, err := l.runner.Drive(c)
 		if err != nil {

@@ -1,4 +1,4 @@
-package scenarios
+package falsify
 
 import (
 	"cmp"
@@ -13,17 +13,19 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/headway/headway/internal/parallel"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
 // A Finding is the worst case that a search met.
 type Finding struct {
 	// Scenario repeats it, under the same settings, seed and controller.
-	Scenario Scenario `json:"-"`
+	Scenario scenarios.Scenario `json:"-"`
 	// Collision and MinGap are those of that scenario.
-	Collision bool    `json:"collision"`
-	MinGap    float64 `json:"min_gap_m"`
-	Impact    *Impact `json:"impact,omitempty"`
+	Collision bool          `json:"collision"`
+	MinGap    float64       `json:"min_gap_m"`
+	Impact    *judge.Impact `json:"impact,omitempty"`
 
 	// The rest are over the whole search.
 	Steps    int `json:"steps"`
@@ -33,11 +35,11 @@ type Finding struct {
 	MinGuaranteedGap sim.Measure `json:"min_guaranteed_gap_m"`
 }
 
-// Falsify searches lead manoeuvres and avoidable cut-ins for the least gap, until
+// Search searches lead manoeuvres and avoidable cut-ins for the least gap, until
 // it finds a collision or has driven the steps, and simplifies the worst case.
 // When the context ends, it returns the worst so far.
-func (r Runner) Falsify(ctx context.Context, steps int) (_ Finding, err error) {
-	trials, err := r.search(ctx, steps)
+func Search(ctx context.Context, r judge.Runner, steps int) (_ Finding, err error) {
+	trials, err := search(ctx, r, steps)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -51,22 +53,22 @@ func (r Runner) Falsify(ctx context.Context, steps int) (_ Finding, err error) {
 	}
 
 	worst := slices.MinFunc(trials, func(a, b *trial) int { return cmp.Compare(a.gap, b.gap) })
-	worst.worker = &worker{Runner: r}
-	defer func() { err = errors.Join(err, worst.close()) }()
-	if err := worst.prepare(Case{}); err != nil {
+	worst.Worker = &judge.Worker{Runner: r}
+	defer func() { err = errors.Join(err, worst.Close()) }()
+	if err := worst.Prepare(scenarios.Case{}); err != nil {
 		return Finding{}, err
 	}
 	if found.Scenario, err = worst.simplify(); err != nil {
 		return Finding{}, err
 	}
-	outcome, err := worst.drive(found.Scenario.Case())
+	outcome, err := worst.Drive(found.Scenario.Case())
 	found.Collision, found.MinGap, found.Impact = outcome.Collision, float64(outcome.MinGap), outcome.Impact
 	return found, err
 }
 
 // search shares the steps among independent trials, and returns those up to the
 // first that collides. So the result does not depend on the number of threads.
-func (r Runner) search(ctx context.Context, steps int) ([]*trial, error) {
+func search(ctx context.Context, r judge.Runner, steps int) ([]*trial, error) {
 	const stepsPerTrial = 400_000 // about a hundred generations
 	trials := make([]*trial, max(len(shapes), (steps+stepsPerTrial-1)/stepsPerTrial))
 	for i := range trials {
@@ -75,14 +77,14 @@ func (r Runner) search(ctx context.Context, steps int) ([]*trial, error) {
 	var wanted atomic.Int64 // the number of trials up to the first known to collide
 	wanted.Store(int64(len(trials)))
 	err := parallel.Share(ctx, len(trials), r.Threads, func(ctx context.Context, numbers iter.Seq[int]) (err error) {
-		w := worker{Runner: r}
-		defer func() { err = errors.Join(err, w.close()) }()
-		if err := w.prepare(Case{}); err != nil {
+		w := judge.Worker{Runner: r}
+		defer func() { err = errors.Join(err, w.Close()) }()
+		if err := w.Prepare(scenarios.Case{}); err != nil {
 			return err
 		}
 		for i := range numbers {
 			t, count := trials[i], int64(i+1)
-			t.worker = &w
+			t.Worker = &w
 			done := func() bool {
 				return t.gap == 0 || t.steps*len(trials) >= steps || count > wanted.Load() || ctx.Err() != nil
 			}
@@ -110,7 +112,7 @@ var shapes = [][]bool{
 
 // A trial is one search by CMA-ES, from a random start.
 type trial struct {
-	*worker
+	*judge.Worker
 	steps, episodes int
 	guaranteedGap   float64 // m
 	worst           attack
@@ -122,7 +124,7 @@ func (t *trial) run(number int, done func() bool) error {
 	for _, arrives := range shapes[number%len(shapes)] {
 		a.moves = append(a.moves, move{arrives: arrives})
 	}
-	knobs := a.knobs(&t.cfg)
+	knobs := a.knobs(t.Settings())
 
 	var failure error
 	problem := optimize.Problem{
@@ -158,24 +160,24 @@ func (t *trial) run(number int, done func() bool) error {
 }
 
 // play drives an attack, and returns its scenario and least gap, or 0 for a collision.
-func (t *trial) play(a attack) (Scenario, float64, error) {
+func (t *trial) play(a attack) (scenarios.Scenario, float64, error) {
 	traffic := adversary{attack: a}
-	err := t.record(&traffic, t.Seed)
-	least := math.Inf(1)
-	for i := range t.trace {
-		row, before := &t.trace[i], &t.trace[max(0, i-1)]
+	err := t.Record(&traffic, t.Seed)
+	least, trace := math.Inf(1), t.LastTrace()
+	for i := range trace {
+		row, before := &trace[i], &trace[max(0, i-1)]
 		least = min(least, gap(row))
 		if before.Guaranteed && !row.LeadChanged(before) {
 			t.guaranteedGap = min(t.guaranteedGap, row.Lead.Gap)
 		}
 	}
-	t.steps, t.episodes = t.steps+len(t.trace)-1, t.episodes+1
+	t.steps, t.episodes = t.steps+len(trace)-1, t.episodes+1
 	return *traffic.Scenario, least, err
 }
 
 // simplify drops moves and rounds numbers for as long as the case stays as bad,
 // and cuts off what follows its worst moment.
-func (t *trial) simplify() (Scenario, error) {
+func (t *trial) simplify() (scenarios.Scenario, error) {
 	const slack = 0.005 // m
 	var failure error
 	accept := func(a attack) bool {
@@ -196,10 +198,10 @@ func (t *trial) simplify() (Scenario, error) {
 				accept(t.worst.without(i, false))
 			}
 		}
-		for i := range t.worst.knobs(&t.cfg) {
+		for i := range t.worst.knobs(t.Settings()) {
 			for _, grid := range []float64{5, 1, 0.5, 0.1} {
 				a := t.worst.clone()
-				k := a.knobs(&t.cfg)[i]
+				k := a.knobs(t.Settings())[i]
 				if *k.value = min(max(grid*math.Round(*k.value/grid), k.lo), k.hi); accept(a) {
 					break
 				}
@@ -207,16 +209,17 @@ func (t *trial) simplify() (Scenario, error) {
 		}
 	}
 	if failure != nil {
-		return Scenario{}, failure
+		return scenarios.Scenario{}, failure
 	}
 
 	s, least, err := t.play(t.worst)
 	if err != nil {
-		return Scenario{}, err
+		return scenarios.Scenario{}, err
 	}
-	moment := Seconds(t.trace[slices.IndexFunc(t.trace, func(row sim.Row) bool { return gap(&row) == least })].Time)
-	s.Events = slices.DeleteFunc(s.Events, func(e Event) bool { return e.At > moment })
-	if s.Duration = Seconds(math.Ceil(float64(moment))); least == 0 {
+	trace := t.LastTrace()
+	moment := scenarios.Seconds(trace[slices.IndexFunc(trace, func(row sim.Row) bool { return gap(&row) == least })].Time)
+	s.Events = slices.DeleteFunc(s.Events, func(e scenarios.Event) bool { return e.At > moment })
+	if s.Duration = scenarios.Seconds(math.Ceil(float64(moment))); least == 0 {
 		s.Duration += aftermath // for a mended controller to show that it is
 	}
 	s.Duration = max(s.Duration, 1)
@@ -231,4 +234,12 @@ func (a attack) without(i int, keepTimes bool) attack {
 	}
 	a.moves = slices.Delete(a.moves, i, i+1)
 	return a
+}
+
+// gap is infinite on an empty road.
+func gap(r *sim.Row) float64 {
+	if !r.HasLead {
+		return math.Inf(1)
+	}
+	return max(0, r.Lead.Gap)
 }

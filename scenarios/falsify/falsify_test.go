@@ -1,4 +1,4 @@
-package scenarios_test
+package falsify_test
 
 import (
 	"context"
@@ -9,28 +9,30 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/falsify"
+	"github.com/headway/headway/scenarios/internal/scenariotest"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
-// falsify searches, and checks that the written file repeats what was found.
-func falsify(t *testing.T, r scenarios.Runner, steps int) scenarios.Finding {
-	found, err := r.Falsify(t.Context(), steps)
+// search searches, and checks that the written file repeats what was found.
+func search(t *testing.T, r judge.Runner, steps int) falsify.Finding {
+	found, err := falsify.Search(t.Context(), r, steps)
 	require.NoError(t, err)
 	var text strings.Builder
 	require.NoError(t, found.Scenario.WriteYAML(&text))
-	outcome, _ := driveText(t, r, text.String())
+	outcome, _ := scenariotest.Drive(t, r, text.String())
 	assert.Equal(t, found.Collision, outcome.Collision)
 	assert.Equal(t, found.MinGap, float64(outcome.MinGap))
 	return found
 }
 
 func TestFalsifyBeatsWhatIsNotSafe(t *testing.T) {
-	bare, trusting := shielded(t, "linear"), shielded(t, "full-throttle")
+	bare, trusting := scenariotest.Shielded(t, "linear"), scenariotest.Shielded(t, "full-throttle")
 	bare.Config.Shielded, trusting.Config.Shield.LeadModel = false, safety.Constant
-	for _, r := range []scenarios.Runner{bare, trusting} {
+	for _, r := range []judge.Runner{bare, trusting} {
 		for r.Seed = range 5 {
-			found := falsify(t, r, 1e6)
+			found := search(t, r, 1e6)
 			require.True(t, found.Collision)
 			assert.False(t, found.Impact.Unavoidable)
 			assert.LessOrEqual(t, len(found.Scenario.Events), 2)
@@ -39,8 +41,8 @@ func TestFalsifyBeatsWhatIsNotSafe(t *testing.T) {
 }
 
 func TestFalsifyDoesNotBeatTheShield(t *testing.T) {
-	r := shielded(t, "full-throttle")
-	found := falsify(t, r, 200_000)
+	r := scenariotest.Shielded(t, "full-throttle")
+	found := search(t, r, 200_000)
 	assert.False(t, found.Collision)
 	assert.GreaterOrEqual(t, found.Steps, 200_000)
 	assert.InDelta(t, 2.005, float64(found.MinGuaranteedGap), 0.005, "it reaches the bound, and does not pass it")
@@ -48,27 +50,27 @@ func TestFalsifyDoesNotBeatTheShield(t *testing.T) {
 }
 
 func TestFalsifyAllowsForCommandsOnTheirWay(t *testing.T) {
-	r := shielded(t, "full-throttle")
+	r := scenariotest.Shielded(t, "full-throttle")
 	r.Config = sim.RealisticConfig()
 	r.Seed = 2
-	found := falsify(t, r, 400_000)
+	found := search(t, r, 400_000)
 	assert.GreaterOrEqual(t, found.MinGap, 0.5)
 	assert.GreaterOrEqual(t, float64(found.MinGuaranteedGap), 2.0)
 }
 
 func TestFalsifyDoesNotDependOnThreads(t *testing.T) {
-	r := shielded(t, "idm")
+	r := scenariotest.Shielded(t, "idm")
 	for _, r.Config.Shielded = range []bool{true, false} {
 		r.Threads = 1
-		one := falsify(t, r, 40_000)
+		one := search(t, r, 40_000)
 		r.Threads = 4
-		assert.Equal(t, one, falsify(t, r, 40_000))
+		assert.Equal(t, one, search(t, r, 40_000))
 	}
 }
 
 func TestFalsifyStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := shielded(t, "idm").Falsify(ctx, 1e9)
+	_, err := falsify.Search(ctx, scenariotest.Shielded(t, "idm"), 1e9)
 	assert.ErrorIs(t, err, context.Canceled)
 }

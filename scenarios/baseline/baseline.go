@@ -1,4 +1,4 @@
-package scenarios
+package baseline
 
 import (
 	"encoding/json"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
@@ -31,16 +32,16 @@ type record struct {
 // account to a passenger, and neither is one beyond the ceiling.
 var watched = [...]struct {
 	noun, unit     string
-	worse          side
+	worse          float64 // 1 if more is worse, and -1 if less
 	floor, ceiling float64
 	of             func(*sim.Result) float64
 }{
-	{"least gap", "m", atLeast, 0.1, 200, func(r *sim.Result) float64 { return float64(r.MinGap) }},
-	{"least time to collision", "s", atLeast, 0.1, 10, func(r *sim.Result) float64 { return float64(r.MinTTC) }},
-	{"greatest deceleration", "m/s²", atMost, 0.1, math.Inf(1), func(r *sim.Result) float64 { return r.MaxDecel }},
-	{"RMS acceleration", "m/s²", atMost, 0.02, math.Inf(1), func(r *sim.Result) float64 { return r.RMSAccel }},
-	{"RMS jerk", "m/s³", atMost, 0.02, math.Inf(1), func(r *sim.Result) float64 { return r.RMSJerk }},
-	{"time in emergency", "s", atMost, 0.15, math.Inf(1), func(r *sim.Result) float64 { return r.Emergency }},
+	{"least gap", "m", -1, 0.1, 200, func(r *sim.Result) float64 { return float64(r.MinGap) }},
+	{"least time to collision", "s", -1, 0.1, 10, func(r *sim.Result) float64 { return float64(r.MinTTC) }},
+	{"greatest deceleration", "m/s²", 1, 0.1, math.Inf(1), func(r *sim.Result) float64 { return r.MaxDecel }},
+	{"RMS acceleration", "m/s²", 1, 0.02, math.Inf(1), func(r *sim.Result) float64 { return r.RMSAccel }},
+	{"RMS jerk", "m/s³", 1, 0.02, math.Inf(1), func(r *sim.Result) float64 { return r.RMSJerk }},
+	{"time in emergency", "s", 1, 0.15, math.Inf(1), func(r *sim.Result) float64 { return r.Emergency }},
 }
 
 func newRecord(result *sim.Result, failed []string) record {
@@ -53,8 +54,8 @@ func newRecord(result *sim.Result, failed []string) record {
 	return r
 }
 
-// ReadBaseline reads what [Report.WriteJSON] wrote.
-func ReadBaseline(path string) (Baseline, error) {
+// Read reads what [judge.Report.WriteJSON] wrote.
+func Read(path string) (Baseline, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -123,27 +124,16 @@ func nextIs(decoder *json.Decoder, want json.Delim) error {
 	return err
 }
 
-// A Comparison counts the cases of a report by how they stand to a baseline.
-type Comparison struct {
-	Compared int `json:"compared"`
-	Worse    int `json:"worse"`
-	// New cases are not in the baseline; NewFailed of them fail.
-	New       int `json:"new"`
-	NewFailed int `json:"new_failed"`
-	// Missing cases are only in the baseline.
-	Missing int `json:"missing"`
-}
-
 // Compare notes, in each case, what has worsened since the baseline: a new
 // failure or collision, or a figure by more than the tolerance, a share of its
 // old value. To have no case in common is an error.
-func (r *Report) Compare(baseline Baseline, tolerance float64) error {
-	var sum Comparison
+func (b Baseline) Compare(r *judge.Report, tolerance float64) error {
+	var sum judge.Comparison
 	seen := make(map[string]int, len(r.Cases))
 	for i := range r.Cases {
 		o := &r.Cases[i]
-		if records := baseline[o.Name]; seen[o.Name] < len(records) {
-			o.Worse = o.worseThan(&records[seen[o.Name]], tolerance)
+		if records := b[o.Name]; seen[o.Name] < len(records) {
+			o.Worse = worseThan(o, &records[seen[o.Name]], tolerance)
 			seen[o.Name]++
 			sum.Compared++
 			sum.Worse += min(1, len(o.Worse))
@@ -152,7 +142,7 @@ func (r *Report) Compare(baseline Baseline, tolerance float64) error {
 			sum.NewFailed += min(1, len(o.Failures))
 		}
 	}
-	for name, records := range baseline {
+	for name, records := range b {
 		sum.Missing += len(records) - seen[name]
 	}
 	if sum.Compared == 0 {
@@ -162,7 +152,7 @@ func (r *Report) Compare(baseline Baseline, tolerance float64) error {
 	return nil
 }
 
-func (o *Outcome) worseThan(old *record, tolerance float64) []string {
+func worseThan(o *judge.Outcome, old *record, tolerance float64) []string {
 	var worse []string
 	if o.Collision && !old.collision {
 		worse = append(worse, "it now collides")
@@ -179,7 +169,7 @@ func (o *Outcome) worseThan(old *record, tolerance float64) []string {
 	now := newRecord(&o.Result, nil)
 	for i, w := range watched {
 		was, is := old.figures[i], now.figures[i]
-		if float64(w.worse)*(is-was) > max(w.floor, tolerance*math.Abs(was)) {
+		if w.worse*(is-was) > max(w.floor, tolerance*math.Abs(was)) {
 			from := "from"
 			if was == w.ceiling {
 				from = "from over"

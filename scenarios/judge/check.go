@@ -1,4 +1,4 @@
-package scenarios
+package judge
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/headway/headway/safety"
+	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )
 
@@ -23,6 +24,9 @@ func (f Failure) MarshalText() ([]byte, error) { return []byte(f.String()), nil 
 
 // rounding is the miss that is put down to arithmetic.
 const rounding = 1e-6
+
+// instant is the difference between times, in s, that is put down to rounding.
+const instant = 1e-9
 
 // A gauge reads one quantity at row i of a trace, or NaN where it does not exist.
 type gauge struct {
@@ -76,21 +80,21 @@ const (
 	atMost  side = 1
 )
 
-// A judge collects the failures of one trace.
-type judge struct {
+// A checker collects the failures of one trace.
+type checker struct {
 	trace    sim.Trace
 	from, to int // the rows under judgement, the last excluded
 	failures []Failure
 }
 
-func (j *judge) fail(key string, row int, format string, args ...any) {
+func (j *checker) fail(key string, row int, format string, args ...any) {
 	j.failures = append(j.failures, Failure{Key: key, Time: j.trace[row].Time, Text: fmt.Sprintf(format, args...)})
 }
 
-// Judge returns the expectations that a trace does not meet, but for those on
+// Check returns the expectations that a trace does not meet, but for those on
 // collisions, which need a [Runner] to tell what was avoidable.
-func (e *Expect) Judge(trace sim.Trace) []Failure {
-	j := judge{trace: trace, to: len(trace)}
+func Check(e *scenarios.Expect, trace sim.Trace) []Failure {
+	j := checker{trace: trace, to: len(trace)}
 	j.limits(&e.Limits)
 	if e.MaxMoveOff != nil {
 		j.moveOff(float64(*e.MaxMoveOff))
@@ -105,7 +109,7 @@ func (e *Expect) Judge(trace sim.Trace) []Failure {
 	}
 	if last := len(trace) - 1; last >= 0 && !trace[last].Collision() {
 		j.from, j.to = last, last+1
-		if !trace[last].HasLead && e.FinalGap != (Range[Metres]{}) {
+		if !trace[last].HasLead && e.FinalGap != (scenarios.Range[scenarios.Metres]{}) {
 			j.fail("final_gap", last, noLead, seconds(trace[last].Time))
 		} else {
 			bound(&j, "final_gap", gapGauge, atLeast, e.FinalGap.Min)
@@ -117,11 +121,11 @@ func (e *Expect) Judge(trace sim.Trace) []Failure {
 	return j.failures
 }
 
-func (j *judge) firstRowFrom(time float64) int {
+func (j *checker) firstRowFrom(time float64) int {
 	return sort.Search(len(j.trace), func(i int) bool { return j.trace[i].Time >= time })
 }
 
-func (j *judge) limits(l *Limits) {
+func (j *checker) limits(l *scenarios.Limits) {
 	bound(j, "min_gap", gapGauge, atLeast, l.MinGap)
 	bound(j, "max_gap", gapGauge, atMost, l.MaxGap)
 	if l.MaxGapError != nil {
@@ -145,7 +149,7 @@ func (j *judge) limits(l *Limits) {
 }
 
 // bound checks a gauge against a limit, if there is one.
-func bound[T ~float64](j *judge, key string, g gauge, s side, limit *T) {
+func bound[T ~float64](j *checker, key string, g gauge, s side, limit *T) {
 	if limit == nil {
 		return
 	}
@@ -163,7 +167,7 @@ func bound[T ~float64](j *judge, key string, g gauge, s side, limit *T) {
 const noLead = "there was no lead at %s"
 
 // miss records a value on the wrong side of its limit.
-func (j *judge) miss(key string, row int, noun, unit string, value, limit float64) {
+func (j *checker) miss(key string, row int, noun, unit string, value, limit float64) {
 	if math.IsInf(value, 1) {
 		j.fail(key, row, noLead, seconds(j.trace[row].Time))
 		return
@@ -194,7 +198,7 @@ var isoRules = []isoRule{
 }
 
 // iso checks each span against the limit at the lower of its first and last speeds.
-func (j *judge) iso(rule isoRule) {
+func (j *checker) iso(rule isoRule) {
 	var worst int
 	var value, limit float64
 	for start, i := j.from, j.from; i < j.to; i++ {
@@ -213,7 +217,7 @@ func (j *judge) iso(rule isoRule) {
 	}
 }
 
-func (j *judge) noEmergency() {
+func (j *checker) noEmergency() {
 	first, total, hardest := -1, 0.0, 0.0
 	for i := j.from; i < j.to; i++ {
 		if row := &j.trace[i]; row.Mode == safety.Emergency {
@@ -231,7 +235,7 @@ func (j *judge) noEmergency() {
 }
 
 // moveOff checks each wait of a standing ego behind a lead that has left.
-func (j *judge) moveOff(limit float64) {
+func (j *checker) moveOff(limit float64) {
 	const moving = 0.5 // m/s
 	var queued bool    // both have stood since the ego last moved
 	left := -1         // the row at which the lead moved off

@@ -1,4 +1,4 @@
-package scenarios_test
+package judge_test
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 )
 
@@ -20,7 +21,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	runner := scenarios.Runner{
+	runner := judge.Runner{
 		Config:     sim.DefaultConfig(),
 		Controller: func(sim.Config) (sim.Controller, error) { return inattentive{}, nil },
 	}

@@ -1,4 +1,4 @@
-package scenarios
+package judge
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/headway/headway/internal/parallel"
+	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )
 
@@ -40,43 +41,29 @@ type Outcome struct {
 	SideContact *float64 `json:"side_contact_s,omitempty"`
 	// CutShort names an event that was still due when the file's own stop trigger ended the case.
 	CutShort string `json:"cut_short,omitempty"`
-	// Worse says what has worsened since a [Baseline].
+	// Worse says what has worsened since a baseline.
 	Worse []string `json:"worse,omitempty"`
 }
 
-// A story is traffic that can end in ways of its own, as OpenSCENARIO's does.
-type story interface {
-	SideContact() (time float64, touched bool)
-	CutShort() string
-}
-
-// faultOf returns the error that ended the traffic, if it is of a kind that can have one.
-func faultOf(traffic sim.Traffic) error {
-	if fallible, ok := traffic.(interface{ Err() error }); ok {
-		return fallible.Err()
-	}
-	return nil
-}
-
 // Drive drives one case.
-func (r Runner) Drive(c Case) (_ Outcome, _ sim.Trace, err error) {
-	w := worker{Runner: r}
-	defer func() { err = errors.Join(err, w.close()) }()
-	outcome, err := w.drive(c)
+func (r Runner) Drive(c scenarios.Case) (_ Outcome, _ sim.Trace, err error) {
+	w := Worker{Runner: r}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	outcome, err := w.Drive(c)
 	return outcome, w.trace, err
 }
 
 // Test drives every case of the set. A failed case is no error.
-func (r Runner) Test(ctx context.Context, set Set) (Report, error) {
+func (r Runner) Test(ctx context.Context, set scenarios.Set) (Report, error) {
 	outcomes := make([]Outcome, set.Len)
 	err := parallel.Share(ctx, set.Len, r.Threads, func(ctx context.Context, cases iter.Seq[int]) (err error) {
-		w := worker{Runner: r}
+		w := Worker{Runner: r}
 		for i := range cases {
 			if outcomes[i], err = w.test(set, i); err != nil {
 				break
 			}
 		}
-		return errors.Join(cmp.Or(ctx.Err(), err), w.close())
+		return errors.Join(cmp.Or(ctx.Err(), err), w.Close())
 	})
 	if err != nil {
 		return Report{}, err
@@ -90,7 +77,7 @@ func (r Runner) Test(ctx context.Context, set Set) (Report, error) {
 	}
 	report.Failed, report.Skipped = len(report.Cases)-report.Passed, set.Len-len(report.Cases)
 	if len(report.Cases) == 0 {
-		return report, errAllSkipped
+		return report, scenarios.ErrAllSkipped
 	}
 	return report, nil
 }
@@ -98,9 +85,9 @@ func (r Runner) Test(ctx context.Context, set Set) (Report, error) {
 // skipped is the index in the outcome of a case that was not driven.
 const skipped = -1
 
-// A worker drives one case after another, and keeps its controller for as long
+// A Worker drives one case after another, and keeps its controller for as long
 // as their settings are the same.
-type worker struct {
+type Worker struct {
 	Runner
 	cfg        sim.Config
 	episode    *sim.Episode
@@ -108,14 +95,14 @@ type worker struct {
 	trace      sim.Trace
 }
 
-func (w *worker) test(set Set, i int) (Outcome, error) {
+func (w *Worker) test(set scenarios.Set, i int) (Outcome, error) {
 	c, err := set.Case(i)
-	if errors.Is(err, ErrSkip) {
+	if errors.Is(err, scenarios.ErrSkip) {
 		return Outcome{Index: skipped}, nil
 	} else if err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := w.drive(c)
+	outcome, err := w.Drive(c)
 	outcome.Index = i
 	if err == nil && w.Trace != nil {
 		err = w.Trace(outcome, w.trace)
@@ -123,13 +110,13 @@ func (w *worker) test(set Set, i int) (Outcome, error) {
 	return outcome, err
 }
 
-// prepare readies the episode and the controller for the case's settings.
-func (w *worker) prepare(c Case) error {
+// Prepare readies the episode and the controller for the case's settings.
+func (w *Worker) Prepare(c scenarios.Case) error {
 	cfg, err := c.Config(w.Config)
 	if err != nil || w.controller != nil && cfg == w.cfg {
 		return err
 	}
-	if err := w.close(); err != nil {
+	if err := w.Close(); err != nil {
 		return err
 	}
 	if w.episode, err = sim.NewEpisode(cfg); err != nil {
@@ -142,31 +129,39 @@ func (w *worker) prepare(c Case) error {
 	return err
 }
 
-func (w *worker) close() error {
+// Settings returns those of the case that was last prepared.
+func (w *Worker) Settings() *sim.Config { return &w.cfg }
+
+// LastTrace returns the latest drive's trace, which the next overwrites.
+func (w *Worker) LastTrace() sim.Trace { return w.trace }
+
+// Close releases the controller.
+func (w *Worker) Close() error {
 	controller := w.controller
 	w.controller = nil
 	return sim.Release(controller)
 }
 
-// record drives the traffic into the worker's trace.
-func (w *worker) record(traffic sim.Traffic, seed uint64) error {
+// Record drives the traffic into the worker's trace.
+func (w *Worker) Record(traffic sim.Traffic, seed uint64) error {
 	w.trace = w.trace[:0]
 	w.episode.Reset(traffic, seed)
 	err := w.episode.Drive(w.controller, func(row *sim.Row) { w.trace = append(w.trace, *row) })
-	return cmp.Or(err, faultOf(traffic))
+	return cmp.Or(err, scenarios.FaultOf(traffic))
 }
 
-func (w *worker) drive(c Case) (Outcome, error) {
-	if err := w.prepare(c); err != nil {
+// Drive drives one case, and judges it.
+func (w *Worker) Drive(c scenarios.Case) (Outcome, error) {
+	if err := w.Prepare(c); err != nil {
 		return Outcome{}, err
 	}
 	traffic := c.Traffic()
-	if err := w.record(traffic, w.Seed); err != nil {
+	if err := w.Record(traffic, w.Seed); err != nil {
 		return Outcome{}, fmt.Errorf("%s: %w", c.Name, err)
 	}
 
 	o := Outcome{Name: c.Name, Source: c.Source, Result: w.trace.Result(), Failures: []Failure{}}
-	if s, ok := traffic.(story); ok {
+	if s, ok := traffic.(scenarios.Story); ok {
 		o.CutShort = s.CutShort()
 		if time, touched := s.SideContact(); touched {
 			o.SideContact = &time
@@ -182,7 +177,7 @@ func (w *worker) drive(c Case) (Outcome, error) {
 			o.Failures = append(o.Failures, Failure{Key: "collision", Time: impact.Time, Text: impact.String()})
 		}
 	}
-	o.Failures = append(o.Failures, c.Expect.Judge(w.trace)...)
+	o.Failures = append(o.Failures, Check(&c.Expect, w.trace)...)
 	o.Passed = len(o.Failures) == 0
 	return o, nil
 }

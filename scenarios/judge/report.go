@@ -1,4 +1,4 @@
-package scenarios
+package judge
 
 import (
 	"bufio"
@@ -15,10 +15,21 @@ type Report struct {
 	Passed  int `json:"passed"`
 	Failed  int `json:"failed"`
 	Skipped int `json:"skipped"`
-	// Baseline is set by [Report.Compare].
+	// Baseline is set once the report is compared with one.
 	Baseline *Comparison `json:"baseline,omitempty"`
 	// Cases are those that were driven, in the order of their set.
 	Cases []Outcome `json:"cases,omitempty"`
+}
+
+// A Comparison counts the cases of a report by how they stand to a baseline.
+type Comparison struct {
+	Compared int `json:"compared"`
+	Worse    int `json:"worse"`
+	// New cases are not in the baseline; NewFailed of them fail.
+	New       int `json:"new"`
+	NewFailed int `json:"new_failed"`
+	// Missing cases are only in the baseline.
+	Missing int `json:"missing"`
 }
 
 // BySource yields the cases of one file after another.

@@ -1,4 +1,4 @@
-package scenarios_test
+package platoon_test
 
 import (
 	"cmp"
@@ -11,21 +11,24 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/internal/scenariotest"
+	"github.com/headway/headway/scenarios/judge"
+	"github.com/headway/headway/scenarios/platoon"
 	"github.com/headway/headway/sim"
 )
 
 // A linear law's gain from the speed of the car ahead is known in closed form.
 func TestPlatoonMatchesTheTransferFunction(t *testing.T) {
 	const kGap, kSpeed, timeGap, lag, period, cars = 0.2, 0.1, 1.5, 0.5, 15, 4
-	r := unshielded(func(obs sim.Observation) float64 {
+	r := scenariotest.Unshielded(func(obs sim.Observation) float64 {
 		return kGap*(obs.Gap-obs.GapToKeep) + kSpeed*(obs.LeadSpeed-obs.Speed)
 	})
 	var traces []sim.Trace
-	r.Trace = func(_ scenarios.Outcome, trace sim.Trace) error {
+	r.Trace = func(_ judge.Outcome, trace sim.Trace) error {
 		traces = append(traces, slices.Clone(trace))
 		return nil
 	}
-	p, err := r.Platoon(caseOfText(t, `
+	p, err := platoon.Drive(r, scenariotest.Case(t, `
 duration: 300
 ego: {speed: 5}
 lead: {gap: 100, speed: 20}
@@ -53,10 +56,10 @@ events: [{at: 0, swing: {amplitude: 0.2, period: 15}}]
 func TestDefaultPolicyDampsWaves(t *testing.T) {
 	set, err := scenarios.BuiltIn("speed-waves")
 	require.NoError(t, err)
-	worst, all, err := shielded(t, "default").WorstPlatoon(t.Context(), set, 10)
+	worst, all, err := platoon.Worst(t.Context(), scenariotest.Shielded(t, "default"), set, 10)
 	require.NoError(t, err)
 	require.Len(t, all, set.Len)
-	most := slices.MaxFunc(all, func(a, b scenarios.Platoon) int { return cmp.Compare(a.Amplification, b.Amplification) })
+	most := slices.MaxFunc(all, func(a, b platoon.Platoon) int { return cmp.Compare(a.Amplification, b.Amplification) })
 	assert.Equal(t, most.Name, worst.Name)
 	assert.LessOrEqual(t, float64(most.Amplification), 1.0)
 }
@@ -65,9 +68,9 @@ func TestDefaultPolicyDampsWaves(t *testing.T) {
 func TestNoisySensorsLetWavesGrowLittle(t *testing.T) {
 	set, err := scenarios.BuiltIn("speed-waves")
 	require.NoError(t, err)
-	r := shielded(t, "default")
+	r := scenariotest.Shielded(t, "default")
 	r.Config = sim.RealisticConfig()
-	_, all, err := r.WorstPlatoon(t.Context(), set, 10)
+	_, all, err := platoon.Worst(t.Context(), r, set, 10)
 	require.NoError(t, err)
 	for _, p := range all {
 		assert.Less(t, float64(p.Amplification), 1.8, p.Name)
@@ -75,19 +78,19 @@ func TestNoisySensorsLetWavesGrowLittle(t *testing.T) {
 }
 
 func TestPlatoonEndsAtACollision(t *testing.T) {
-	braking := caseOfText(t, "{duration: 30, ego: {speed: 20}, lead: {gap: 34, speed: 20}, events: [{at: 1, accel: -10}]}")
-	p, err := unshielded(coast).Platoon(braking, 3)
+	braking := scenariotest.Case(t, "{duration: 30, ego: {speed: 20}, lead: {gap: 34, speed: 20}, events: [{at: 1, accel: -10}]}")
+	p, err := platoon.Drive(scenariotest.Unshielded(scenariotest.Coast), braking, 3)
 	require.NoError(t, err)
 	assert.Equal(t, 1, p.Collisions)
 	assert.Equal(t, p.Cars[0].Steps, p.Cars[2].Steps)
 
-	p, err = shielded(t, "full-throttle").Platoon(braking, 20)
+	p, err = platoon.Drive(scenariotest.Shielded(t, "full-throttle"), braking, 20)
 	require.NoError(t, err)
 	for _, car := range p.Cars {
 		assert.GreaterOrEqual(t, float64(car.MinGap), 2.0)
 	}
 
-	_, err = unshielded(coast).Platoon(caseOfText(t, "{duration: 1, ego: {speed: 1}}"), 3)
+	_, err = platoon.Drive(scenariotest.Unshielded(scenariotest.Coast), scenariotest.Case(t, "{duration: 1, ego: {speed: 1}}"), 3)
 	assert.ErrorContains(t, err, "a platoon needs a leader")
 }
 
@@ -98,6 +101,6 @@ func (faulty) Err() error { return assert.AnError }
 
 func TestPlatoonReportsAFaultOfItsTraffic(t *testing.T) {
 	c := scenarios.Case{Traffic: func() sim.Traffic { return faulty{sim.Paper.Traffic(1)} }}
-	_, err := shielded(t, "idm").Platoon(c, 2)
+	_, err := platoon.Drive(scenariotest.Shielded(t, "idm"), c, 2)
 	assert.ErrorIs(t, err, assert.AnError)
 }

@@ -1,9 +1,10 @@
-package scenarios
+package falsify
 
 import (
 	"math"
 	"slices"
 
+	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
@@ -61,7 +62,7 @@ func (a attack) clone() attack {
 // An adversary is the traffic of an attack. It writes a scenario as it goes and
 // plays that, so the scenario alone repeats the episode exactly.
 type adversary struct {
-	script
+	*scenarios.Improvisation
 	attack attack
 	cfg    *sim.Config
 
@@ -71,34 +72,35 @@ type adversary struct {
 }
 
 const (
-	aftermath = 12 // s that an episode lasts after its last move
-	patience  = 25 // s for which a move waits for the ego to be safe
+	aftermath = 12   // s that an episode lasts after its last move
+	instant   = 1e-9 // s that are put down to rounding
+	patience  = 25   // s for which a move waits for the ego to be safe
 )
 
 func (a *adversary) Start(cfg *sim.Config) vehicle.State {
 	a.cfg, a.made, a.last, a.settling = cfg, 0, 0, true
 	speed := hundredths(a.attack.speed)
-	a.script = script{Scenario: &Scenario{
+	a.Improvisation = scenarios.Improvise(scenarios.Scenario{
 		Duration: aftermath + patience,
-		Ego: Ego{Speed(speed), Controls{
-			SetSpeed: new(Speed(hundredths(a.attack.setSpeed))),
-			TimeGap:  new(Seconds(hundredths(a.attack.timeGap))),
+		Ego: scenarios.Ego{Speed: scenarios.Speed(speed), Controls: scenarios.Controls{
+			SetSpeed: new(scenarios.Speed(hundredths(a.attack.setSpeed))),
+			TimeGap:  new(scenarios.Seconds(hundredths(a.attack.timeGap))),
 		}},
 		Lead: a.place(vehicle.State{Speed: speed}, a.attack.lead),
-	}}
-	return a.script.Start(cfg)
+	})
+	return a.Improvisation.Start(cfg)
 }
 
 func (a *adversary) Scene(time float64, ego sim.Ego) sim.Scene {
 	if a.made < len(a.attack.moves) && time > 0 {
-		car := a.lead.at(time)
+		car := a.LeadAt(time)
 		lead := sim.Lead{Gap: car.Position - ego.Position, Speed: car.Speed}
 		a.settling = a.settling && (ego.Recovering || !a.covered(ego.State, lead))
 		if m := a.attack.moves[a.made]; time > a.last+m.wait-instant && !a.settling && lead.Gap > 0 {
 			a.make(m, time, ego.State, lead)
 		}
 	}
-	return a.script.Scene(time, ego)
+	return a.Improvisation.Scene(time, ego)
 }
 
 // covered says whether full braking would keep the least gap, whatever the lead did.
@@ -109,28 +111,28 @@ func (a *adversary) covered(ego vehicle.State, lead sim.Lead) bool {
 }
 
 func (a *adversary) make(m move, time float64, ego vehicle.State, lead sim.Lead) {
-	e := Event{At: Seconds(time)}
+	e := scenarios.Event{At: scenarios.Seconds(time)}
 	if !m.arrives {
-		e.Accel = new(Accel(max(hundredths(m.accel), -a.cfg.Shield.LeadBraking)))
+		e.Accel = new(scenarios.Accel(max(hundredths(m.accel), -a.cfg.Shield.LeadBraking)))
 	} else if car := a.place(ego, m.arrival); float64(car.Gap) < lead.Gap {
 		e.CutIn = car
 	} else {
-		e.CutOut = &Revealed{Gap: &car.Gap, Speed: &car.Speed}
+		e.CutOut = &scenarios.Revealed{Gap: &car.Gap, Speed: &car.Speed}
 	}
-	a.order, a.Events = append(a.order, len(a.Events)), append(a.Events, e)
+	a.Add(e)
 	a.made, a.last, a.settling = a.made+1, time, m.arrives
 
-	a.Duration = Seconds(math.Ceil(time + aftermath))
+	a.Duration = scenarios.Seconds(math.Ceil(time + aftermath))
 	if a.made < len(a.attack.moves) {
 		a.Duration += patience
 	}
 }
 
 // place returns a car that full braking would miss by the shield's last gap or more.
-func (a *adversary) place(ego vehicle.State, car arrival) *Car {
+func (a *adversary) place(ego vehicle.State, car arrival) *scenarios.Car {
 	speed := hundredths(car.speed)
 	gap := max(a.cfg.GapUsed(ego, sim.Lead{Speed: speed})+a.cfg.Shield.LastGap, a.cfg.Shield.MinGap) + car.spare
-	return &Car{Gap: Metres(math.Ceil(100*gap) / 100), Speed: Speed(speed)}
+	return &scenarios.Car{Gap: scenarios.Metres(math.Ceil(100*gap) / 100), Speed: scenarios.Speed(speed)}
 }
 
 func hundredths(v float64) float64 { return math.Round(100*v) / 100 }

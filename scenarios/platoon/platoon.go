@@ -1,4 +1,4 @@
-package scenarios
+package platoon
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
@@ -30,19 +32,19 @@ type Follower struct {
 	sim.Result
 }
 
-// Platoon drives cars in line behind the case's leader. Each starts at the
+// Drive drives cars in line behind the case's leader. Each starts at the
 // leader's speed and at the gap to keep. A collision ends the episode for that
-// car and all behind it. [Runner.Trace] is shown each car, from the front, with
+// car and all behind it. [judge.Runner.Trace] is shown each car, from the front, with
 // positions measured from its own start.
-func (r Runner) Platoon(c Case, cars int) (_ Platoon, err error) {
-	w := worker{Runner: r}
-	defer func() { err = errors.Join(err, w.close()) }()
-	if err := w.prepare(c); err != nil {
+func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
+	w := judge.Worker{Runner: r}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	if err := w.Prepare(c); err != nil {
 		return Platoon{}, err
 	}
 
 	first := &lineUp{Traffic: c.Traffic()}
-	if first.Start(&w.cfg); !first.hasLead {
+	if first.Start(w.Settings()); !first.hasLead {
 		return Platoon{}, fmt.Errorf("%s starts on an empty road, and a platoon needs a leader", c.Name)
 	}
 	p := Platoon{Name: c.Name, Source: c.Source}
@@ -50,42 +52,43 @@ func (r Runner) Platoon(c Case, cars int) (_ Platoon, err error) {
 	var ahead sim.Trace
 	for i := range cars {
 		// No car looks behind it, so each can drive the whole way before the next.
-		if err := w.record(traffic, sim.EpisodeSeed(r.Seed, uint64(i))); err != nil {
+		if err := w.Record(traffic, sim.EpisodeSeed(r.Seed, uint64(i))); err != nil {
 			return Platoon{}, err
 		}
+		trace := w.LastTrace()
 		if i == 0 {
-			p.LeaderSwing = swing(w.trace, func(row *sim.Row) (float64, bool) { return row.Lead.Speed, row.HasLead })
+			p.LeaderSwing = swing(trace, func(row *sim.Row) (float64, bool) { return row.Lead.Speed, row.HasLead })
 		}
-		car := Follower{Result: w.trace.Result(), Swing: swing(w.trace, func(row *sim.Row) (float64, bool) { return row.Ego.Speed, true })}
+		car := Follower{Result: trace.Result(), Swing: swing(trace, func(row *sim.Row) (float64, bool) { return row.Ego.Speed, true })}
 		if p.Cars = append(p.Cars, car); car.Collision {
 			p.Collisions++
 		}
 		p.Amplification = sim.Measure(car.Swing / p.LeaderSwing)
 		if r.Trace != nil {
-			if err := r.Trace(Outcome{Index: i, Name: fmt.Sprint("car ", i+1), Source: c.Source, Result: car.Result}, w.trace); err != nil {
+			if err := r.Trace(judge.Outcome{Index: i, Name: fmt.Sprint("car ", i+1), Source: c.Source, Result: car.Result}, trace); err != nil {
 				return Platoon{}, err
 			}
 		}
-		ahead, w.trace = w.trace, ahead
+		ahead = append(ahead[:0], trace...)
 		traffic = &wake{ahead: ahead}
 	}
 	return p, nil
 }
 
-// WorstPlatoon drives a platoon in each case of the set. It returns the case with
+// Worst drives a platoon in each case of the set. It returns the case with
 // the most collisions, or else the most amplification, and every result less its cars.
-func (r Runner) WorstPlatoon(ctx context.Context, set Set, cars int) (worst Case, all []Platoon, err error) {
+func Worst(ctx context.Context, r judge.Runner, set scenarios.Set, cars int) (worst scenarios.Case, all []Platoon, err error) {
 	var most Platoon
 	for i := 0; i < set.Len && ctx.Err() == nil; i++ {
 		c, err := set.Case(i)
-		if errors.Is(err, ErrSkip) {
+		if errors.Is(err, scenarios.ErrSkip) {
 			continue
 		} else if err != nil {
-			return Case{}, nil, err
+			return scenarios.Case{}, nil, err
 		}
-		p, err := r.Platoon(c, cars)
+		p, err := Drive(r, c, cars)
 		if err != nil {
-			return Case{}, nil, err
+			return scenarios.Case{}, nil, err
 		}
 		if p.Cars = nil; len(all) == 0 || p.worseThan(most) {
 			worst, most = c, p
@@ -93,7 +96,7 @@ func (r Runner) WorstPlatoon(ctx context.Context, set Set, cars int) (worst Case
 		all = append(all, p)
 	}
 	if len(all) == 0 && ctx.Err() == nil {
-		return Case{}, nil, errAllSkipped
+		return scenarios.Case{}, nil, scenarios.ErrAllSkipped
 	}
 	return worst, all, ctx.Err()
 }
@@ -135,7 +138,7 @@ func (l *lineUp) Scene(time float64, ego sim.Ego) sim.Scene {
 	return l.Traffic.Scene(time, ego)
 }
 
-func (l *lineUp) Err() error { return faultOf(l.Traffic) }
+func (l *lineUp) Err() error { return scenarios.FaultOf(l.Traffic) }
 
 // A wake is the traffic behind a car that has driven already, with its driver's settings.
 type wake struct {

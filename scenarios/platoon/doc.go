@@ -1,0 +1,2 @@
+// Package platoon drives cars in line behind one leader, to show whether a wave grows.
+package platoon
