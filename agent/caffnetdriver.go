@@ -2,9 +2,9 @@ package agent
 
 import (
 	"math"
-	"slices"
 	"sync"
 
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 )
 
@@ -25,35 +25,35 @@ type BarrierUse struct {
 type barrierDriver struct {
 	*learned
 	config     *Config
-	layer      *barrierLayer
-	constraint [barrierConstraint]float32
+	layer      *policy.BarrierLayer
+	constraint [policy.BarrierConstraint]float32
 	use        *BarrierUse
 }
 
 func (p *Policy) barrierDriver() *barrierDriver {
-	return &barrierDriver{learned: p.learned(), config: &p.Config, layer: newBarrierLayer(p.Config.CAffNet), use: new(BarrierUse)}
+	return &barrierDriver{learned: p.learned(), config: &p.Config, layer: policy.NewBarrierLayer(p.Config.CAffNet), use: new(BarrierUse)}
 }
 
 func (d *barrierDriver) Accel(obs sim.Observation) (float64, error) {
-	d.see(&obs)
-	if d.choice.Low == d.choice.High {
-		return d.choice.Low, nil
+	d.See(&obs)
+	if d.Choice.Low == d.Choice.High {
+		return d.Choice.Low, nil
 	}
-	d.config.constrain(d.constraint[:], &obs, d.choice)
-	raw := d.actor.Predict(d.features[:])
-	request := d.choice.Clamp(obs.Accel + d.layer.correct(raw, d.constraint[:], 0))
-	d.count(math.Abs(request - d.choice.Clamp(obs.Accel+float64(raw[0]))))
+	d.config.Constrain(d.constraint[:], &obs, d.Choice)
+	raw := d.actor.Predict(d.Features[:])
+	request := d.Choice.Clamp(obs.Accel + d.layer.Correct(raw, d.constraint[:], 0))
+	d.count(math.Abs(request - d.Choice.Clamp(obs.Accel+float64(raw[0]))))
 	return request, nil
 }
 
 func (d *barrierDriver) count(change float64) {
 	const noticeable = 0.01 // m/s²
 	d.use.Steps++
-	if d.layer.relaxed {
+	relaxed, onBarrier := d.layer.Latest()
+	if relaxed {
 		d.use.Relaxed++
 	}
-	isBarrier := func(row int) bool { return row < 2 }
-	if change > noticeable && (d.layer.relaxed || slices.ContainsFunc(d.layer.caffnet.Active(), isBarrier)) {
+	if change > noticeable && (relaxed || onBarrier) {
 		d.use.Changed++
 		d.use.MaxChange = max(d.use.MaxChange, change)
 	}

@@ -2,7 +2,12 @@ package agent
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 
+	"go.yaml.in/yaml/v4"
+
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/td3"
@@ -17,9 +22,9 @@ type Config struct {
 	// Recordings holds real leaders to add to that traffic in training.
 	Recordings Recordings `json:"recordings" yaml:"recordings"`
 	// Guard is the actor's last layer: polytope, caffnet, clip or none.
-	Guard Guard `json:"guard" yaml:"guard"`
+	Guard policy.Guard `json:"guard" yaml:"guard"`
 	// CAffNet holds the settings of that guard.
-	CAffNet CAffNetSettings `json:"caffnet" yaml:"caffnet"`
+	CAffNet policy.CAffNetSettings `json:"caffnet" yaml:"caffnet"`
 	// Reward says what good driving is. Its error e is 2·gap/(gap to keep) − 2.
 	Reward Reward `json:"reward" yaml:"reward"`
 	// Training holds the settings of TD3.
@@ -41,8 +46,8 @@ func DefaultConfig() Config {
 		Traffic:    sim.Everyday,
 		Config:     sim.DefaultConfig(),
 		Recordings: Recordings{Share: 0.5},
-		Guard:      Polytope,
-		CAffNet:    defaultCAffNet(),
+		Guard:      policy.Polytope,
+		CAffNet:    policy.DefaultCAffNet(),
 		Reward: Reward{
 			Kind: SmoothReward, Gap: 1, Far: 1.5, Settle: 0.9, Anticipation: 4, Close: 3,
 			Accel: 0.7, Surge: 30, Jerk: 0.8, Looming: 250, Approach: 2, Crash: 10,
@@ -81,7 +86,7 @@ func (c Config) Validate() error {
 		check.OneOf("traffic", c.Traffic, sim.Everyday, sim.Paper),
 		c.Config.Validate(),
 		check.In("recordings", c.Recordings.Validate()),
-		check.OneOf("guard", c.Guard, Polytope, CAffNet, Clip, Unguarded),
+		check.OneOf("guard", c.Guard, policy.Polytope, policy.CAffNet, policy.Clip, policy.Unguarded),
 		check.In("caffnet", c.CAffNet.Validate()),
 		check.In("reward", c.Reward.Validate()),
 		check.In("training", c.Training.Validate()),
@@ -92,6 +97,28 @@ func (c Config) Validate() error {
 
 // World returns the settings under which a policy is trained and scored.
 func (c Config) World() sim.Config {
-	c.Shielded = c.Shielded && c.Guard != Unguarded
+	c.Shielded = c.Shielded && c.Guard != policy.Unguarded
 	return c.Config
+}
+
+// Matches returns nil if both settings lead to the same policy. If not, its error
+// names the first difference, and reads on from whatever was made with c.
+func (c Config) Matches(other Config) error {
+	c.Training.Threads = other.Training.Threads
+	ours, err := yaml.Dump(c)
+	if err != nil {
+		return err
+	}
+	theirs, err := yaml.Dump(other)
+	if err != nil {
+		return err
+	}
+	rest := string(theirs)
+	for was := range strings.SplitSeq(string(ours), "\n") {
+		var now string
+		if now, rest, _ = strings.Cut(rest, "\n"); was != now {
+			return fmt.Errorf("was made with %q, not %q", strings.TrimSpace(was), strings.TrimSpace(now))
+		}
+	}
+	return nil
 }

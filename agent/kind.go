@@ -1,31 +1,19 @@
 package agent
 
 import (
-	"context"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
+	"github.com/headway/headway/agent/classical"
+	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 )
 
 // Options are what a controller may need to know of its surroundings.
-type Options struct {
-	Config sim.Config
-	Seed   uint64
-
-	// Patience is how long an exec: controller may take over each answer; 0 means 10 s.
-	Patience time.Duration
-	// Context, if set, kills an exec: controller when it ends.
-	Context context.Context
-	// Stderr, if set, gets what an exec: controller writes to its standard error.
-	Stderr io.Writer
-}
+type Options = external.Options
 
 // A Kind makes controllers of one kind, such as one for each thread.
 type Kind struct {
@@ -38,22 +26,14 @@ type Kind struct {
 	barriers *barrierLog
 }
 
-var builtIn = map[string]func(Options) (sim.Controller, error){
-	"idm":           following(func(*sim.Config) law { return tunedIDM }),
-	"linear":        following(func(*sim.Config) law { return tunedLinear }),
-	"mpc":           following(func(cfg *sim.Config) law { return newMPC(cfg, tunedMPC) }),
-	"sumo-acc":      following(func(*sim.Config) law { return &sumoACC{} }),
-	"full-throttle": func(o Options) (sim.Controller, error) { return fullThrottle{o.Config.Vehicle}, nil },
-	"random":        func(o Options) (sim.Controller, error) { return &random{car: o.Config.Vehicle, seed: o.Seed}, nil },
-}
-
 // Lookup finds a controller by the name that the --controller flag takes.
 func Lookup(name string) (Kind, error) {
 	if command, ok := strings.CutPrefix(name, "exec:"); ok {
-		return programKind(name, command)
+		create, err := external.Program(name, command)
+		return Kind{Name: name, New: create}, err
 	}
-	if create, ok := builtIn[name]; ok {
-		return Kind{Name: name, New: create}, nil
+	if create, ok := classical.Lookup(name); ok {
+		return Kind{Name: name, New: func(o Options) (sim.Controller, error) { return create(o.Config, o.Seed), nil }}, nil
 	}
 	if name == "default" {
 		policy, err := DefaultPolicy()
@@ -67,11 +47,11 @@ func Lookup(name string) (Kind, error) {
 		return policy.kind(name), err
 	}
 	return Kind{}, fmt.Errorf("unknown controller %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
-		name, strings.Join(slices.Sorted(maps.Keys(builtIn)), ", "))
+		name, strings.Join(classical.Names(), ", "))
 }
 
 func (p *Policy) kind(name string) Kind {
-	if p != nil && p.Config.Guard == CAffNet {
+	if p != nil && p.Config.Guard == policy.CAffNet {
 		return p.barrierKind(name)
 	}
 	return Kind{Name: name, Policy: p, New: func(Options) (sim.Controller, error) { return p.Controller(), nil }}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/sim"
 )
@@ -17,11 +18,11 @@ import (
 func TestAnyWeightsAskWithinTheInterval(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for episode, scale := range []float32{0, 1, 10, 1e3, 1e12, math.MaxFloat32} {
-		policy := &Policy{Config: DefaultConfig(), net: nn.New(rng, numFeatures, 16, 1)}
-		for i := range policy.net.Params() {
-			policy.net.Params()[i] *= scale
+		p := &Policy{Config: DefaultConfig(), net: nn.New(rng, policy.NumFeatures, 16, 1)}
+		for i := range p.net.Params() {
+			p.net.Params()[i] *= scale
 		}
-		trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(uint64(episode)), policy.Controller(), 0)
+		trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(uint64(episode)), p.Controller(), 0)
 		require.NoError(t, err)
 		for _, row := range trace {
 			require.True(t, row.Low <= row.Request && row.Request <= row.High, "scale %g: %+v", scale, row)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/nn"
@@ -149,8 +150,8 @@ func decodePolicy(r io.Reader, data *bytes.Buffer) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	if outputs := file.Settings.head().Raw(); net.Inputs() != numFeatures || net.Outputs() != outputs {
-		return nil, fmt.Errorf("the network maps %d inputs to %d outputs, not %d to %d", net.Inputs(), net.Outputs(), numFeatures, outputs)
+	if outputs := file.Settings.Head().Raw(); net.Inputs() != policy.NumFeatures || net.Outputs() != outputs {
+		return nil, fmt.Errorf("the network maps %d inputs to %d outputs, not %d to %d", net.Inputs(), net.Outputs(), policy.NumFeatures, outputs)
 	}
 
 	const tolerance = 1e-3 // m/s²; processors differ in rounding

@@ -71,12 +71,12 @@ func (r Reward) Validate() error {
 	)
 }
 
-// costScale keeps a value, which sums about a hundred steps, near 1.
-const costScale = 0.01
+// CostScale keeps a value, which sums about a hundred steps, near 1.
+const CostScale = 0.01
 
-// of returns the reward for the step from one row to the next. lastCommand is the
+// Of returns the reward for the step from one row to the next. lastCommand is the
 // command of the step before.
-func (r *Reward) of(from, to *sim.Row, lastCommand float64) float64 {
+func (r *Reward) Of(from, to *sim.Row, lastCommand float64) float64 {
 	if r.Kind == PaperReward {
 		return paperReward(from, to, lastCommand)
 	}
@@ -88,13 +88,13 @@ func (r *Reward) of(from, to *sim.Row, lastCommand float64) float64 {
 	e := r.gapError(to)
 	cost += r.Gap*(e*e-square(max(0, e-r.Far))) + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e-r.Margin, 0))
 	if to.Collision() {
-		return -costScale*cost - r.Crash
+		return -CostScale*cost - r.Crash
 	}
 	if to.HasLead {
 		const calm = 1.0 / 8 // 1/s
 		cost += r.Looming * square(min(max((to.Ego.Speed-to.Lead.Speed)/to.Lead.Gap-calm, 0), 0.5))
 	}
-	return -costScale * cost
+	return -CostScale * cost
 }
 
 // gapError is H − 2, less what the car is not to blame for: the room for an
@@ -117,7 +117,7 @@ func (r *Reward) gapError(row *sim.Row) float64 {
 
 // paperReward pays by bands of H, and by whether H is falling.
 func paperReward(from, to *sim.Row, lastCommand float64) float64 {
-	const scale = 0.001 // as costScale, for rewards ten times the size
+	const scale = 0.001 // as CostScale, for rewards ten times the size
 	bands := [...]struct{ below, falling, otherwise float64 }{
 		{0.5, -100, -100}, {1.75, -5, 1}, {1.9, 5, 5}, {2.1, 50, 50}, {2.25, 5, 5}, {10, 1, -1}, {math.Inf(1), 0.5, -100},
 	}

@@ -17,7 +17,7 @@ func steadyReward(r Reward, gap, leadSpeed, setSpeed float64) float64 {
 	}
 	to := from
 	to.Time, to.Lead.Gap = 0.1, gap+0.1*(leadSpeed-20)
-	return r.of(&from, &to, 0)
+	return r.Of(&from, &to, 0)
 }
 
 func TestRewardBlamesOnlyWhatTheCarCanHelp(t *testing.T) {

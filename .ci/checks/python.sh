@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 export PATH=$work:$env/bin:$PATH PYTHONPATH=examples/gymnasium OMP_NUM_THREADS=1
 go build -o "$work/headway" ./cmd/headway
 
-go test -count=1 -tags peers -run OSQP -v ./agent
+go test -count=1 -tags peers -run OSQP -v ./agent/classical
 headway eval --episodes 5 --controller "exec:python examples/exec/controller.py" --json | grep '"collisions": 0'
 
 headway train --out "$work/run" --steps 1500 >/dev/null

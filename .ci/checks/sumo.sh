@@ -4,4 +4,4 @@ set -euo pipefail
 source .ci/lib.sh
 
 apt_install sumo
-go test -count=1 -tags peers -run SUMO -v ./agent
+go test -count=1 -tags peers -run SUMO -v ./agent/classical

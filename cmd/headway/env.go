@@ -5,6 +5,8 @@ import (
 	"os"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/external/serve"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/cli"
 )
 
@@ -26,12 +28,12 @@ func (c *envCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	env, err := agent.NewEnvironment(cfg)
+	env, err := train.NewEnvironment(cfg)
 	if err != nil {
 		return err
 	}
 	served := make(chan error, 1) // a read of standard input cannot be interrupted
-	go func() { served <- env.Serve(os.Stdin, os.Stdout, c.Seed) }()
+	go func() { served <- serve.Serve(env, os.Stdin, os.Stdout, c.Seed) }()
 	select {
 	case err := <-served:
 		return err

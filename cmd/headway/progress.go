@@ -8,13 +8,13 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 )
 
 // progress shows how training goes: as a bar on a terminal, and as plain lines in a log.
 type progress struct{ steps int }
 
-func (p progress) show(point agent.Point) {
+func (p progress) show(point train.Point) {
 	left := "?"
 	if point.Updates > 0 {
 		seconds := point.Seconds * float64(p.steps-point.Updates) / float64(point.Updates)

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/rundir"
 )
@@ -18,15 +19,15 @@ type trainCmd struct {
 	Out    string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
 	Resume bool   `help:"Continue the run in --out (default: the last in runs), with its settings, from its last checkpoint."`
 	cli.SettingsFlags
-	Guard     *agent.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
-	Seed      *uint64      `help:"Seed of all that is random (default: 1)." placeholder:"N"`
-	Steps     *int         `help:"Gradient updates of the critics." placeholder:"N"`
-	Hidden    []int        `help:"Widths of the hidden layers." placeholder:"64,64"`
-	Batch     *int         `help:"Transitions in each update." placeholder:"N"`
-	Envs      *int         `help:"Environment steps for each update." placeholder:"N"`
-	Threads   *int         `help:"Most threads to use. The policy does not depend on them." placeholder:"N"`
-	Recording []string     `sep:"none" help:"Drive half of the episodes behind the leaders in this CSV file. Repeat it for several." placeholder:"FILE.csv"`
-	Columns   *string      `help:"Those files' columns, where their names do not tell: time=t:ms,leader=v1:km/h." placeholder:"ROLE=NAME,..."`
+	Guard     *policy.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
+	Seed      *uint64       `help:"Seed of all that is random (default: 1)." placeholder:"N"`
+	Steps     *int          `help:"Gradient updates of the critics." placeholder:"N"`
+	Hidden    []int         `help:"Widths of the hidden layers." placeholder:"64,64"`
+	Batch     *int          `help:"Transitions in each update." placeholder:"N"`
+	Envs      *int          `help:"Environment steps for each update." placeholder:"N"`
+	Threads   *int          `help:"Most threads to use. The policy does not depend on them." placeholder:"N"`
+	Recording []string      `sep:"none" help:"Drive half of the episodes behind the leaders in this CSV file. Repeat it for several." placeholder:"FILE.csv"`
+	Columns   *string       `help:"Those files' columns, where their names do not tell: time=t:ms,leader=v1:km/h." placeholder:"ROLE=NAME,..."`
 	jsonFlag
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/agent/train"
 )
 
 func TestCMatchesGoForCAffNet(t *testing.T) {
@@ -16,9 +18,9 @@ func TestCMatchesGoForCAffNet(t *testing.T) {
 			t.Parallel()
 			// Untrained, and with these narrow rates, the actor meets every row.
 			cfg := agent.DefaultConfig()
-			cfg.Guard, cfg.CAffNet.NullSpace, cfg.Training.Replay = agent.CAffNet, nullSpace, 20_000
+			cfg.Guard, cfg.CAffNet.NullSpace, cfg.Training.Replay = policy.CAffNet, nullSpace, 20_000
 			cfg.CAffNet.Barriers.MinRate, cfg.CAffNet.Barriers.MaxRate = 0.18, 0.22
-			trainer, err := agent.NewTrainer(cfg)
+			trainer, err := train.NewTrainer(cfg)
 			require.NoError(t, err)
 			d := &Driver{trainer.Latest(), cfg.Config}
 			out, err := exec.Command(build(t, d), vectors(t, d, hardCases(t))).CombinedOutput()

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
@@ -33,26 +34,26 @@ func defaultDriver(t *testing.T, cfg sim.Config) *Driver {
 }
 
 // recklessPolicy always asks for the top of its range, and so rides the shield.
-func recklessPolicy(t *testing.T, guard agent.Guard) *agent.Policy {
+func recklessPolicy(t *testing.T, guard policy.Guard) *agent.Policy {
 	t.Helper()
-	policy, err := agent.DefaultPolicy()
+	p, err := agent.DefaultPolicy()
 	require.NoError(t, err)
 	var text bytes.Buffer
-	require.NoError(t, policy.Write(&text))
+	require.NoError(t, p.Write(&text))
 	var file map[string]any
 	require.NoError(t, json.Unmarshal(text.Bytes(), &file))
 
 	layers, example := file["layers"].([]any), file["example"].(map[string]any)
 	layers[len(layers)-1].(map[string]any)["bias"] = []float64{1000}
 	file["settings"].(map[string]any)["guard"] = guard
-	if example["request_mps2"] = policy.Config.Vehicle.MaxAccel; guard == agent.Polytope {
+	if example["request_mps2"] = p.Config.Vehicle.MaxAccel; guard == policy.Polytope {
 		example["request_mps2"] = example["input"].(map[string]any)["high_mps2"]
 	}
 	text.Reset()
 	require.NoError(t, json.NewEncoder(&text).Encode(file))
-	policy, err = agent.ReadPolicy("reckless", &text)
+	p, err = agent.ReadPolicy("reckless", &text)
 	require.NoError(t, err)
-	return policy
+	return p
 }
 
 // glitching is traffic that breaks the shield's assumptions now and then.
@@ -120,10 +121,10 @@ func TestCMatchesGo(t *testing.T) {
 
 	for name, d := range map[string]*Driver{
 		"default":     defaultDriver(t, sim.DefaultConfig()),
-		"reckless":    {recklessPolicy(t, agent.Polytope), sim.DefaultConfig()},
-		"realistic":   {recklessPolicy(t, agent.Polytope), sim.RealisticConfig()},
-		"paper, clip": {recklessPolicy(t, agent.Clip), paperRule},
-		"unusual":     {recklessPolicy(t, agent.Unguarded), unusual},
+		"reckless":    {recklessPolicy(t, policy.Polytope), sim.DefaultConfig()},
+		"realistic":   {recklessPolicy(t, policy.Polytope), sim.RealisticConfig()},
+		"paper, clip": {recklessPolicy(t, policy.Clip), paperRule},
+		"unusual":     {recklessPolicy(t, policy.Unguarded), unusual},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 )
 
@@ -115,16 +116,16 @@ type pilotInputs struct {
 }
 
 // control returns a policy's command, and whether its standstill hold is on.
-func control(in pilotInputs, policy *agent.Policy, cfg *sim.Config) (command, holding *expr) {
-	car := policy.Config.Vehicle // the range of a plain actor is that of its training
-	in.MinAccel, in.MaxAccel, in.guard = number(car.MinAccel), number(car.MaxAccel), word(string(policy.Config.Guard))
+func control(in pilotInputs, p *agent.Policy, cfg *sim.Config) (command, holding *expr) {
+	car := p.Config.Vehicle // the range of a plain actor is that of its training
+	in.MinAccel, in.MaxAccel, in.guard = number(car.MinAccel), number(car.MaxAccel), word(string(p.Config.Guard))
 	in.Standstill, in.FadeSpeed = number(cfg.Spacing.Standstill), number(cfg.Spacing.FadeSpeed)
 	features, low, high, holding := pilot(in)
 
 	raw := apply(network, features...)
 	request := apply(add, low, apply(mul, apply(sigmoid, output(raw, 0)), apply(sub, high, low)))
-	if policy.Config.Guard == agent.CAffNet {
-		request = caffnet(in, &policy.Config, raw, low, high)
+	if p.Config.Guard == policy.CAffNet {
+		request = caffnet(in, &p.Config, raw, low, high)
 	}
 	// Written so that a NaN gives the low end.
 	return apply(choose, apply(greater, request, in.Low), apply(minimum, request, in.High), in.Low), holding

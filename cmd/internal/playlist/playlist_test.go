@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/sim"
@@ -83,7 +84,7 @@ func TestRunShowsItsStagesAndNoneCollides(t *testing.T) {
 	run, err := rundir.Create(t.TempDir(), cfg)
 	require.NoError(t, err)
 	defer run.Close()
-	summary, err := run.Train(t.Context(), func(agent.Point) {})
+	summary, err := run.Train(t.Context(), func(train.Point) {})
 	require.NoError(t, err)
 
 	lanes, err := parse(t, "").lanes(sortInputs([]string{run.Dir}).runs)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
 )
@@ -14,36 +14,36 @@ import (
 // A column is one learning curve: a column of the CSV file, and a scalar in TensorBoard.
 type column struct {
 	group, name string
-	get         func(*agent.Point) float64
-	set         func(*agent.Point, float64)
+	get         func(*train.Point) float64
+	set         func(*train.Point, float64)
 }
 
-func field[T ~int | ~float64](group, name string, of func(*agent.Point) *T) column {
+func field[T ~int | ~float64](group, name string, of func(*train.Point) *T) column {
 	return column{
 		group: group, name: name,
-		get: func(p *agent.Point) float64 { return float64(*of(p)) },
-		set: func(p *agent.Point, v float64) { *of(p) = T(v) },
+		get: func(p *train.Point) float64 { return float64(*of(p)) },
+		set: func(p *train.Point, v float64) { *of(p) = T(v) },
 	}
 }
 
 var columns = []column{
-	field("progress", "updates", func(p *agent.Point) *int { return &p.Updates }),
-	field("progress", "env_steps", func(p *agent.Point) *int { return &p.EnvSteps }),
-	field("progress", "seconds", func(p *agent.Point) *float64 { return &p.Seconds }),
-	field("training", "critic_loss", func(p *agent.Point) *float64 { return &p.CriticLoss }),
-	field("training", "actor_loss", func(p *agent.Point) *float64 { return &p.ActorLoss }),
-	field("training", "training_reward", func(p *agent.Point) *float64 { return &p.Reward }),
-	field("training", "training_collisions", func(p *agent.Point) *int { return &p.Terminals }),
-	field("training", "at_bound", func(p *agent.Point) *float64 { return &p.AtBound }),
-	field("validation", "reward", func(p *agent.Point) *float64 { return &p.Return }),
-	field("validation", "collisions", func(p *agent.Point) *int { return &p.Score.Collisions }),
-	field("validation", "safety", func(p *agent.Point) *sim.Measure { return &p.Score.Safety }),
-	field("validation", "discomfort", func(p *agent.Point) *sim.Measure { return &p.Score.Discomfort }),
-	field("validation", "tracking", func(p *agent.Point) *sim.Measure { return &p.Score.Tracking }),
+	field("progress", "updates", func(p *train.Point) *int { return &p.Updates }),
+	field("progress", "env_steps", func(p *train.Point) *int { return &p.EnvSteps }),
+	field("progress", "seconds", func(p *train.Point) *float64 { return &p.Seconds }),
+	field("training", "critic_loss", func(p *train.Point) *float64 { return &p.CriticLoss }),
+	field("training", "actor_loss", func(p *train.Point) *float64 { return &p.ActorLoss }),
+	field("training", "training_reward", func(p *train.Point) *float64 { return &p.Reward }),
+	field("training", "training_collisions", func(p *train.Point) *int { return &p.Terminals }),
+	field("training", "at_bound", func(p *train.Point) *float64 { return &p.AtBound }),
+	field("validation", "reward", func(p *train.Point) *float64 { return &p.Return }),
+	field("validation", "collisions", func(p *train.Point) *int { return &p.Score.Collisions }),
+	field("validation", "safety", func(p *train.Point) *sim.Measure { return &p.Score.Safety }),
+	field("validation", "discomfort", func(p *train.Point) *sim.Measure { return &p.Score.Discomfort }),
+	field("validation", "tracking", func(p *train.Point) *sim.Measure { return &p.Score.Tracking }),
 }
 
 // value returns NaN for the losses before the first update.
-func (c column) value(p *agent.Point) float64 {
+func (c column) value(p *train.Point) float64 {
 	if p.Updates == 0 && (c.name == "critic_loss" || c.name == "actor_loss") {
 		return math.NaN()
 	}
@@ -57,7 +57,7 @@ func curveHeader() (names []string) {
 	return names
 }
 
-func writeCurve(path string, curve []agent.Point) error {
+func writeCurve(path string, curve []train.Point) error {
 	rows := [][]string{curveHeader()}
 	for i := range curve {
 		var row []string
@@ -71,7 +71,7 @@ func writeCurve(path string, curve []agent.Point) error {
 
 // ReadCurve returns the learning curve of the run in dir, as far as it has come.
 // Its points have only the figures that the file has columns for.
-func ReadCurve(dir string) ([]agent.Point, error) {
+func ReadCurve(dir string) ([]train.Point, error) {
 	path := filepath.Join(dir, CurveFile)
 	f, err := os.Open(path)
 	if err != nil {
@@ -82,9 +82,9 @@ func ReadCurve(dir string) ([]agent.Point, error) {
 	if err != nil {
 		return nil, err
 	}
-	var curve []agent.Point
+	var curve []train.Point
 	for rows.Next() {
-		var point agent.Point
+		var point train.Point
 		for i, c := range columns {
 			v, err := rows.Number(i)
 			if err != nil {

@@ -13,7 +13,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 )
 
 const eventPrefix = "events.out.tfevents."
@@ -38,7 +38,7 @@ type eventLog struct {
 
 // startEvents replaces any earlier log, which may run past the checkpoint or end
 // in half a record, with one that holds the curve so far.
-func startEvents(dir string, curve []agent.Point) (*eventLog, error) {
+func startEvents(dir string, curve []train.Point) (*eventLog, error) {
 	if err := removeAll(list(dir, eventPrefix)); err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func startEvents(dir string, curve []agent.Point) (*eventLog, error) {
 	if len(curve) > 0 {
 		log.start -= curve[len(curve)-1].Seconds
 	}
-	err = log.write(appendBytes(log.event(agent.Point{}), eventFileVersion, []byte("brain.Event:2")))
+	err = log.write(appendBytes(log.event(train.Point{}), eventFileVersion, []byte("brain.Event:2")))
 	for i := 0; err == nil && i < len(curve); i++ {
 		err = log.add(curve[i])
 	}
@@ -61,7 +61,7 @@ func startEvents(dir string, curve []agent.Point) (*eventLog, error) {
 	return log, nil
 }
 
-func (l *eventLog) add(point agent.Point) error {
+func (l *eventLog) add(point train.Point) error {
 	var summary []byte
 	for _, c := range columns {
 		if v := c.value(&point); !math.IsNaN(v) {
@@ -75,7 +75,7 @@ func (l *eventLog) add(point agent.Point) error {
 }
 
 // event returns the fields that every event has.
-func (l *eventLog) event(point agent.Point) []byte {
+func (l *eventLog) event(point train.Point) []byte {
 	b := protowire.AppendTag(nil, eventWallTime, protowire.Fixed64Type)
 	b = protowire.AppendFixed64(b, math.Float64bits(l.start+point.Seconds))
 	b = protowire.AppendTag(b, eventStep, protowire.VarintType)

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/plots"
@@ -17,7 +18,7 @@ import (
 const ReportFile = "report.html"
 
 // writeReport shows how training went, and what the best policy does.
-func (r *Run) writeReport(s *Summary, curve []agent.Point, best *agent.Policy) error {
+func (r *Run) writeReport(s *Summary, curve []train.Point, best *agent.Policy) error {
 	const example = "everyday/brake-and-cut-in"
 	cfg := r.cfg.World()
 	controller := func() (sim.Controller, error) { return best.Controller(), nil }

@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/internal/atomicfile"
 )
 
 // Train trains from the latest checkpoint, if there is one, and tells progress of
 // each stage. If it is interrupted or diverges, it keeps the best policy so far,
 // and returns its summary along with the error. A finished run is left as it is.
-func (r *Run) Train(ctx context.Context, progress func(agent.Point)) (*Summary, error) {
+func (r *Run) Train(ctx context.Context, progress func(train.Point)) (*Summary, error) {
 	if s, err := ReadSummary(r.Dir); err == nil && s.Finished {
 		return s, r.dropCheckpoints()
 	}
@@ -33,7 +34,7 @@ func (r *Run) Train(ctx context.Context, progress func(agent.Point)) (*Summary, 
 	var stopped error
 	saver := checkpointer{dir: r.path(checkpointDir)}
 	for !trainer.Done() {
-		var point agent.Point
+		var point train.Point
 		if point, stopped = trainer.Next(ctx); stopped != nil {
 			break
 		}
@@ -61,7 +62,7 @@ func (r *Run) Train(ctx context.Context, progress func(agent.Point)) (*Summary, 
 
 // restore returns the trainer of the latest checkpoint, or else a new one, and
 // clears away what a kill left half written.
-func (r *Run) restore() (*agent.Trainer, error) {
+func (r *Run) restore() (*train.Trainer, error) {
 	for _, dir := range []string{r.Dir, r.path(checkpointDir), r.path(snapshotDir)} {
 		if err := removeAll(list(dir, atomicfile.TempPrefix)); err != nil {
 			return nil, err
@@ -69,7 +70,7 @@ func (r *Run) restore() (*agent.Trainer, error) {
 	}
 	checkpoints := list(r.path(checkpointDir), updatePrefix)
 	if len(checkpoints) == 0 {
-		return agent.NewTrainer(r.cfg)
+		return train.NewTrainer(r.cfg)
 	}
 	latest := checkpoints[len(checkpoints)-1]
 	f, err := os.Open(latest)
@@ -77,7 +78,7 @@ func (r *Run) restore() (*agent.Trainer, error) {
 		return nil, err
 	}
 	defer f.Close()
-	trainer, err := agent.LoadTrainer(r.cfg, f)
+	trainer, err := train.LoadTrainer(r.cfg, f)
 	if err != nil {
 		from := "the start"
 		if len(checkpoints) > 1 {
@@ -95,7 +96,7 @@ func (r *Run) dropCheckpoints() error {
 }
 
 // record writes what a stage has added.
-func (r *Run) record(trainer *agent.Trainer, point agent.Point, events *eventLog) error {
+func (r *Run) record(trainer *train.Trainer, point train.Point, events *eventLog) error {
 	if point.Best {
 		if err := trainer.Best().Save(r.path(agent.PolicyFileName)); err != nil {
 			return err
@@ -114,7 +115,7 @@ func (r *Run) record(trainer *agent.Trainer, point agent.Point, events *eventLog
 }
 
 // conclude scores the best policy, and writes it with its summary.
-func (r *Run) conclude(ctx context.Context, trainer *agent.Trainer, checkpoints time.Duration) (*Summary, error) {
+func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints time.Duration) (*Summary, error) {
 	best, last := trainer.Best(), trainer.Curve()[len(trainer.Curve())-1]
 	score, err := best.Score(ctx, ScoreEpisodes, ScoreSeed)
 	if err != nil {
@@ -164,7 +165,7 @@ type checkpointer struct {
 	due   time.Time
 }
 
-func (c *checkpointer) offer(trainer *agent.Trainer) error {
+func (c *checkpointer) offer(trainer *train.Trainer) error {
 	const thrift = 40 // time between checkpoints, over the time that one takes
 
 	start, updates := time.Now(), trainer.Latest().Updates

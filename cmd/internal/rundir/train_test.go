@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 )
 
 func tiny() agent.Config {
@@ -24,7 +25,7 @@ func tiny() agent.Config {
 
 // trainUntil resumes a run, and abandons it as a kill would after the stage that
 // ends at the update. Before that, it calls each after every stage.
-func trainUntil(t *testing.T, dir string, update int, each func(agent.Point)) (err error) {
+func trainUntil(t *testing.T, dir string, update int, each func(train.Point)) (err error) {
 	type killed struct{}
 	run, err := Resume(dir, tiny())
 	require.NoError(t, err)
@@ -34,7 +35,7 @@ func trainUntil(t *testing.T, dir string, update int, each func(agent.Point)) (e
 			panic(r)
 		}
 	}()
-	_, err = run.Train(context.Background(), func(p agent.Point) {
+	_, err = run.Train(context.Background(), func(p train.Point) {
 		if p.Updates == update {
 			panic(killed{})
 		}
@@ -51,7 +52,7 @@ func contents(t *testing.T, path ...string) []byte {
 	return data
 }
 
-func timeless(t *testing.T, dir string) []agent.Point {
+func timeless(t *testing.T, dir string) []train.Point {
 	curve, err := ReadCurve(dir)
 	require.NoError(t, err)
 	for i := range curve {
@@ -64,7 +65,7 @@ func TestResumeEndsAsAnUndisturbedRun(t *testing.T) {
 	calm, rough := t.TempDir(), filepath.Join(t.TempDir(), "a [b]*")
 	require.NoError(t, trainUntil(t, calm, 2000, nil))
 	for _, update := range []int{0, 500, 1000, 1500} {
-		require.NoError(t, trainUntil(t, rough, update, func(p agent.Point) { assert.Less(t, update, 1000, "it went back to %d", p.Updates) }))
+		require.NoError(t, trainUntil(t, rough, update, func(p train.Point) { assert.Less(t, update, 1000, "it went back to %d", p.Updates) }))
 	}
 	assert.Len(t, list(filepath.Join(rough, checkpointDir), ""), 2)
 	require.NoError(t, os.WriteFile(filepath.Join(rough, ".tmp-torn"), nil, 0o666))
@@ -83,7 +84,7 @@ func TestResumeEndsAsAnUndisturbedRun(t *testing.T) {
 		updates = append(updates, p.Updates)
 	}
 	assert.Equal(t, []int{0, 500, 1000, 2000}, updates)
-	require.NoError(t, trainUntil(t, rough, -1, func(agent.Point) { t.Error("a finished run trained") }))
+	require.NoError(t, trainUntil(t, rough, -1, func(train.Point) { t.Error("a finished run trained") }))
 }
 
 func TestDamagedCheckpointHarmsNoOther(t *testing.T) {
@@ -105,7 +106,7 @@ func TestDamagedCheckpointHarmsNoOther(t *testing.T) {
 	}
 	assert.Equal(t, earlier, contents(t, checkpoints[0]))
 	require.NoError(t, os.Remove(checkpoints[1]))
-	require.NoError(t, trainUntil(t, dir, 1000, func(p agent.Point) { t.Errorf("it went back to %d", p.Updates) }))
+	require.NoError(t, trainUntil(t, dir, 1000, func(p train.Point) { t.Errorf("it went back to %d", p.Updates) }))
 }
 
 func TestFullDiskHarmsNoCheckpoint(t *testing.T) {

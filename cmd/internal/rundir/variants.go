@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/viz/plots"
 )
 
 // Stages returns a learning curve as a plot takes it.
-func Stages(curve []agent.Point) []plots.Stage {
+func Stages(curve []train.Point) []plots.Stage {
 	all := make([]plots.Stage, len(curve))
 	for i, p := range curve {
 		all[i] = plots.Stage{

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/cmd/internal/stats"
 	"github.com/headway/headway/sim"
@@ -61,7 +62,7 @@ type Run struct {
 	Summary *rundir.Summary `json:"summary,omitempty"`
 	Error   string          `json:"error,omitempty"`
 
-	curve []agent.Point
+	curve []train.Point
 }
 
 // Collect reads the runs.
@@ -73,7 +74,7 @@ func (s *Sweep) Collect() (*Results, error) {
 	for _, v := range s.variants {
 		var runs []Run
 		var summaries []*rundir.Summary
-		var curves [][]agent.Point
+		var curves [][]train.Point
 		for _, seed := range s.seeds {
 			t := v.task(seed)
 			run := Run{Seed: seed, Dir: s.path(t)}
@@ -97,7 +98,7 @@ func (s *Sweep) Collect() (*Results, error) {
 	return results, nil
 }
 
-func readRun(dir string, cfg agent.Config) (*rundir.Summary, []agent.Point, error) {
+func readRun(dir string, cfg agent.Config) (*rundir.Summary, []train.Point, error) {
 	if err := rundir.Fits(dir, cfg); err != nil {
 		return nil, nil, err
 	}
@@ -132,9 +133,9 @@ func meanScores(n int, score func(i int) sim.Score) Scores {
 }
 
 // meanCurve averages stage by stage: runs with the same settings stop at the same updates.
-func meanCurve(curves [][]agent.Point, episodes int) (mean []Stage) {
+func meanCurve(curves [][]train.Point, episodes int) (mean []Stage) {
 	for k := 0; ; k++ {
-		var points []agent.Point
+		var points []train.Point
 		for _, curve := range curves {
 			if k < len(curve) {
 				points = append(points, curve[k])

@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	pilotFiles  = []string{"agent/pilot.go", "agent/assist.go", "agent/features.go", "safety/decision.go", "sim/config.go"}
+	pilotFiles  = []string{"agent/policy/pilot.go", "agent/policy/assist.go", "agent/policy/features.go", "safety/decision.go", "sim/config.go"}
 	shieldFiles = []string{
 		"vehicle/vehicle.go", "safety/shield.go", "safety/reach.go", "safety/settings.go",
 		"safety/robust.go", "safety/ego.go", "safety/lead.go", "safety/wary.go",
@@ -104,8 +104,8 @@ func tracePilot(root string) (string, error) {
 	obs["Comfort"] = inputs("Low", "High")
 	obs["GapToKeep"] = t.call(s.functions["Gap"], always, inputs("Standstill", "FadeSpeed"), obs["Speed"], obs["TimeGap"])[0]
 	features, assist := record{}, inputs("holding")
-	pilot := record{"guard": term("in.guard"), "car": inputs("MinAccel", "MaxAccel"), "assist": assist, "features": features}
-	t.call(s.functions["see"], always, pilot, obs)
+	pilot := record{"Guard": term("in.guard"), "Car": inputs("MinAccel", "MaxAccel"), "assist": assist, "Features": features}
+	t.call(s.functions["See"], always, pilot, obs)
 	if t.fault != nil {
 		return "", t.fault
 	}
@@ -114,7 +114,7 @@ func tracePilot(root string) (string, error) {
 	for i := range len(features) {
 		list += fmt.Sprintf("%s, ", features[strconv.Itoa(i)])
 	}
-	choice := pilot["choice"].(record)
+	choice := pilot["Choice"].(record)
 	outputs := fmt.Sprintf("[]*expr{%s}, %s, %s, %s", list, choice["Low"], choice["High"], assist["holding"])
 	return fmt.Sprintf("func pilot(in pilotInputs) (features []*expr, low, high, holding *expr) {\n%sreturn %s\n}\n\n",
 		prune(t.code.String(), outputs), outputs), nil

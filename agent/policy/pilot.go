@@ -1,4 +1,4 @@
-package agent
+package policy
 
 import (
 	"github.com/headway/headway/safety"
@@ -20,31 +20,32 @@ const (
 	Unguarded Guard = "none"
 )
 
-// A pilot prepares each step for an actor, the same way in training and in use.
-type pilot struct {
-	guard  Guard
-	car    vehicle.Params
-	assist assist
+// A Pilot prepares each step for an actor, the same way in training and in use.
+type Pilot struct {
+	Guard  Guard
+	Car    vehicle.Params
+	assist Assist
 
-	features [numFeatures]float32
-	// choice holds the commands among which the actor chooses. It is a single
+	Features [NumFeatures]float32
+	// Choice holds the commands among which the actor chooses. It is a single
 	// command while the assist has the controls.
-	choice safety.Interval
+	Choice safety.Interval
 }
 
-func (p *pilot) reset() { p.assist = assist{} }
+// Reset forgets the steps so far.
+func (p *Pilot) Reset() { p.assist = Assist{} }
 
-// see takes in the next observation.
-func (p *pilot) see(obs *sim.Observation) {
+// See takes in the next observation.
+func (p *Pilot) See(obs *sim.Observation) {
 	in := allowed(obs)
-	request, overridden := p.assist.override(obs)
+	request, overridden := p.assist.Override(obs)
 	if overridden {
 		in = safety.Interval{Low: request, High: request}
 	}
-	features(&p.features, obs, in)
+	features(&p.Features, obs, in)
 
-	p.choice = in
-	if !overridden && (p.guard == Clip || p.guard == Unguarded) {
-		p.choice = safety.Interval{Low: p.car.MinAccel, High: p.car.MaxAccel}
+	p.Choice = in
+	if !overridden && (p.Guard == Clip || p.Guard == Unguarded) {
+		p.Choice = safety.Interval{Low: p.Car.MinAccel, High: p.Car.MaxAccel}
 	}
 }

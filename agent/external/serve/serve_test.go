@@ -1,4 +1,4 @@
-package agent
+package serve
 
 import (
 	"bytes"
@@ -10,19 +10,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/headway/headway/sim"
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/agent/train"
 )
 
-func serve(t *testing.T, cfg Config, input string) (answers []outcome, err error) {
-	env, err := NewEnvironment(cfg)
+func serve(t *testing.T, cfg agent.Config, input string) (answers []outcome, err error) {
+	env, err := train.NewEnvironment(cfg)
 	require.NoError(t, err)
 	var output bytes.Buffer
-	err = env.Serve(strings.NewReader(input), &output, 1)
+	err = Serve(env, strings.NewReader(input), &output, 1)
 
 	lines := json.NewDecoder(&output)
 	var hello greeting
 	require.NoError(t, lines.Decode(&hello))
-	require.Equal(t, numFeatures, hello.ObservationSize)
+	require.Equal(t, policy.NumFeatures, hello.ObservationSize)
 	for lines.More() {
 		var answer outcome
 		require.NoError(t, lines.Decode(&answer))
@@ -32,14 +34,14 @@ func serve(t *testing.T, cfg Config, input string) (answers []outcome, err error
 }
 
 func TestServeGivesTheTrainingEnvironment(t *testing.T) {
-	cfg := DefaultConfig()
+	cfg := agent.DefaultConfig()
 	answers, err := serve(t, cfg, "{\"reset\":true,\"seed\":7}\r\n\n{\"action\":5}\n{\"action\":-1}\n{\"accel_mps2\":0.1}\n{\"reset\":true}\n{\"reset\":true,\"seed\":7}")
 	require.NoError(t, err)
 	require.Len(t, answers, 6)
 
-	env, err := NewEnvironment(cfg)
+	env, err := train.NewEnvironment(cfg)
 	require.NoError(t, err)
-	env.Reset(sim.EpisodeSeed(sim.EpisodeSeed(7, trainingSeries), 0))
+	env.Reset(train.TrainingEpisode(7, 0))
 	for i, request := range []float64{99, -99, 0.1} {
 		assert.Equal(t, env.Choice().High, answers[i].Info.High)
 		reward, _ := env.Step(request)
@@ -51,7 +53,7 @@ func TestServeGivesTheTrainingEnvironment(t *testing.T) {
 }
 
 func TestServeEndsEpisodes(t *testing.T) {
-	cfg, err := Preset("paper")
+	cfg, err := agent.Preset("paper")
 	require.NoError(t, err)
 	for _, cfg.Shielded = range []bool{true, false} {
 		answers, err := serve(t, cfg, `{"reset":true}`+strings.Repeat("\n"+`{"action":1}`, 4000))
@@ -67,10 +69,10 @@ func TestServeRefusesBadLines(t *testing.T) {
 		`{}`, `null`, `step`, `{"acton":1}`, `{"action":NaN}`, `{"action":[1]}`, `{"action":1} {"action":1}`, `{"action":1,"accel_mps2":1}`,
 		`{"reset":true,"action":1}`, `{"reset":true,"seed":-1}`, `{"action":1,"seed":1}`, strings.Repeat(" ", 1<<17) + "1",
 	} {
-		_, err := serve(t, DefaultConfig(), `{"reset":true}`+"\n"+line)
+		_, err := serve(t, agent.DefaultConfig(), `{"reset":true}`+"\n"+line)
 		assert.ErrorContains(t, err, "line 2 of the input", "%.50s", line)
 	}
-	env, err := NewEnvironment(DefaultConfig())
+	env, err := train.NewEnvironment(agent.DefaultConfig())
 	require.NoError(t, err)
-	assert.ErrorContains(t, env.Serve(strings.NewReader(`{"action":0}`), io.Discard, 1), "no episode is running")
+	assert.ErrorContains(t, Serve(env, strings.NewReader(`{"action":0}`), io.Discard, 1), "no episode is running")
 }

@@ -1,4 +1,4 @@
-package agent
+package train
 
 import (
 	"bytes"
@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v4"
-
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/nn"
 )
 
@@ -24,7 +22,7 @@ const checkpointLine = "headway checkpoint 1\n"
 type checkpointFrame struct{ Length, Sum uint32 }
 
 type trainerState struct {
-	Settings    Config
+	Settings    agent.Config
 	Curve       []Point
 	Best        []nn.Layer
 	BestUpdates int
@@ -49,7 +47,7 @@ func (t *Trainer) Save(w io.Writer) error {
 
 // LoadTrainer returns the trainer that wrote a checkpoint. The settings must be
 // those that it had, but for the threads.
-func LoadTrainer(cfg Config, r io.Reader) (*Trainer, error) {
+func LoadTrainer(cfg agent.Config, r io.Reader) (*Trainer, error) {
 	state, err := readTrainerState(r)
 	if err != nil {
 		return nil, err
@@ -66,8 +64,8 @@ func LoadTrainer(cfg Config, r io.Reader) (*Trainer, error) {
 		return nil, err
 	}
 	t.curve = state.Curve
-	t.best = &Policy{Config: cfg, Updates: state.BestUpdates, net: best}
-	t.latest = &Policy{Config: cfg, Updates: t.learner.Stats().Updates, net: t.learner.Actor()}
+	t.best = agent.NewPolicy(cfg, state.BestUpdates, best)
+	t.latest = agent.NewPolicy(cfg, t.learner.Stats().Updates, t.learner.Actor())
 	return t, nil
 }
 
@@ -88,28 +86,6 @@ func readTrainerState(r io.Reader) (state trainerState, err error) {
 	}
 	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&state)
 	return state, err
-}
-
-// Matches returns nil if both settings lead to the same policy. If not, its error
-// names the first difference, and reads on from whatever was made with c.
-func (c Config) Matches(other Config) error {
-	c.Training.Threads = other.Training.Threads
-	ours, err := yaml.Dump(c)
-	if err != nil {
-		return err
-	}
-	theirs, err := yaml.Dump(other)
-	if err != nil {
-		return err
-	}
-	rest := string(theirs)
-	for was := range strings.SplitSeq(string(ours), "\n") {
-		var now string
-		if now, rest, _ = strings.Cut(rest, "\n"); was != now {
-			return fmt.Errorf("was made with %q, not %q", strings.TrimSpace(was), strings.TrimSpace(now))
-		}
-	}
-	return nil
 }
 
 // Charge counts time that the caller has spent between two stages, such as on a

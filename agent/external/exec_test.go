@@ -1,6 +1,6 @@
 //go:build unix
 
-package agent
+package external
 
 import (
 	"bytes"
@@ -33,9 +33,9 @@ func shellController(t *testing.T, script string, o Options) *program {
 func shellControllerAfter(t *testing.T, first, script string, o Options) *program {
 	fifo := filepath.Join(t.TempDir(), "alive")
 	require.NoError(t, syscall.Mkfifo(fifo, 0o600))
-	kind, err := Lookup("exec:" + shellquote.Join("sh", "-c", first+`; exec 3>"$0"; sleep 60 >/dev/null </dev/null & `+script, fifo))
+	create, err := Program("exec:sh", shellquote.Join("sh", "-c", first+`; exec 3>"$0"; sleep 60 >/dev/null </dev/null & `+script, fifo))
 	require.NoError(t, err)
-	c, err := kind.New(o)
+	c, err := create(o)
 	require.NoError(t, err)
 	alive, err := os.Open(fifo)
 	require.NoError(t, err)
@@ -130,13 +130,13 @@ func TestProgramEndsWithItsContext(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
-func TestLookupRefusesBadCommands(t *testing.T) {
+func TestBadCommandsAreRefused(t *testing.T) {
 	for name, want := range map[string]string{
 		"exec:":            "needs a command",
 		"exec:sh 'open":    "Unterminated",
 		"exec:no-such-one": `cannot run "no-such-one"`,
 	} {
-		_, err := Lookup(name)
+		_, err := Program(name, strings.TrimPrefix(name, "exec:"))
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -1,6 +1,6 @@
 //go:build tune
 
-package agent
+package classical
 
 import (
 	"math"
@@ -18,7 +18,7 @@ const tuningSeed = 900_001
 // TestTune searches for the classical controllers' parameters, starting from those
 // in use, and logs the best:
 //
-//	go test -tags tune -run Tune -v ./agent
+//	go test -tags tune -run Tune -v ./agent/classical
 func TestTune(t *testing.T) {
 	l, i, m := tunedLinear, tunedIDM, tunedMPC
 	t.Run("linear", func(t *testing.T) {
@@ -56,11 +56,13 @@ func tune(t *testing.T, newLaw func(*sim.Config) law, parameters ...*float64) {
 // tuningCost weighs the benchmark's three scores by how far they spread among good
 // controllers, and charges for leaning on the shield.
 func tuningCost(t *testing.T, newLaw func(*sim.Config) law, preset string, episodes int) float64 {
-	cfg, err := Preset(preset)
-	require.NoError(t, err)
+	cfg, traffic := sim.DefaultConfig(), sim.Everyday
+	if preset == "paper" {
+		cfg, traffic = sim.PaperConfig(), sim.Paper
+	}
 	results, err := sim.Batch{
-		Config: cfg.Config, Episodes: episodes, Seed: tuningSeed, Traffic: cfg.Traffic.Series(tuningSeed),
-		Controller: func() (sim.Controller, error) { return following(newLaw)(Options{Config: cfg.Config}) },
+		Config: cfg, Episodes: episodes, Seed: tuningSeed, Traffic: traffic.Series(tuningSeed),
+		Controller: func() (sim.Controller, error) { return following(newLaw)(cfg, 0), nil },
 	}.Run(t.Context())
 	require.NoError(t, err)
 	s := sim.Summarize(results)

@@ -1,4 +1,4 @@
-package agent
+package train
 
 import (
 	"os"
@@ -7,13 +7,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/agent"
 )
 
 func TestRecordingsTakeTheirShareOfEpisodes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log.csv")
 	require.NoError(t, os.WriteFile(path, []byte("t,front\n0,12.5\n1,12.5\n"), 0o600))
-	cfg := DefaultConfig()
-	cfg.Recordings = Recordings{Files: []string{path}, Columns: "leader=front", Share: 0.25}
+	cfg := agent.DefaultConfig()
+	cfg.Recordings = agent.Recordings{Files: []string{path}, Columns: "leader=front", Share: 0.25}
 	env, err := NewEnvironment(cfg)
 	require.NoError(t, err)
 

@@ -1,4 +1,4 @@
-package agent
+package classical
 
 import (
 	"fmt"
@@ -15,9 +15,8 @@ import (
 var classicalNames = []string{"idm", "linear", "sumo-acc", "mpc"}
 
 func builtInController(t testing.TB, name string, cfg sim.Config) sim.Controller {
-	c, err := builtIn[name](Options{Config: cfg})
-	require.NoError(t, err)
-	return c
+	require.Contains(t, builtIn, name)
+	return builtIn[name](cfg, 0)
 }
 
 // A brakingLead starts ahead of an ego of its own speed, and from 5 s brakes to rest.
@@ -88,7 +87,7 @@ func TestClassicalResultsDoNotDependOnThreads(t *testing.T) {
 		run := func(threads int) string {
 			results, err := sim.Batch{
 				Config: cfg, Episodes: 12, Threads: threads, Traffic: sim.Everyday.Series(3),
-				Controller: func() (sim.Controller, error) { return builtIn[name](Options{Config: cfg}) },
+				Controller: func() (sim.Controller, error) { return builtIn[name](cfg, 0), nil },
 			}.Run(t.Context())
 			require.NoError(t, err)
 			return fmt.Sprint(results) // in which NaN equals itself
@@ -130,7 +129,7 @@ func eachPlan(t *testing.T, see func(*mpc, *sim.Observation, []float64)) {
 	spy := following(func(cfg *sim.Config) law { return planSpy{newMPC(cfg, tunedMPC), see} })
 	_, err := sim.Batch{
 		Config: cfg, Episodes: 40, Threads: 1, Traffic: sim.Everyday.Series(5),
-		Controller: func() (sim.Controller, error) { return spy(Options{Config: cfg}) },
+		Controller: func() (sim.Controller, error) { return spy(cfg, 0), nil },
 	}.Run(t.Context())
 	require.NoError(t, err)
 }

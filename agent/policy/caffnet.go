@@ -1,10 +1,11 @@
-package agent
+package policy
 
 import (
 	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/nn/guard"
@@ -29,7 +30,8 @@ type CAffNetSettings struct {
 	NullSpace bool `json:"null_space" yaml:"null_space"`
 }
 
-func defaultCAffNet() CAffNetSettings {
+// DefaultCAffNet returns the guard's usual settings.
+func DefaultCAffNet() CAffNetSettings {
 	return CAffNetSettings{Barriers: safety.DefaultBarriers(), UsualRate: 0.2, RateScale: 4, RateCost: 0.002, Pull: 0.002, NullSpace: true}
 }
 
@@ -44,10 +46,10 @@ func (s CAffNetSettings) Validate() error {
 	)
 }
 
-// A barrierLayer is CAffNet over six rows in two dimensions: the command less
+// A BarrierLayer is CAffNet over six rows in two dimensions: the command less
 // the present acceleration, and the scaled rate less the usual one. Only the
 // command reaches the car, so it alone is the action that the critics value.
-type barrierLayer struct {
+type BarrierLayer struct {
 	td3.Interval // for AtBound
 	settings     CAffNetSettings
 	caffnet      *guard.CAffNet
@@ -58,25 +60,18 @@ type barrierLayer struct {
 	relaxed bool // in the latest step
 }
 
-// barrierConstraint is the length of the layer's constraint: the interval, and
+// BarrierConstraint is the length of the layer's constraint: the interval, and
 // then the H, Drift and Gain of each barrier.
-const barrierConstraint = 8
+const BarrierConstraint = 8
 
-func newBarrierLayer(s CAffNetSettings) *barrierLayer {
+// NewBarrierLayer returns the layer for valid settings.
+func NewBarrierLayer(s CAffNetSettings) *BarrierLayer {
 	g, _ := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 2, Inequalities: 6, ZeroW: !s.NullSpace}) // far below its limit
-	return &barrierLayer{settings: s, caffnet: g, z: make([]float64, g.Dims().In), dz: make([]float64, g.Dims().In)}
+	return &BarrierLayer{settings: s, caffnet: g, z: make([]float64, g.Dims().In), dz: make([]float64, g.Dims().In)}
 }
 
-// showBarriers completes a constraint, for an action that is the command less x.Accel.
-func (c *Config) showBarriers(constraint []float32, x *safety.State) {
-	for i, row := range c.CAffNet.Barriers.Rows(x, c.Vehicle.Lag, c.Shield.MinGap) {
-		to := constraint[2+3*i:]
-		to[0], to[1], to[2] = float32(row.H), float32(row.Slack(x.Accel, 0)), float32(row.Gain)
-	}
-}
-
-// correct returns the action for raw outputs, with noise added to the proposal.
-func (l *barrierLayer) correct(raw, c []float32, noise float32) float64 {
+// Correct returns the action for raw outputs, with noise added to the proposal.
+func (l *BarrierLayer) Correct(raw, c []float32, noise float32) float64 {
 	s := &l.settings
 	low, high := float64(c[0]), float64(c[1])
 	barriers := [2]safety.Row{
@@ -107,27 +102,27 @@ func (l *barrierLayer) correct(raw, c []float32, noise float32) float64 {
 }
 
 // Raw implements [td3.Head].
-func (l *barrierLayer) Raw() int { return len(l.z) }
+func (l *BarrierLayer) Raw() int { return len(l.z) }
 
 // Act implements [td3.Head].
-func (l *barrierLayer) Act(action, raw, constraint, noise []float32) {
+func (l *BarrierLayer) Act(action, raw, constraint, noise []float32) {
 	switch {
 	case constraint[0] == constraint[1]:
 		action[0] = constraint[0]
 	case noise == nil:
-		action[0] = float32(l.correct(raw, constraint, 0))
+		action[0] = float32(l.Correct(raw, constraint, 0))
 	default:
-		action[0] = float32(l.correct(raw, constraint, noise[0]))
+		action[0] = float32(l.Correct(raw, constraint, noise[0]))
 	}
 }
 
 // Backward implements [td3.Head], and adds the rate's cost and the pull.
-func (l *barrierLayer) Backward(dRaw, dAction, raw, constraint []float32) {
+func (l *BarrierLayer) Backward(dRaw, dAction, raw, constraint []float32) {
 	if constraint[0] == constraint[1] {
 		clear(dRaw)
 		return
 	}
-	l.correct(raw, constraint, 0)
+	l.Correct(raw, constraint, 0)
 	l.dy = [2]float64{float64(dAction[0]), 2 * l.settings.RateCost * l.y[1]}
 	l.caffnet.Backward(l.dz, l.dy[:], l.z, l.rows[:])
 	for j, y := range l.y {
@@ -139,8 +134,21 @@ func (l *barrierLayer) Backward(dRaw, dAction, raw, constraint []float32) {
 }
 
 // Random implements [td3.Head]: a random command, corrected from the usual rate.
-func (l *barrierLayer) Random(action, constraint []float32, rng *rand.Rand) {
+func (l *BarrierLayer) Random(action, constraint []float32, rng *rand.Rand) {
 	var raw [4]float32
 	l.Interval.Random(raw[:], constraint, rng)
 	l.Act(action, raw[:l.Raw()], constraint, nil)
+}
+
+// Latest says whether the last correction had to relax the barriers' rows, and whether it lay on one.
+func (l *BarrierLayer) Latest() (relaxed, onBarrier bool) {
+	return l.relaxed, slices.ContainsFunc(l.caffnet.Active(), func(row int) bool { return row < 2 })
+}
+
+// ShowBarriers completes a constraint, for an action that is the command less x.Accel.
+func (s *CAffNetSettings) ShowBarriers(constraint []float32, x *safety.State, lag, minGap float64) {
+	for i, row := range s.Barriers.Rows(x, lag, minGap) {
+		to := constraint[2+3*i:]
+		to[0], to[1], to[2] = float32(row.H), float32(row.Slack(x.Accel, 0)), float32(row.Gain)
+	}
 }

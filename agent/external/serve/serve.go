@@ -1,4 +1,5 @@
-package agent
+// Package serve offers the training environment to other programs.
+package serve
 
 import (
 	"bufio"
@@ -8,13 +9,14 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/headway/headway/sim"
+	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/td3"
 )
 
 const serveProtocol = 1
 
-// A greeting is the first line that [Environment.Serve] writes.
+// A greeting is the first line that [Serve] writes.
 type greeting struct {
 	Protocol        int     `json:"protocol"`
 	ObservationSize int     `json:"observation_size"`
@@ -25,26 +27,26 @@ type greeting struct {
 type order struct {
 	Reset bool    `json:"reset"`
 	Seed  *uint64 `json:"seed"`
-	// Action runs from −1 to 1 across [Environment.Choice].
+	// Action runs from −1 to 1 across [train.Environment.Choice].
 	Action *float64 `json:"action"`
 	Accel  *float64 `json:"accel_mps2"`
 }
 
 // An outcome is its answer, in Gymnasium's terms.
 type outcome struct {
-	Observation []float32 `json:"observation"`
-	Reward      float64   `json:"reward"`
-	Terminated  bool      `json:"terminated"`
-	Truncated   bool      `json:"truncated"`
-	Info        situation `json:"info"`
+	Observation []float32          `json:"observation"`
+	Reward      float64            `json:"reward"`
+	Terminated  bool               `json:"terminated"`
+	Truncated   bool               `json:"truncated"`
+	Info        external.Situation `json:"info"`
 }
 
 // Serve lets another program reset and step the environment, with one line of JSON
 // each way, until r ends. Its episodes are those that training with the seed would
 // meet. docs/studies.md has the protocol; a line that breaks it is an error.
-func (e *Environment) Serve(r io.Reader, w io.Writer, seed uint64) error {
+func Serve(e *train.Environment, r io.Reader, w io.Writer, seed uint64) error {
 	out := json.NewEncoder(w)
-	if err := out.Encode(greeting{serveProtocol, len(e.Features()), e.cfg.Vehicle.Step}); err != nil {
+	if err := out.Encode(greeting{serveProtocol, len(e.Features()), e.Config().Vehicle.Step}); err != nil {
 		return err
 	}
 	s := server{Environment: e, seed: seed}
@@ -69,7 +71,7 @@ func (e *Environment) Serve(r io.Reader, w io.Writer, seed uint64) error {
 }
 
 type server struct {
-	*Environment
+	*train.Environment
 	seed, episodes uint64
 	running        bool
 }
@@ -85,7 +87,7 @@ func (s *server) obey(line []byte) (outcome, error) {
 		if o.Seed != nil {
 			s.seed, s.episodes = *o.Seed, 0
 		}
-		s.Reset(sim.EpisodeSeed(sim.EpisodeSeed(s.seed, trainingSeries), s.episodes))
+		s.Reset(train.TrainingEpisode(s.seed, s.episodes))
 		s.episodes++
 	case !s.running:
 		return outcome{}, errors.New(`no episode is running; send {"reset":true} first`)
@@ -97,9 +99,9 @@ func (s *server) obey(line []byte) (outcome, error) {
 	}
 	s.running = end == td3.Running
 
-	obs := *s.episode.Observation()
+	obs := *s.Observation()
 	obs.Interval = s.Choice()
-	return outcome{s.Features(), reward, end == td3.Terminal, end == td3.TimeLimit, describe(obs, o.Reset)}, nil
+	return outcome{s.Features(), reward, end == td3.Terminal, end == td3.TimeLimit, external.Describe(obs, o.Reset)}, nil
 }
 
 func parseOrder(line []byte) (o order, ok bool) {

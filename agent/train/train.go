@@ -1,9 +1,11 @@
-package agent
+package train
 
 import (
 	"context"
 	"time"
 
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/td3"
 )
@@ -17,12 +19,12 @@ const (
 // A Trainer learns a policy, one stage at a time. After each stage it validates
 // the actor, and it keeps the best.
 type Trainer struct {
-	cfg     Config
+	cfg     agent.Config
 	traffic curriculum
 	learner *td3.Trainer
 	curve   []Point
-	best    *Policy
-	latest  *Policy
+	best    *agent.Policy
+	latest  *agent.Policy
 	charged time.Duration // to the next stage
 }
 
@@ -39,30 +41,30 @@ type Point struct {
 }
 
 // NewTrainer returns a trainer that has learned nothing yet.
-func NewTrainer(cfg Config) (*Trainer, error) {
-	traffic, err := cfg.curriculum()
+func NewTrainer(cfg agent.Config) (*Trainer, error) {
+	traffic, err := newCurriculum(cfg)
 	if err != nil {
 		return nil, err
 	}
 	learner, err := td3.New(td3.Problem{
-		Observation: numFeatures, Constraint: cfg.constraintLen(), Action: 1,
+		Observation: policy.NumFeatures, Constraint: cfg.ConstraintLen(), Action: 1,
 		NewEnv: func() td3.Env {
 			env, _ := newEnvironment(cfg, traffic) // the settings are valid
 			return lesson{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
 		},
-		NewHead:    cfg.head,
-		ActionCost: cfg.actionCost(),
+		NewHead:    cfg.Head,
+		ActionCost: actionCost(&cfg),
 	}, cfg.Training)
 	if err != nil {
 		return nil, err
 	}
-	untrained := &Policy{Config: cfg, net: learner.Actor()}
+	untrained := agent.NewPolicy(cfg, 0, learner.Actor())
 	return &Trainer{cfg: cfg, traffic: traffic, learner: learner, best: untrained, latest: untrained}, nil
 }
 
 // Train runs every stage and returns the best policy. If it is interrupted or
 // diverges, it returns the best so far, along with the error.
-func Train(ctx context.Context, cfg Config) (*Policy, error) {
+func Train(ctx context.Context, cfg agent.Config) (*agent.Policy, error) {
 	t, err := NewTrainer(cfg)
 	if err != nil {
 		return nil, err
@@ -77,10 +79,10 @@ func Train(ctx context.Context, cfg Config) (*Policy, error) {
 func (t *Trainer) Done() bool { return t.latest.Updates == t.cfg.Training.Steps }
 
 // Best returns the policy that has done best in validation.
-func (t *Trainer) Best() *Policy { return t.best }
+func (t *Trainer) Best() *agent.Policy { return t.best }
 
 // Latest returns the policy of the last stage.
-func (t *Trainer) Latest() *Policy { return t.latest }
+func (t *Trainer) Latest() *agent.Policy { return t.latest }
 
 // Curve returns the point of each stage so far.
 func (t *Trainer) Curve() []Point { return t.curve }
@@ -105,8 +107,8 @@ func (t *Trainer) Next(ctx context.Context) (Point, error) {
 		point.Learning += time.Since(start).Seconds()
 	}
 
-	policy := &Policy{Config: t.cfg, Updates: stats.Updates, net: t.learner.Actor()}
-	if point.Score, point.Return, err = t.validate(ctx, policy); err != nil {
+	p := agent.NewPolicy(t.cfg, stats.Updates, t.learner.Actor())
+	if point.Score, point.Return, err = t.validate(ctx, p); err != nil {
 		return point, err
 	}
 	point.Seconds += time.Since(start).Seconds()
@@ -114,8 +116,8 @@ func (t *Trainer) Next(ctx context.Context) (Point, error) {
 	for _, earlier := range t.curve {
 		point.Best = point.Best && !earlier.beats(point)
 	}
-	if t.latest = policy; point.Best {
-		t.best = policy
+	if t.latest = p; point.Best {
+		t.best = p
 	}
 	t.curve = append(t.curve, point)
 	return point, nil
@@ -132,14 +134,14 @@ func (p Point) beats(q Point) bool {
 }
 
 // validate drives the same episodes at every stage.
-func (t *Trainer) validate(ctx context.Context, p *Policy) (score sim.Score, meanReward float64, err error) {
+func (t *Trainer) validate(ctx context.Context, p *agent.Policy) (score sim.Score, meanReward float64, err error) {
 	rewards := make([]float64, t.cfg.ValidationEpisodes)
-	batch := p.batch(len(rewards), sim.EpisodeSeed(t.cfg.Training.Seed, validationSeries))
+	batch := p.Batch(len(rewards), sim.EpisodeSeed(t.cfg.Training.Seed, validationSeries))
 	batch.Traffic = t.traffic.series(batch.Seed)
 	batch.Trace = func(episode int, trace sim.Trace) error {
 		sum := 0.0
 		for i := 1; i < len(trace); i++ {
-			sum += t.cfg.Reward.of(&trace[i-1], &trace[i], trace[max(0, i-2)].Command)
+			sum += t.cfg.Reward.Of(&trace[i-1], &trace[i], trace[max(0, i-2)].Command)
 		}
 		rewards[episode] = sum
 		return nil

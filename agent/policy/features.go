@@ -1,4 +1,4 @@
-package agent
+package policy
 
 import (
 	"math"
@@ -7,13 +7,13 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// numFeatures is the size of the actor's input. A change to the features needs a
+// NumFeatures is the size of the actor's input. A change to the features needs a
 // new version of the policy file.
-const numFeatures = 15
+const NumFeatures = 15
 
 // features fills in the actor's input, for an observation and the interval that
 // the actor is to keep to.
-func features(x *[numFeatures]float32, obs *sim.Observation, in safety.Interval) {
+func features(x *[NumFeatures]float32, obs *sim.Observation, in safety.Interval) {
 	const (
 		far   = 200  // m; an empty road looks like a car this far ahead, at the ego's speed
 		ample = 15   // m/s; more room than this below the set speed makes no difference

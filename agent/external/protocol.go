@@ -1,4 +1,4 @@
-package agent
+package external
 
 import (
 	"bytes"
@@ -8,8 +8,8 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// A situation is an observation as other programs get it.
-type situation struct {
+// A Situation is an observation as other programs get it.
+type Situation struct {
 	Time  float64 `json:"time_s"`
 	Reset bool    `json:"reset"`
 	Speed float64 `json:"ego_speed_mps"`
@@ -26,8 +26,9 @@ type situation struct {
 	GapToKeep float64 `json:"gap_to_keep_m"`
 }
 
-func describe(obs sim.Observation, first bool) situation {
-	s := situation{
+// Describe returns the situation of a step, which may be the first of its episode.
+func Describe(obs sim.Observation, first bool) Situation {
+	s := Situation{
 		Time: obs.Time, Reset: first, Speed: obs.Speed, Accel: obs.Accel, SetSpeed: obs.SetSpeed,
 		TimeGap: obs.TimeGap, Low: obs.Low, High: obs.High, GapToKeep: obs.GapToKeep,
 	}

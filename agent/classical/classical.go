@@ -1,8 +1,9 @@
-package agent
+package classical
 
 import (
 	"math"
 
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 )
 
@@ -18,26 +19,26 @@ type law interface {
 // speed, as a production system does, but not the shield's interval: where the
 // law would leave that, the shield steps in, and is seen to.
 type classical struct {
-	assist
+	policy.Assist
 	law law
 	cfg sim.Config
 	obs sim.Observation // kept here, since a pointer to the argument would allocate
 }
 
 // following returns the constructor of a classical controller.
-func following(newLaw func(*sim.Config) law) func(Options) (sim.Controller, error) {
-	return func(o Options) (sim.Controller, error) {
-		return &classical{law: newLaw(&o.Config), cfg: o.Config}, nil
+func following(newLaw func(*sim.Config) law) Constructor {
+	return func(cfg sim.Config, _ uint64) sim.Controller {
+		return &classical{law: newLaw(&cfg), cfg: cfg}
 	}
 }
 
 func (c *classical) Reset() {
-	c.assist = assist{}
+	c.Assist = policy.Assist{}
 	c.law.reset()
 }
 
 func (c *classical) Accel(obs sim.Observation) (float64, error) {
-	if request, ok := c.override(&obs); ok {
+	if request, ok := c.Override(&obs); ok {
 		c.law.reset()
 		return request, nil
 	}

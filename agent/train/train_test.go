@@ -1,23 +1,27 @@
-package agent
+package train
 
 import (
+	"bytes"
 	"context"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/td3"
 )
 
-func briefly(t *testing.T, guard Guard, steps int) Config {
-	cfg, err := Preset("paper")
+func briefly(t *testing.T, guard policy.Guard, steps int) agent.Config {
+	cfg, err := agent.Preset("paper")
 	require.NoError(t, err)
 	cfg.Guard, cfg.Training.Steps, cfg.ValidationEpisodes = guard, steps, 8
 	return cfg
 }
 
-func trainCurve(t *testing.T, cfg Config) (*Trainer, []Point) {
+func trainCurve(t *testing.T, cfg agent.Config) (*Trainer, []Point) {
 	trainer, err := NewTrainer(cfg)
 	require.NoError(t, err)
 	for !trainer.Done() {
@@ -31,7 +35,7 @@ func TestTrainingLearnsToFollow(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for a few seconds")
 	}
-	trainer, curve := trainCurve(t, briefly(t, Polytope, 10_000))
+	trainer, curve := trainCurve(t, briefly(t, policy.Polytope, 10_000))
 	assert.Zero(t, curve[len(curve)-1].Terminals)
 
 	score, err := trainer.Best().Score(t.Context(), 100, 5)
@@ -41,7 +45,7 @@ func TestTrainingLearnsToFollow(t *testing.T) {
 }
 
 func TestOnlyTheUnguardedActorCrashesInTraining(t *testing.T) {
-	for guard, crashes := range map[Guard]bool{Polytope: false, Clip: false, Unguarded: true} {
+	for guard, crashes := range map[policy.Guard]bool{policy.Polytope: false, policy.Clip: false, policy.Unguarded: true} {
 		cfg := briefly(t, guard, 300)
 		cfg.Traffic, cfg.Training.Batch, cfg.Training.Envs = "default", 16, 64
 		_, curve := trainCurve(t, cfg)
@@ -52,7 +56,7 @@ func TestOnlyTheUnguardedActorCrashesInTraining(t *testing.T) {
 func TestAnInterruptedTrainingStillGivesAPolicy(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	policy, err := Train(ctx, briefly(t, Polytope, 1000))
+	policy, err := Train(ctx, briefly(t, policy.Polytope, 1000))
 	require.ErrorIs(t, err, context.Canceled)
 	score, err := policy.Score(t.Context(), 3, 1)
 	require.NoError(t, err)
@@ -61,17 +65,42 @@ func TestAnInterruptedTrainingStillGivesAPolicy(t *testing.T) {
 
 // The critics are told the cost of an action, so it must be the reward's own.
 func TestActionCostIsTheRewardsCostOfJerk(t *testing.T) {
-	cfg := briefly(t, Polytope, 1)
-	cfg.Reward = Reward{Kind: SmoothReward, Far: 1, Jerk: 0.7}
+	cfg := briefly(t, policy.Polytope, 1)
+	cfg.Reward = agent.Reward{Kind: agent.SmoothReward, Far: 1, Jerk: 0.7}
 	env, err := NewEnvironment(cfg)
 	require.NoError(t, err)
-	obs, constraint := make([]float32, numFeatures), make([]float32, 2)
+	obs, constraint := make([]float32, policy.NumFeatures), make([]float32, 2)
 	l := lesson{Environment: env}
 	l.Reset(0, obs, constraint)
 	for range 20 {
 		action := 0.3*constraint[0] + 0.7*constraint[1]
 		reward, end := l.Step([]float32{action}, obs, constraint)
 		require.Equal(t, td3.Running, end)
-		assert.InDelta(t, -cfg.actionCost()*square(float64(action)), reward, 1e-7)
+		assert.InDelta(t, -actionCost(&cfg)*math.Pow(float64(action), 2), reward, 1e-7)
+	}
+}
+
+func TestCAffNetTrainsWithoutCollisionAndReloads(t *testing.T) {
+	for _, nullSpace := range []bool{true, false} {
+		cfg := agent.DefaultConfig()
+		cfg.Guard = policy.CAffNet
+		cfg.CAffNet.NullSpace, cfg.ValidationEpisodes = nullSpace, 2
+		cfg.Training.Steps, cfg.Training.Replay = 300, 50_000
+		var files [2]bytes.Buffer
+		for i := range files {
+			cfg.Training.Threads = i + 1
+			trainer, err := NewTrainer(cfg)
+			require.NoError(t, err)
+			for !trainer.Done() {
+				point, err := trainer.Next(t.Context())
+				require.NoError(t, err)
+				require.Zero(t, point.Terminals+point.Score.Collisions)
+			}
+			require.NoError(t, trainer.Latest().Write(&files[i]))
+		}
+		require.True(t, bytes.Equal(files[0].Bytes(), files[1].Bytes()), "threads must not matter")
+		read, err := agent.ReadPolicy("policy", &files[0])
+		require.NoError(t, err)
+		assert.Equal(t, cfg.CAffNet, read.Config.CAffNet)
 	}
 }

@@ -1,4 +1,4 @@
-package agent
+package policy
 
 import (
 	"testing"
@@ -10,7 +10,7 @@ import (
 )
 
 func TestHoldGripsAndReleasesWithHysteresis(t *testing.T) {
-	var a assist
+	var a Assist
 	for _, step := range []struct {
 		why                   string
 		speed, gap, leadSpeed float64
@@ -26,7 +26,7 @@ func TestHoldGripsAndReleasesWithHysteresis(t *testing.T) {
 		{"the lead leaves", 0, 4.5, 1.1, false},
 	} {
 		free := safety.Interval{Low: -2, High: 2}
-		request, holds := a.override(&sim.Observation{
+		request, holds := a.Override(&sim.Observation{
 			State:   safety.State{Speed: step.speed, HasLead: true, Gap: step.gap, LeadSpeed: step.leadSpeed},
 			TimeGap: 1.5, GapToKeep: 4 + 1.5*step.speed, Interval: free, Comfort: free,
 		})

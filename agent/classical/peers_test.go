@@ -2,7 +2,7 @@
 
 // These tests need outside programs; the scripts in .ci/checks install them.
 
-package agent
+package classical
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package agent
+package external
 
 import (
 	"bufio"
@@ -29,29 +29,42 @@ const (
 
 var errSurplus = errors.New("wrote more than one line for a step")
 
-// programKind returns the kind of controller that runs a command line.
-func programKind(name, command string) (Kind, error) {
+// Options are what a controller may need to know of its surroundings.
+type Options struct {
+	Config sim.Config
+	Seed   uint64
+
+	// Patience is how long an exec: controller may take over each answer; 0 means 10 s.
+	Patience time.Duration
+	// Context, if set, kills an exec: controller when it ends.
+	Context context.Context
+	// Stderr, if set, gets what an exec: controller writes to its standard error.
+	Stderr io.Writer
+}
+
+// Program returns the constructor of a controller that runs a command line.
+func Program(name, command string) (func(Options) (sim.Controller, error), error) {
 	words, err := proctree.Split(command)
 	if err != nil {
-		return Kind{}, fmt.Errorf("controller %s: %w", name, err)
+		return nil, fmt.Errorf("controller %s: %w", name, err)
 	}
 	if len(words) == 0 {
-		return Kind{}, errors.New(`exec: needs a command, as in "exec:python3 controller.py"`)
+		return nil, errors.New(`exec: needs a command, as in "exec:python3 controller.py"`)
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
 		remedy := ""
 		if _, err := os.Stat(words[0]); err == nil {
 			remedy = `; name a script's interpreter, as in "exec:python3 controller.py"`
 		}
-		return Kind{}, fmt.Errorf("controller %s: cannot run %q: %w%s", name, words[0], errors.Unwrap(err), remedy)
+		return nil, fmt.Errorf("controller %s: cannot run %q: %w%s", name, words[0], errors.Unwrap(err), remedy)
 	}
-	return Kind{Name: name, New: func(o Options) (sim.Controller, error) {
+	return func(o Options) (sim.Controller, error) {
 		p, err := startProgram(name, words, o)
 		if err != nil {
 			return nil, fmt.Errorf("controller %s: %w", name, err)
 		}
 		return p, nil
-	}}, nil
+	}, nil
 }
 
 // A program is a controller in another process, which is sent one line of JSON
@@ -135,7 +148,7 @@ func (p *program) Accel(obs sim.Observation) (float64, error) {
 	if p.err != nil {
 		return 0, p.err
 	}
-	request, err := p.ask(describe(obs, p.first))
+	request, err := p.ask(Describe(obs, p.first))
 	if err != nil {
 		return 0, p.fail(fmt.Errorf("at %g s it %w", obs.Time, err))
 	}
@@ -144,7 +157,7 @@ func (p *program) Accel(obs sim.Observation) (float64, error) {
 	return request, nil
 }
 
-func (p *program) ask(s situation) (float64, error) {
+func (p *program) ask(s Situation) (float64, error) {
 	p.asked.Store(new(time.Now()))
 	defer p.asked.Store(nil)
 	p.overdue.Reset(p.patience)

@@ -1,17 +1,18 @@
-package agent_test
+package train_test
 
 import (
 	"context"
 	"fmt"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/train"
 )
 
 func ExampleTrain() {
 	cfg := agent.DefaultConfig()
 	cfg.Training.Steps = 200 // far too few to drive well, but it cannot crash
 
-	policy, err := agent.Train(context.Background(), cfg)
+	policy, err := train.Train(context.Background(), cfg)
 	if err != nil {
 		panic(err)
 	}

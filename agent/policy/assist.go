@@ -1,4 +1,4 @@
-package agent
+package policy
 
 import (
 	"github.com/headway/headway/safety"
@@ -21,14 +21,14 @@ const (
 	creepGap, creepSpeed = 1.198, 1.005 // m, m/s
 )
 
-// An assist does what Headway's own controllers have in common. It cruises on an
+// An Assist does what Headway's own controllers have in common. It cruises on an
 // empty road, and, since a smooth control law would creep for ever, brings the
 // car to a full stop behind a stopped lead and holds it there.
-type assist struct{ holding bool }
+type Assist struct{ holding bool }
 
-// override returns the request, in m/s², if it is not the control law's turn.
+// Override returns the request, in m/s², if it is not the control law's turn.
 // It must see every step.
-func (a *assist) override(obs *sim.Observation) (request float64, ok bool) {
+func (a *Assist) Override(obs *sim.Observation) (request float64, ok bool) {
 	if !obs.HasLead {
 		a.holding = false
 		return allowed(obs).Clamp(min(cruiseAccel, max(0, obs.Accel)+cruiseRise)), true

@@ -1,0 +1,3 @@
+// Package classical holds the controllers that learn nothing: the usual laws of
+// car following, model predictive control, and two that try to crash.
+package classical

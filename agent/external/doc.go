@@ -1,0 +1,2 @@
+// Package external drives with other people's programs.
+package external
