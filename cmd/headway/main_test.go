@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 			_, err := os.Stat(filepath.Join(root, "../shared/data"))
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": checkJSON},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": checkJSON, "copydir": copyDir},
 	})
 }
 
@@ -90,4 +90,9 @@ func jsonValue(ts *testscript.TestScript, file, key string) string {
 		}
 	}
 	return string(value)
+}
+
+// copyDir copies what one directory holds into another: "copydir $ROOT/examples .".
+func copyDir(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }

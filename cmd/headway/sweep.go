@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/sweep"
 	"github.com/headway/headway/internal/check"
 )
@@ -41,6 +42,7 @@ func (c *sweepCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	cli.Tell(s.Notes)
 	program, err := os.Executable()
 	if err != nil {
 		return err

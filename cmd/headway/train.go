@@ -76,13 +76,15 @@ func (c *trainCmd) settings() (agent.Config, error) {
 	if !c.Resume {
 		return c.over(agent.DefaultConfig())
 	}
-	stored, err := rundir.ReadConfig(c.Out)
+	stored, notes, err := rundir.ReadConfig(c.Out)
+	cli.Tell(notes)
 	if errors.Is(err, fs.ErrNotExist) {
 		// A job that is killed before it has written anything is simply run again.
 		// But without any setting, this is a mistyped path.
 		if reflect.DeepEqual(*c, trainCmd{Out: c.Out, Resume: true, jsonFlag: c.jsonFlag}) {
 			return stored, fmt.Errorf("%s holds no run to resume", c.Out)
 		}
+		stored = agent.DefaultConfig()
 	} else if err != nil {
 		return stored, err
 	}

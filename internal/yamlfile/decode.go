@@ -156,6 +156,10 @@ func (n Node) decodeAt(key string, v reflect.Value) error {
 		}
 		want := normal(part)
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == want })
+		if i < 0 && slices.Contains(RetiredKeys(v.Type()), want) {
+			n.dropped.Store(retiredUse{n.line, want}, nil)
+			return nil
+		}
 		if i < 0 {
 			return n.Errorf("unknown key %.60q%s", part, hint(want, fields))
 		}

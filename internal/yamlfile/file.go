@@ -3,7 +3,10 @@
 //
 // Keys are matched whatever their letter case, "-" stands for "_", and a dotted
 // key such as "shield.min_gap" reaches into a section. A field whose jsonschema
-// tag says "required" must be given.
+// tag says "required" must be given. A key that a struct no longer has is dropped
+// with a note, if a blank field lists it:
+//
+//	_ struct{} `retired:"old_key,other_key"`
 package yamlfile
 
 import (
@@ -16,6 +19,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -29,16 +33,17 @@ const (
 	maxValues = 1_000_000 // with every alias written out
 )
 
-// Load reads the file over the defaults in *into, and validates the result.
-func Load[T interface{ Validate() error }](path string, into *T) error {
+// Load reads the file over the defaults in *into, validates the result, and
+// returns its [Node.Notes].
+func Load[T interface{ Validate() error }](path string, into *T) (notes []string, err error) {
 	root, err := Read(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := root.Decode(into); err != nil {
-		return err
+		return nil, err
 	}
-	return root.Locate((*into).Validate())
+	return root.Notes(), root.Locate((*into).Validate())
 }
 
 // Read parses the file at path.
@@ -61,7 +66,7 @@ func readAtMost(path string, size int64) ([]byte, error) {
 
 // Parse parses one YAML document, which errors call by the file name.
 func Parse(file string, data []byte) (Node, error) {
-	root := Node{file: file, line: 1}
+	root := Node{file: file, line: 1, dropped: new(sync.Map)}
 	if len(data) > maxBytes {
 		return Node{}, root.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -20,6 +21,8 @@ type Node struct {
 	key    string // dotted path from the top of the file
 	node   *yaml.Node
 	expand func(text string) string
+	// dropped is the set of retiredUse values met so far, for the whole file.
+	dropped *sync.Map
 }
 
 // An Entry is one key of a mapping, as the file spells it, and its value.

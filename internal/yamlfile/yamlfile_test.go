@@ -51,7 +51,8 @@ func load(t *testing.T, text string) (settings, error) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("a.yaml", []byte(text), 0o666))
 	s := settings{Common: Common{car{Lag: 0.5, MaxAccel: 4}}, Stops: []stop{{1}, {2}}}
-	return s, yamlfile.Load("a.yaml", &s)
+	_, err := yamlfile.Load("a.yaml", &s)
+	return s, err
 }
 
 func TestSpellingsOfOneFile(t *testing.T) {

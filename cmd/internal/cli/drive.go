@@ -29,9 +29,11 @@ func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
 		}
 	}
 	if f.Config != "" {
-		if err := yamlfile.Load(f.Config, &cfg); err != nil {
+		notes, err := yamlfile.Load(f.Config, &cfg)
+		if err != nil {
 			return cfg, err
 		}
+		Tell(notes)
 	}
 	if f.Shield != nil {
 		cfg.Shielded = *f.Shield == "on"

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/internal/check"
@@ -67,9 +68,13 @@ func IsScenario(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".xosc"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// Tell prints notes for the user, apart from any report.
+var told sync.Map // the set of notes printed so far
+
+// Tell prints notes for the user, apart from any report, and each only once.
 func Tell(notes []string) {
 	for _, note := range notes {
-		fmt.Fprintln(os.Stderr, note)
+		if _, again := told.LoadOrStore(note, nil); !again {
+			fmt.Fprintln(os.Stderr, note)
+		}
 	}
 }

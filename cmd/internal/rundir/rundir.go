@@ -81,15 +81,17 @@ func Finished(dir string) bool {
 	return err == nil && s.Finished
 }
 
-// ReadConfig returns the settings of the run in dir. The error is
-// [fs.ErrNotExist] if there is no run.
-func ReadConfig(dir string) (agent.Config, error) {
-	cfg, path := agent.DefaultConfig(), filepath.Join(dir, ConfigFile)
+// ReadConfig returns the settings of the run in dir, and notes on those that have
+// since been retired. The error is [fs.ErrNotExist] if there is no run.
+func ReadConfig(dir string) (cfg agent.Config, notes []string, err error) {
+	path := filepath.Join(dir, ConfigFile)
 	if _, err := os.Stat(path); err != nil {
-		return cfg, err
+		return cfg, nil, err
 	}
-	err := yamlfile.Load(path, &cfg)
-	return cfg, err
+	// The file has every key of its time. One that it lacks came later, and stays
+	// zero, which means what Headway did without it. No default of today's applies.
+	notes, err = yamlfile.Load(path, &cfg)
+	return cfg, notes, err
 }
 
 // A Run is a directory that this process may train into, until it is closed.
@@ -136,7 +138,7 @@ func Resume(dir string, cfg agent.Config) (*Run, error) {
 
 // Fits returns nil if dir is new, empty, or a run with these settings.
 func Fits(dir string, cfg agent.Config) error {
-	stored, err := ReadConfig(dir)
+	stored, _, err := ReadConfig(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return checkEmpty(dir)
 	}
@@ -162,7 +164,7 @@ func checkEmpty(dir string) error {
 		return nil
 	}
 	remedy := "choose another --out"
-	if _, err := ReadConfig(dir); err == nil {
+	if _, _, err := ReadConfig(dir); err == nil {
 		remedy += ", or continue it with --resume"
 	}
 	return fmt.Errorf("%s is not empty, and a run is never overwritten; %s", dir, remedy)

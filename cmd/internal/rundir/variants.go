@@ -35,7 +35,7 @@ func Variants(dirs ...string) ([]plots.Variant, error) {
 	var settings []agent.Config
 	owners := map[string]map[int]bool{} // the variants under each parent
 	for _, dir := range runs {
-		cfg, err := ReadConfig(dir)
+		cfg, _, err := ReadConfig(dir)
 		if err != nil {
 			return nil, err
 		}

@@ -37,6 +37,8 @@ const (
 type Sweep struct {
 	Name string
 	Dir  string
+	// Notes are for the user, about the file and the runs that it has already.
+	Notes []string
 
 	source   yamlfile.Node
 	variants []variant
@@ -53,6 +55,42 @@ type task struct {
 // Load reads a sweep file, and checks every variant's settings. If dir is "", the
 // sweep's directory is runs/NAME for a file NAME.yaml.
 func Load(path, dir string) (*Sweep, error) {
+	s, err := read(path, dir)
+	if err != nil {
+		return nil, err
+	}
+	if earlier, err := read(filepath.Join(s.Dir, copyFile), s.Dir); err == nil {
+		s.keepSettings(earlier)
+	}
+	return s, nil
+}
+
+// keepSettings gives each variant that the file has not changed the settings with
+// which its runs began. Those differ once Headway's defaults do, and one row must
+// not mix the two.
+func (s *Sweep) keepSettings(earlier *Sweep) {
+	unchanged := map[string]agent.Config{}
+	for _, v := range earlier.variants {
+		unchanged[v.name] = v.cfg
+	}
+	for i, v := range s.variants {
+		if cfg, ok := unchanged[v.name]; !ok || cfg.Matches(v.cfg) != nil {
+			continue
+		}
+		first := v.task(earlier.seeds[0])
+		stored, _, err := rundir.ReadConfig(s.path(first))
+		if err != nil {
+			continue // it has not begun, or its run will tell of the fault
+		}
+		if difference := stored.Matches(first.cfg); difference != nil {
+			stored.Training.Threads = v.cfg.Training.Threads
+			s.variants[i].cfg = stored
+			s.Notes = append(s.Notes, fmt.Sprintf("%s keeps the defaults of the Headway that began it: it %v", v.name, difference))
+		}
+	}
+}
+
+func read(path, dir string) (*Sweep, error) {
 	root, err := yamlfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -69,6 +107,7 @@ func Load(path, dir string) (*Sweep, error) {
 	if s.variants, err = f.variants(maxTasks / len(s.seeds)); err != nil {
 		return nil, err
 	}
+	s.Notes = root.Notes()
 	return s, nil
 }
 
