@@ -56,7 +56,7 @@ func (b Batch) work(episodes iter.Seq[int], results []Result) (err error) {
 	var trace Trace
 	visit := meter.Add
 	if b.Trace != nil {
-		visit = func(row *Row) { meter.Add(row); trace = append(trace, *row) }
+		visit = func(row *Row) { meter.Add(row); trace.Add(row) }
 	}
 	for i := range episodes {
 		traffic, err := b.Traffic(i)

@@ -12,7 +12,7 @@ type driver struct {
 	jitter dice // apart, so that the manoeuvres do not depend on the number of steps
 	vehicle.State
 	top  float64 // m/s
-	road road
+	road roadKind
 	// fidget is the greatest random acceleration, in m/s², at a steady speed. Real
 	// cars and real measurements have some, and a follower must not copy it.
 	fidget float64
@@ -25,17 +25,17 @@ type driver struct {
 	steady bool // it has reached its speed
 }
 
-// A road is the mix of manoeuvres that drivers make on it, as probabilities. The
+// A roadKind is the mix of manoeuvres that drivers make on a road, as probabilities. The
 // rest are changes of speed.
-type road struct {
+type roadKind struct {
 	slowest                  float64 // share of the top speed
 	stop, brake, wave, creep float64
 }
 
 var (
-	motorway  = road{slowest: 0.6, stop: 0.02, brake: 0.06, wave: 0.2}
-	town      = road{slowest: 0.2, stop: 0.2, brake: 0.06, wave: 0.15, creep: 0.1}
-	stopAndGo = road{slowest: 0.1, stop: 0.4, brake: 0.04, wave: 0.1, creep: 0.4}
+	motorway  = roadKind{slowest: 0.6, stop: 0.02, brake: 0.06, wave: 0.2}
+	town      = roadKind{slowest: 0.2, stop: 0.2, brake: 0.06, wave: 0.15, creep: 0.1}
+	stopAndGo = roadKind{slowest: 0.1, stop: 0.4, brake: 0.04, wave: 0.1, creep: 0.4}
 )
 
 // A wave swings the speed about where it started.

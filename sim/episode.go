@@ -52,6 +52,7 @@ type Episode struct {
 	sent     float64         // m/s²
 
 	traffic Traffic
+	road    road
 	step    int
 	leads   int // new leads so far
 	now     Row // lacks request and command until the step is taken
@@ -75,7 +76,7 @@ func NewEpisode(cfg Config) (*Episode, error) {
 
 // Reset starts the episode at time 0. The seed draws what is random in the car itself.
 func (e *Episode) Reset(traffic Traffic, seed uint64) {
-	e.traffic, e.step, e.leads, e.now = traffic, 0, 0, Row{}
+	e.traffic, e.step, e.leads, e.now, e.taken = traffic, 0, 0, Row{}, Row{}
 	start := traffic.Start(&e.cfg)
 	if e.flawed == nil {
 		e.shield.Reset()
@@ -156,7 +157,7 @@ func (e *Episode) arrive(ego Ego) {
 
 	now.Time, now.Ego = float64(e.step)/e.rate, ego.State
 	now.Scene = e.traffic.Scene(now.Time, ego)
-	now.Last = now.Last || now.Collision()
+	e.road.settle(now, &e.taken)
 	now.GapToKeep = e.cfg.Spacing.Gap(ego.Speed, now.TimeGap)
 
 	obs.Time, obs.TimeGap, obs.GapToKeep = now.Time, now.TimeGap, now.GapToKeep
@@ -173,8 +174,12 @@ func (e *Episode) arrive(ego Ego) {
 	} else if obs.Comfort = e.shield.Comfort(&obs.State); e.cfg.Shielded {
 		now.Decision = e.shield.Decide(obs.State)
 	}
-	if now.Manual {
+	if now.Manual || now.HasPedal {
 		now.Decision = safety.Decision{}
+		if now.HasPedal {
+			now.Low = e.car.Clamp(now.Pedal)
+			now.High = now.Low
+		}
 		if e.robust != nil {
 			e.robust.Yield()
 		}
@@ -207,6 +212,6 @@ func Run(cfg Config, traffic Traffic, c Controller, seed uint64) (Trace, error) 
 	}
 	var trace Trace
 	e.Reset(traffic, seed)
-	err = e.Drive(c, func(row *Row) { trace = append(trace, *row) })
+	err = e.Drive(c, trace.Add)
 	return trace, err
 }

@@ -50,6 +50,8 @@ type Result struct {
 	RMSAccel    float64 `json:"rms_accel_mps2"`
 	RMSJerk     float64 `json:"rms_jerk_mps3"`
 	Emergency   float64 `json:"emergency_s"`
+	// SideContact is when a car alongside or behind touched the ego, in s. That is no collision.
+	SideContact *float64 `json:"side_contact_s,omitempty"`
 	// Overruled is the share of steps at which the shield changed the request.
 	Overruled float64 `json:"overruled"`
 	// Contradicted names the first of the shield's assumptions that it saw broken.
@@ -83,6 +85,7 @@ type Meter struct {
 	braking     bool    // it was an emergency
 
 	collision              bool
+	sideContact            *float64
 	contradicted           safety.Reason
 	minGap, minTTC, minH   float64
 	maxDecel, emergency    float64
@@ -120,6 +123,9 @@ func (m *Meter) Add(r *Row) {
 	if !(math.Abs(r.Request-r.Command) <= overruledBy) {
 		m.overruled++
 	}
+	if r.Contact != nil && r.Contact.Side {
+		m.sideContact = &r.Contact.Time
+	}
 	if !r.HasLead {
 		return
 	}
@@ -146,6 +152,7 @@ func (m *Meter) Result() Result {
 	r := Result{
 		Steps:        m.jerk2.n,
 		Collision:    m.collision,
+		SideContact:  m.sideContact,
 		MinGap:       Measure(m.minGap),
 		MinTTC:       Measure(m.minTTC),
 		MeanTimeGap:  m.timeGap.measure(),

@@ -5,15 +5,16 @@ import "math"
 // A Score sums up many episodes. Unless its name says otherwise, each figure is
 // the mean of that of [Result], over the episodes that have it.
 type Score struct {
-	Episodes    int     `json:"episodes"`
-	Steps       int     `json:"steps"`
-	Collisions  int     `json:"collisions"`
-	MinGap      Measure `json:"min_gap_m"`
-	Safety      Measure `json:"safety"`
-	Discomfort  Measure `json:"discomfort"`
-	Tracking    Measure `json:"tracking"`
-	RMSJerk     Measure `json:"rms_jerk_mps3"`
-	MeanTimeGap Measure `json:"mean_time_gap_s"`
+	Episodes     int     `json:"episodes"`
+	Steps        int     `json:"steps"`
+	Collisions   int     `json:"collisions"`
+	SideContacts int     `json:"side_contacts"`
+	MinGap       Measure `json:"min_gap_m"`
+	Safety       Measure `json:"safety"`
+	Discomfort   Measure `json:"discomfort"`
+	Tracking     Measure `json:"tracking"`
+	RMSJerk      Measure `json:"rms_jerk_mps3"`
+	MeanTimeGap  Measure `json:"mean_time_gap_s"`
 	// TTCBelow5 is the share of episodes whose time to collision falls under 5 s.
 	TTCBelow5 float64 `json:"ttc_below_5s"`
 	Overruled float64 `json:"overruled"`
@@ -31,6 +32,9 @@ func Summarize(results []Result) Score {
 		s.Steps += r.Steps
 		if r.Collision {
 			s.Collisions++
+		}
+		if r.SideContact != nil {
+			s.SideContacts++
 		}
 		if r.Contradicted != "" {
 			s.Contradicted++

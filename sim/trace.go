@@ -18,9 +18,11 @@ type Row struct {
 	safety.Decision
 	Request float64 // m/s², from the controller
 	Command float64 // m/s², to the car
+	// Contact is set if the ego has touched a car since the row before. That ends the episode.
+	Contact *Contact
 }
 
-// Collision says whether the ego touches its lead.
+// Collision says whether the ego has run into its lead.
 func (r *Row) Collision() bool { return r.HasLead && r.Lead.Gap <= 0 }
 
 // LeadChanged says whether the lead is another car than in the row before, or has
@@ -37,6 +39,13 @@ func (r *Row) CutIn(before *Row) bool {
 
 // A Trace is an episode's rows, from time 0 to its end.
 type Trace []Row
+
+// Add appends a copy of the row, with cars of its own: those of an episode's row
+// are overwritten as it moves on.
+func (t *Trace) Add(row *Row) {
+	*t = append(*t, *row)
+	(*t)[len(*t)-1].Cars = slices.Clone(row.Cars)
+}
 
 // Shielded says whether the trace shows any sign of a shield.
 func (t Trace) Shielded() bool {

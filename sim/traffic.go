@@ -1,16 +1,15 @@
 package sim
 
-import (
-	"github.com/headway/headway/vehicle"
-)
+import "github.com/headway/headway/vehicle"
 
-// Traffic is everything outside the ego car: the lead, and the driver's settings.
+// Traffic is everything outside the ego car: other cars, the road and the driver.
 type Traffic interface {
 	// Start rewinds the traffic and returns the ego's first state, at position 0.
 	// The settings stay valid until the next call.
 	Start(cfg *Config) vehicle.State
 	// Scene moves the traffic on to a time, in s, and describes it. It is called
-	// for time 0 and then once after each step.
+	// for time 0 and then once after each step. It may reuse the slice of cars.
+	// A car that the ego has reached must stay in the scene, for the contact to be found.
 	Scene(time float64, ego Ego) Scene
 }
 
@@ -29,21 +28,3 @@ const (
 	MinTimeGap      = 0.8       // s
 	MaxTimeGap      = 3.0       // s
 )
-
-// A Scene is the true state of the traffic at one instant.
-type Scene struct {
-	HasLead  bool
-	Lead     Lead
-	SetSpeed float64 // m/s
-	TimeGap  float64 // s
-	Manual   bool    // the controller is not engaged: the car holds its speed, unshielded
-	Last     bool    // the episode ends here
-}
-
-// A Lead is the nearest car ahead.
-type Lead struct {
-	ID    int     // changes when another car takes its place
-	Gap   float64 // m; zero or less is a collision
-	Speed float64 // m/s
-	Accel float64 // m/s², from this instant on
-}
