@@ -146,7 +146,7 @@ func (w *Worker) Close() error {
 func (w *Worker) Record(traffic sim.Traffic, seed uint64) error {
 	w.trace = w.trace[:0]
 	w.episode.Reset(traffic, seed)
-	err := w.episode.Drive(w.controller, func(row *sim.Row) { w.trace = append(w.trace, *row) })
+	err := w.episode.Drive(w.controller, w.trace.Add)
 	return cmp.Or(err, scenarios.FaultOf(traffic))
 }
 

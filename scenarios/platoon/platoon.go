@@ -128,6 +128,7 @@ type lineUp struct {
 
 func (l *lineUp) Start(cfg *sim.Config) vehicle.State {
 	scene := l.Traffic.Scene(0, sim.Ego{State: l.Traffic.Start(cfg)})
+	scene.FindLead()
 	l.hasLead, l.offset = scene.HasLead, scene.Lead.Gap-cfg.Spacing.Gap(scene.Lead.Speed, scene.TimeGap)
 	l.Traffic.Start(cfg)
 	return vehicle.State{Speed: scene.Lead.Speed}
@@ -140,22 +141,38 @@ func (l *lineUp) Scene(time float64, ego sim.Ego) sim.Scene {
 
 func (l *lineUp) Err() error { return scenarios.FaultOf(l.Traffic) }
 
-// A wake is the traffic behind a car that has driven already, with its driver's settings.
+// A wake is the traffic behind a car that has driven already: that car and its
+// own lead, on the same road and with the same driver's settings.
 type wake struct {
-	ahead sim.Trace
-	next  int
+	ahead    sim.Trace
+	next     int
+	secondID int
+	cars     [2]sim.Car
 }
 
 func (w *wake) Start(*sim.Config) vehicle.State {
-	w.next = 0
+	w.next, w.secondID = 0, 1
 	return vehicle.State{Speed: w.ahead[0].Ego.Speed}
 }
 
 func (w *wake) Scene(_ float64, ego sim.Ego) sim.Scene {
 	row := &w.ahead[w.next]
+	if w.next > 0 && row.LeadChanged(&w.ahead[w.next-1]) {
+		w.secondID++
+	}
 	w.next++
+
+	lead, second := &w.cars[0], &w.cars[1]
+	*lead = sim.Car{
+		Gap:   w.ahead[0].GapToKeep + row.Ego.Position - ego.Position,
+		Speed: row.Ego.Speed, Accel: row.Ego.Accel, Size: row.EgoSize.OrDefault(),
+	}
 	scene := row.Scene
-	scene.HasLead = true
-	scene.Lead = sim.Lead{Gap: w.ahead[0].GapToKeep + row.Ego.Position - ego.Position, Speed: row.Ego.Speed, Accel: row.Ego.Accel}
+	scene.Cars, scene.HasPedal = w.cars[:1], false
+	if row.HasLead {
+		*second, _ = row.Car(row.Lead.ID)
+		second.ID, second.Gap, second.Hidden = w.secondID, lead.Gap+lead.Length+second.Gap, false
+		scene.Cars = w.cars[:]
+	}
 	return scene
 }

@@ -132,7 +132,7 @@ func (d *drive) step() (news string, err error) {
 	if now := d.episode.Now(); !now.Last {
 		news = d.script(now)
 	}
-	d.trace = append(d.trace, *d.episode.Step(request))
+	d.trace.Add(d.episode.Step(request))
 	if d.over = d.last().Last; d.over {
 		news = d.verdict() + " R starts again; S saves."
 	}
