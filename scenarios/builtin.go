@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/internal/yamlfile"
 )
 
@@ -58,7 +58,7 @@ func findBuiltIns(name string) ([]string, error) {
 		known = append(known, full, path.Base(full))
 	}
 	hint := `"headway scenarios" lists the built-in ones`
-	if near, ok := check.Nearest(want, known); ok && path.Ext(name) == "" {
+	if near, ok := spelling.Nearest(want, known); ok && path.Ext(name) == "" {
 		hint = fmt.Sprintf("did you mean %q?", near)
 	}
 	return nil, fmt.Errorf("%s: no such file or built-in scenario; %s", name, hint)

@@ -13,7 +13,7 @@ import (
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/file"
 
-	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/internal/yamlfile"
 )
 
@@ -83,7 +83,7 @@ func (m *matrix) newFormula(text string, used map[string]bool) (formula, error) 
 	var err error
 	code := os.Expand(text, func(name string) string {
 		i := slices.Index(m.names, name)
-		if near, ok := check.Nearest(name, m.names); i < 0 && ok {
+		if near, ok := spelling.Nearest(name, m.names); i < 0 && ok {
 			err = fmt.Errorf("the matrix has no parameter %q; did you mean %q?", name, near)
 		} else if i < 0 {
 			err = fmt.Errorf("the matrix has no parameter %q", name)

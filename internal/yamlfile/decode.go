@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/finite"
+	"github.com/headway/headway/internal/spelling"
 )
 
 // Decode stores the value in what into points at, and leaves alone whatever the
@@ -180,7 +180,7 @@ func hint(key string, fields []field) string {
 	for _, f := range fields {
 		keys = append(keys, f.key)
 	}
-	if near, ok := check.Nearest(key, keys); ok {
+	if near, ok := spelling.Nearest(key, keys); ok {
 		return fmt.Sprintf("; did you mean %q?", near)
 	}
 	for _, f := range fields {

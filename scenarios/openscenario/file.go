@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/spelling"
 )
 
 // ErrConstraint is in the error for a parameter whose value its declaration
@@ -98,7 +98,7 @@ func (c *cache[T]) get(path string, read func(string) (T, error)) (T, error) {
 
 // suggestion returns the end of a message about a name that is not among the keys.
 func suggestion[T any](name string, known map[string]T) string {
-	if nearest, ok := check.Nearest(name, slices.Sorted(maps.Keys(known))); ok {
+	if nearest, ok := spelling.Nearest(name, slices.Sorted(maps.Keys(known))); ok {
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	}
 	return ""

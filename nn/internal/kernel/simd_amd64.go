@@ -2,12 +2,11 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
-
 // supported lists the assembly that this processor runs, fastest first.
 func supported() []*simd {
+	has := detect()
 	var sets []*simd
-	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+	if has.avx512 {
 		sets = append(sets, &simd{
 			name:   "AVX-512",
 			panels: []panel{{cols: 64, run: product6x64AVX512}, {cols: 32, run: product6x32AVX512}, {cols: 16, run: product6x16AVX512}},
@@ -15,11 +14,11 @@ func supported() []*simd {
 		})
 		// Intel's cores, known here by their matrix unit, have the instruction but
 		// at no more than float32's rate.
-		if cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW && !cpu.X86.HasAMXBF16 {
+		if has.bfloat16 && !has.amx {
 			sets[0].half = &halfSIMD{[]panel{{cols: 64, run: product6x64BFloat16}, {cols: 32, run: product6x32BFloat16}}, packBFloat16}
 		}
 	}
-	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+	if has.avx2 {
 		sets = append(sets, &simd{
 			name:   "AVX2",
 			panels: []panel{{cols: 64, oneRow: true, run: product1x64AVX2}, {cols: 16, run: product6x16AVX2}},

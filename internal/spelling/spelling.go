@@ -1,4 +1,5 @@
-package check
+// Package spelling guesses which name was meant.
+package spelling
 
 import (
 	"strings"
