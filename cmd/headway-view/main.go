@@ -26,7 +26,7 @@ import (
 type command struct {
 	playlist.Flags
 	At         *float64         `help:"Start paused at this time of the first episode." placeholder:"SECONDS"`
-	Screenshot string           `help:"Save one frame and exit." placeholder:"FILE.png"`
+	Screenshot string           `writes:"png" help:"Save one frame and exit." placeholder:"FILE.png"`
 	Size       size             `default:"1280x720" help:"Size of the window or screenshot (default: ${default})." placeholder:"WxH"`
 	Drive      bool             `help:"Start by trying to crash it: the keyboard drives the traffic."`
 	Stats      bool             `help:"On closing, print the frame rate and the time to the first frame."`
@@ -62,7 +62,7 @@ func run(args []string) int {
 		kong.Description("Watch cruise controllers and their shield at work. Press H in the window for its keys."),
 		kong.Vars{"version": cli.Version()},
 	)
-	_, err := parser.Parse(args)
+	_, err := cli.Parse(parser, args)
 	if err == nil {
 		err = c.show(cli.Interrupt())
 	}

@@ -14,7 +14,7 @@ import (
 type compareCmd struct {
 	Controllers []string `arg:"" name:"controller" sep:"none" help:"Two or more of: default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, exec:COMMAND. The first is the baseline."`
 	Recording   string   `help:"CSV file of recorded leaders, to drive behind instead of generated traffic." placeholder:"FILE"`
-	Report      string   `help:"Write the result as a web page." placeholder:"FILE.html"`
+	Report      string   `writes:"html,htm" help:"Write the result as a web page." placeholder:"FILE.html"`
 	tradeoffFlag
 	trafficFlags
 	cli.EpisodeFlags
@@ -81,8 +81,8 @@ func printComparison(c *compare.Comparison) error {
 		if err := printTable(rows); err != nil {
 			return err
 		}
-		fmt.Println()
+		fmt.Fprintln(stdout)
 	}
-	_, err := fmt.Printf("Means of %d episodes, with 95%% confidence intervals. * marks a difference whose interval leaves out 0.\n", c.Controllers[0].Episodes)
+	_, err := fmt.Fprintf(stdout, "Means of %d episodes, with 95%% confidence intervals. * marks a difference whose interval leaves out 0.\n", c.Controllers[0].Episodes)
 	return err
 }

@@ -33,7 +33,7 @@ func (c *envCmd) Run(ctx context.Context) error {
 		return err
 	}
 	served := make(chan error, 1) // a read of standard input cannot be interrupted
-	go func() { served <- serve.Serve(env, os.Stdin, os.Stdout, c.Seed) }()
+	go func() { served <- serve.Serve(env, os.Stdin, stdout, c.Seed) }()
 	select {
 	case err := <-served:
 		return err

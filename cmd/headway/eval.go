@@ -45,7 +45,7 @@ func (f trafficFlags) batch(setup cli.Setup, path string) (sim.Batch, []*recordi
 
 type evalCmd struct {
 	Recording string `arg:"" optional:"" help:"CSV file of recorded leaders, to drive behind instead of generated traffic."`
-	Traces    string `help:"Write each episode's trace into this directory." placeholder:"DIR"`
+	Traces    string `into:"episode-*.csv" help:"Write each episode's trace into this directory." placeholder:"DIR"`
 	trafficFlags
 	cli.DriveFlags
 	jsonFlag

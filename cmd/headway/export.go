@@ -14,8 +14,8 @@ import (
 type exportCmd struct {
 	Controller string `arg:"" optional:"" default:"default" help:"Run directory or policy file (default: the built-in policy)."`
 	Format     string `required:"" enum:"c,onnx" help:"c: policy and shield as a directory of C99; onnx: the policy alone, as one file." placeholder:"c|onnx"`
-	Out        string `required:"" help:"Directory or file to write." placeholder:"PATH"`
-	Vectors    string `help:"Also write Go's inputs and outputs over every built-in scenario, to check a port against." placeholder:"FILE.csv"`
+	Out        string `writes:"{format}" into:"headway*.[ch]" required:"" help:"Directory or file to write." placeholder:"PATH"`
+	Vectors    string `writes:"csv" help:"Also write Go's inputs and outputs over every built-in scenario, to check a port against." placeholder:"FILE.csv"`
 	cli.SettingsFlags
 }
 

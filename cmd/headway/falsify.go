@@ -19,7 +19,7 @@ import (
 )
 
 type falsifyCmd struct {
-	Out   string       `default:"falsified" help:"Write the worst case into this directory (default: ${default})." placeholder:"DIR"`
+	Out   string       `into:"" default:"falsified" help:"Write the worst case into this directory (default: ${default})." placeholder:"DIR"`
 	Steps int          `default:"10000000" help:"Steps to drive, unless a collision comes first (default: ten million)." placeholder:"N"`
 	Time  cli.Duration `default:"2m" help:"Stop sooner after this long, as a slow controller needs (default: ${default})." placeholder:"TIME"`
 	cli.DriveFlags
@@ -86,12 +86,12 @@ func (c *falsifyCmd) save(found falsify.Finding) (path string, err error) {
 
 func (r falsifyReport) print() {
 	if r.Collision {
-		fmt.Printf("Found a collision, in %d episodes and %d steps.\nThe car %s.\n", r.Episodes, r.Steps, r.Impact)
+		fmt.Fprintf(stdout, "Found a collision, in %d episodes and %d steps.\nThe car %s.\n", r.Episodes, r.Steps, r.Impact)
 	} else {
-		fmt.Printf("No collision in %d episodes and %d steps. The least gap was %.2f m.\n", r.Episodes, r.Steps, r.MinGap)
+		fmt.Fprintf(stdout, "No collision in %d episodes and %d steps. The least gap was %.2f m.\n", r.Episodes, r.Steps, r.MinGap)
 	}
 	if r.MinGuaranteedGap.Exists() {
-		fmt.Printf("While the guarantee held, the least gap was %.3f m.\n", r.MinGuaranteedGap)
+		fmt.Fprintf(stdout, "While the guarantee held, the least gap was %.3f m.\n", r.MinGuaranteedGap)
 	}
-	fmt.Printf("\nTo repeat the worst case:\n  %s\n", r.Command)
+	fmt.Fprintf(stdout, "\nTo repeat the worst case:\n  %s\n", r.Command)
 }

@@ -47,6 +47,7 @@ func newParser(ctx context.Context) *kong.Kong {
 	return kong.Must(&commands{},
 		kong.Name("headway"),
 		kong.Description("Learn and test an adaptive cruise controller that cannot crash."),
+		kong.Writers(stdout, os.Stderr),
 		kong.Vars{"version": cli.Version()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
@@ -58,14 +59,18 @@ func run(args []string) int {
 		args = append(args[min(1, len(args)):], "--help")
 	}
 	ctx := cli.Interrupt()
-	command, err := newParser(ctx).Parse(args)
+	command, err := cli.Parse(newParser(ctx), args)
 	if err != nil {
 		printError(err, args)
 		fmt.Fprintln(os.Stderr, `Run "headway --help" for usage.`)
 		return exitBadInput
 	}
 
-	switch err := command.Run(); {
+	err = command.Run()
+	if stdout.err != nil && !errors.Is(err, stdout.err) {
+		err = stdout.err // a verdict that nobody could read is none
+	}
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errFailed):

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,10 +13,25 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"
 )
+
+// stdout is where every command prints. It keeps its first error, which fails the
+// command, so that no print need be checked.
+var stdout = &stickyWriter{w: os.Stdout}
+
+type stickyWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (s *stickyWriter) Write(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.w.Write(p)
+	}
+	return n, s.err
+}
 
 // jsonFlag is embedded by every command that reports.
 type jsonFlag struct {
@@ -27,7 +43,7 @@ var printedJSON bool
 
 func printJSON[T any](report T) error {
 	printedJSON = true
-	out := json.NewEncoder(os.Stdout)
+	out := json.NewEncoder(stdout)
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
 	return out.Encode(report)
@@ -42,26 +58,9 @@ func printError(err error, args []string) {
 	}
 }
 
-// checkOutput refuses an output that would replace an input, or a scenario that
-// was meant as one, as in "headway test --junit *.yaml".
-func checkOutput(flag, output string, inputs ...string) error {
-	old, err := os.Stat(output)
-	if err != nil || !old.Mode().IsRegular() {
-		return nil
-	}
-	isOld := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && os.SameFile(info, old)
-	}
-	if cli.IsScenario(output) || slices.ContainsFunc(inputs, isOld) {
-		return fmt.Errorf("%s would overwrite %s; name the file to write after it", flag, output)
-	}
-	return nil
-}
-
 // printTable prints rows of cells in aligned columns.
 func printTable(rows [][]string) error {
-	w := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	w := tabwriter.NewWriter(stdout, 0, 0, 3, ' ', 0)
 	for _, row := range rows {
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
@@ -83,7 +82,7 @@ func printBarrierUse(use *agent.BarrierUse) error {
 		return nil
 	}
 	percent := func(n int) float64 { return 100 * float64(n) / float64(max(1, use.Steps)) }
-	_, err := fmt.Printf("\nBarrier rows changed the command in %.1f%% of the actor's %d steps, by up to %.2f m/s², and were relaxed in %.2f%%.\n",
+	_, err := fmt.Fprintf(stdout, "\nBarrier rows changed the command in %.1f%% of the actor's %d steps, by up to %.2f m/s², and were relaxed in %.2f%%.\n",
 		percent(use.Changed), use.Steps, use.MaxChange, percent(use.Relaxed))
 	return err
 }

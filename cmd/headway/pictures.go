@@ -57,13 +57,13 @@ func (v videoFile) save(ctx context.Context, rate int, build func() *scene.Scene
 
 // tradeoffFlag is embedded by the commands that set controllers against each other.
 type tradeoffFlag struct {
-	Plot plotFile `help:"Plot comfort against tracking, as PNG, SVG or PDF." placeholder:"FILE"`
+	Plot plotFile `writes:"png,svg,pdf" help:"Plot comfort against tracking, as PNG, SVG or PDF." placeholder:"FILE"`
 }
 
 // pictureFlags are embedded by the commands that drive one episode.
 type pictureFlags struct {
-	Plot  plotFile  `help:"Plot the episode, as PNG, SVG or PDF." placeholder:"FILE"`
-	Video videoFile `help:"Film the episode. This needs no display." placeholder:"FILE.gif"`
+	Plot  plotFile  `writes:"png,svg,pdf" help:"Plot the episode, as PNG, SVG or PDF." placeholder:"FILE"`
+	Video videoFile `writes:"gif" help:"Film the episode. This needs no display." placeholder:"FILE.gif"`
 }
 
 // picture writes the plot and the video that the flags ask for.
@@ -103,7 +103,7 @@ func alsoShow(runner *judge.Runner, show func(judge.Outcome, sim.Trace) error) {
 }
 
 type videoCmd struct {
-	Out videoFile `required:"" help:"The video." placeholder:"FILE.gif"`
+	Out videoFile `writes:"gif" required:"" help:"The video." placeholder:"FILE.gif"`
 	FPS int       `default:"20" help:"Frames a second; fewer make a smaller file (default: ${default})." placeholder:"N"`
 	playlist.Flags
 }
@@ -129,7 +129,7 @@ type plotCmd struct {
 }
 
 type plotOutFlag struct {
-	Out plotFile `required:"" help:"The plot, as PNG, SVG or PDF." placeholder:"FILE"`
+	Out plotFile `writes:"png,svg,pdf" required:"" help:"The plot, as PNG, SVG or PDF." placeholder:"FILE"`
 }
 
 type plotEpisodeCmd struct {

@@ -19,7 +19,7 @@ import (
 type platoonCmd struct {
 	Scenario string `arg:"" help:"Scenario file, recording, or built-in name, such as speed-waves."`
 	Cars     int    `default:"10" help:"Cars behind the leader (default: ${default})." placeholder:"N"`
-	Traces   string `help:"Write each car's trace into this directory." placeholder:"DIR"`
+	Traces   string `into:"car-*.csv" help:"Write each car's trace into this directory." placeholder:"DIR"`
 	All      bool   `help:"Drive every case of the file, and report the one that amplifies most."`
 	pictureFlags
 	cli.CaseFlags
@@ -95,9 +95,9 @@ func (r platoonReport) print() error {
 		if err := printTable(rows); err != nil {
 			return err
 		}
-		fmt.Print("\nThe worst: ")
+		fmt.Fprint(stdout, "\nThe worst: ")
 	}
-	fmt.Printf("%s: %s\n\n", r.Source, r.Name)
+	fmt.Fprintf(stdout, "%s: %s\n\n", r.Source, r.Name)
 	rows := [][]string{{"car", "speed swing", "least gap", "most braking"}, {"leader", fmt.Sprintf("%.2f m/s", r.LeaderSwing), "-", "-"}}
 	for i, car := range r.Cars {
 		gap := car.MinGap.Text("%.2f m")
@@ -107,6 +107,6 @@ func (r platoonReport) print() error {
 		rows = append(rows, []string{fmt.Sprint(i + 1), fmt.Sprintf("%.2f m/s", car.Swing), gap, fmt.Sprintf("%.2f m/s²", car.MaxDecel)})
 	}
 	err := printTable(rows)
-	fmt.Printf("\namplification %s (above 1, the wave grows), collisions %d\n", r.Amplification.Text("%.3f"), r.Collisions)
+	fmt.Fprintf(stdout, "\namplification %s (above 1, the wave grows), collisions %d\n", r.Amplification.Text("%.3f"), r.Collisions)
 	return err
 }

@@ -13,7 +13,7 @@ import (
 
 type runCmd struct {
 	Scenario string `arg:"" help:"Scenario file, recording, or built-in name (see \"headway scenarios\")."`
-	Trace    string `help:"Write every step to this file." placeholder:"FILE.csv"`
+	Trace    string `writes:"csv" help:"Write every step to this file." placeholder:"FILE.csv"`
 	pictureFlags
 	cli.CaseFlags
 	cli.DriveFlags
@@ -25,8 +25,6 @@ type runReport struct {
 	Recorded *sim.Result       `json:"recorded,omitempty"`
 	Barriers *agent.BarrierUse `json:"barriers,omitempty"`
 }
-
-func (c *runCmd) Validate() error { return checkOutput("--trace", c.Trace, c.Scenario) }
 
 func (c *runCmd) Run(ctx context.Context) error {
 	setup, err := c.Setup()
@@ -85,12 +83,12 @@ func (r runReport) print(controller string) error {
 	line("RMS jerk", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s³", r.RMSJerk) })
 	line("emergency braking", func(r sim.Result) string { return fmt.Sprintf("%.1f s", r.Emergency) })
 
-	fmt.Printf("%s: %s\n\n", r.Source, r.Name)
+	fmt.Fprintf(stdout, "%s: %s\n\n", r.Source, r.Name)
 	if err := printTable(rows); err != nil {
 		return err
 	}
 	if !r.Passed {
-		fmt.Println("\nA test would fail:")
+		fmt.Fprintln(stdout, "\nA test would fail:")
 	}
 	printRemarks(&r.Outcome)
 	return printBarrierUse(r.Barriers)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -47,7 +46,7 @@ func (c *scenariosCmd) Run() error {
 		return printJSON(list)
 	}
 	err := printTable(rows)
-	fmt.Printf("\n%d cases. To start a file of your own: headway scenarios %s > mine.yaml\n", total, list.Scenarios[0].Name)
+	fmt.Fprintf(stdout, "\n%d cases. To start a file of your own: headway scenarios %s > mine.yaml\n", total, list.Scenarios[0].Name)
 	return err
 }
 
@@ -62,6 +61,6 @@ func (c *scenariosCmd) printFile() error {
 			YAML string `json:"yaml"`
 		}{c.Name, string(text)})
 	}
-	_, err = os.Stdout.Write(text)
+	_, err = stdout.Write(text)
 	return err
 }

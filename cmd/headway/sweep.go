@@ -15,25 +15,25 @@ import (
 
 type sweepCmd struct {
 	File  string `arg:"" help:"YAML file of settings and seeds; see docs/studies.md." placeholder:"FILE.yaml"`
-	Out   string `help:"Directory for the sweep (default: runs/FILE). Finished runs in it are kept." placeholder:"DIR"`
+	Out   string `into:"" help:"Directory for the sweep (default: runs/FILE). Finished runs in it are kept." placeholder:"DIR"`
 	Jobs  int    `aliases:"concurrency" help:"Most runs at a time (default: one for each core, or with --slurm no limit)." placeholder:"N"`
 	Merge bool   `xor:"where" help:"Train nothing, and sum up the runs as they are."`
 	tradeoffFlag
 	jsonFlag
 
 	Slurm     bool     `xor:"where" group:"Slurm:" help:"Submit the runs as a job array, and a job that sums them up."`
-	Partition string   `group:"Slurm:" help:"Partition of the jobs." placeholder:"NAME"`
-	Account   string   `group:"Slurm:" help:"Account to charge." placeholder:"NAME"`
-	Time      string   `group:"Slurm:" help:"Time limit of each run, as sbatch takes it." placeholder:"H:MM:SS"`
-	Sbatch    []string `group:"Slurm:" sep:"none" help:"Another argument for sbatch, such as --sbatch=--mem=1G. May be repeated." placeholder:"ARG"`
+	Partition string   `needs:"slurm" group:"Slurm:" help:"Partition of the jobs." placeholder:"NAME"`
+	Account   string   `needs:"slurm" group:"Slurm:" help:"Account to charge." placeholder:"NAME"`
+	Time      string   `needs:"slurm" group:"Slurm:" help:"Time limit of each run, as sbatch takes it." placeholder:"H:MM:SS"`
+	Sbatch    []string `needs:"slurm" group:"Slurm:" sep:"none" help:"Another argument for sbatch, such as --sbatch=--mem=1G. May be repeated." placeholder:"ARG"`
 }
 
 func (c *sweepCmd) Run(ctx context.Context) error {
 	if err := check.Range("--jobs", c.Jobs, 0, 100_000); err != nil {
 		return err
 	}
-	if !c.Slurm && (c.Partition+c.Account+c.Time != "" || c.Sbatch != nil) {
-		return errors.New("--partition, --account, --time and --sbatch need --slurm")
+	if c.Merge && cli.Given("jobs") {
+		return errors.New("--jobs has no use with --merge, which trains nothing")
 	}
 	if c.Slurm && c.Plot != "" {
 		return errors.New("--plot needs the results; use it with --merge once the jobs are done")
@@ -67,9 +67,9 @@ func (c *sweepCmd) submit(ctx context.Context, s *sweep.Sweep, program string) e
 		return printJSON(jobs)
 	}
 	if jobs.Tasks > 0 {
-		fmt.Printf("Submitted %d runs as job %s.\n", jobs.Tasks, strings.Join(jobs.Arrays, ", "))
+		fmt.Fprintf(stdout, "Submitted %d runs as job %s.\n", jobs.Tasks, strings.Join(jobs.Arrays, ", "))
 	}
-	_, err = fmt.Printf("Job %s will sum up the runs in %s. To see how far they have come:\n  headway sweep %s --out %s --merge\n",
+	_, err = fmt.Fprintf(stdout, "Job %s will sum up the runs in %s. To see how far they have come:\n  headway sweep %s --out %s --merge\n",
 		jobs.Merge, s.Dir, shellPath(c.File), shellPath(s.Dir))
 	return err
 }
@@ -97,9 +97,9 @@ func printSweep(r *sweep.Results) error {
 	if err := printTable(r.Table()); err != nil {
 		return err
 	}
-	fmt.Printf("\nMeans over seeds, ± their 95%% confidence intervals. Tables and curves are in %s.\n", filepath.Clean(r.Dir))
+	fmt.Fprintf(stdout, "\nMeans over seeds, ± their 95%% confidence intervals. Tables and curves are in %s.\n", filepath.Clean(r.Dir))
 	for _, run := range r.LeftOut() {
-		fmt.Println("Left out:", run)
+		fmt.Fprintln(stdout, "Left out:", run)
 	}
 	return nil
 }

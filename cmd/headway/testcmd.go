@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,24 +21,18 @@ type testCmd struct {
 	Scenarios     []string `arg:"" optional:"" sep:"none" help:"Suites, built-in names, directories or files (default: every built-in suite)."`
 	Filter        string   `help:"Test only the cases whose name or file holds this text." placeholder:"TEXT"`
 	Verbose       bool     `short:"v" help:"List every case and every failure, however many."`
-	JUnit         string   `name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
-	Report        string   `help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`
-	Traces        string   `help:"Write each case's trace into this directory." placeholder:"DIR"`
+	JUnit         string   `writes:"xml" name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
+	Report        string   `writes:"html,htm" help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`
+	Traces        string   `into:"" help:"Write each case's trace into this directory." placeholder:"DIR"`
 	Baseline      string   `help:"Also fail if anything is worse than in this earlier --json result." placeholder:"FILE.json"`
-	Tolerance     float64  `default:"0.05" help:"Share by which a figure may be worse than the baseline's (default: ${default})." placeholder:"SHARE"`
-	KnownFailures bool     `help:"Exit with 0 despite failures that the baseline has too."`
+	Tolerance     float64  `needs:"baseline" default:"0.05" help:"Share by which a figure may be worse than the baseline's (default: ${default})." placeholder:"SHARE"`
+	KnownFailures bool     `needs:"baseline" help:"Exit with 0 despite failures that the baseline has too."`
 	cli.FileFlags
 	cli.DriveFlags
 	jsonFlag
 }
 
-func (c *testCmd) Validate() error {
-	if c.KnownFailures && c.Baseline == "" {
-		return errors.New("--known-failures needs --baseline")
-	}
-	inputs := append([]string{c.Baseline}, c.Scenarios...)
-	return cmp.Or(checkOutput("--junit", c.JUnit, inputs...), checkOutput("--report", c.Report, inputs...), check.Range("--tolerance", c.Tolerance, 0, 100))
-}
+func (c *testCmd) Validate() error { return check.Range("--tolerance", c.Tolerance, 0, 100) }
 
 func (c *testCmd) Run(ctx context.Context) error {
 	setup, err := c.Setup()
@@ -90,7 +81,7 @@ func (c *testCmd) Run(ctx context.Context) error {
 		}
 	}
 	if c.JSON {
-		err = result.WriteJSON(os.Stdout)
+		err = result.WriteJSON(stdout)
 	} else {
 		err = printReport(result, c.Verbose)
 	}

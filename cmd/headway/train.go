@@ -16,7 +16,7 @@ import (
 )
 
 type trainCmd struct {
-	Out    string `help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
+	Out    string `into:"" help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
 	Resume bool   `help:"Continue the run in --out (default: the last in runs), with its settings, from its last checkpoint."`
 	cli.SettingsFlags
 	Guard     *policy.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
@@ -124,8 +124,8 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 	if !s.Finished {
 		outcome = "Stopped after"
 	}
-	fmt.Printf("%s %d updates in %.1f s, with %d collisions in %d steps of driving.\n", outcome, s.Updates, s.Seconds, s.TrainingCollisions, s.EnvSteps)
-	fmt.Printf("The best policy, from update %d, is in %s. On unseen episodes:\n\n", s.BestUpdates, s.Dir)
+	fmt.Fprintf(stdout, "%s %d updates in %.1f s, with %d collisions in %d steps of driving.\n", outcome, s.Updates, s.Seconds, s.TrainingCollisions, s.EnvSteps)
+	fmt.Fprintf(stdout, "The best policy, from update %d, is in %s. On unseen episodes:\n\n", s.BestUpdates, s.Dir)
 	if err := printScores(nil, s.Eval); err != nil {
 		return err
 	}
@@ -133,11 +133,11 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 	if !cfg.World().Shielded {
 		flags = " --shield off"
 	}
-	fmt.Println("\nNext:")
+	fmt.Fprintln(stdout, "\nNext:")
 	if !s.Finished {
-		fmt.Printf("  headway train --out %s --resume\n", dir)
+		fmt.Fprintf(stdout, "  headway train --out %s --resume\n", dir)
 	}
-	_, err := fmt.Printf(`  headway eval --controller %[1]s%[2]s
+	_, err := fmt.Fprintf(stdout, `  headway eval --controller %[1]s%[2]s
   headway test --controller %[1]s%[2]s
   headway compare %[1]s idm mpc
   headway-view %[1]s

@@ -44,12 +44,12 @@ func printFaults(cases []judge.Outcome, verbose bool) {
 		}
 		hadContact := o.Impact != nil || o.SideContact != nil
 		if isFaulty && (verbose || faulty <= screenful) || hadContact && (verbose || len(cases) <= screenful) {
-			fmt.Printf("\n%s: %s\n", o.Source, o.Name)
+			fmt.Fprintf(stdout, "\n%s: %s\n", o.Source, o.Name)
 			printRemarks(o)
 		}
 	}
 	if faulty > screenful && !verbose {
-		fmt.Printf("\n%d more cases have faults; --verbose lists them.\n", faulty-screenful)
+		fmt.Fprintf(stdout, "\n%d more cases have faults; --verbose lists them.\n", faulty-screenful)
 	}
 }
 
@@ -67,15 +67,15 @@ func printTotals(r judge.Report) {
 			cutShort++
 		}
 	}
-	fmt.Printf("\n%d passed, %d failed, %d skipped\n", r.Passed, r.Failed, r.Skipped)
+	fmt.Fprintf(stdout, "\n%d passed, %d failed, %d skipped\n", r.Passed, r.Failed, r.Skipped)
 	if unavoidable+touched > 0 {
-		fmt.Printf("Unavoidable collisions: %d. Side contacts: %d.\n", unavoidable, touched)
+		fmt.Fprintf(stdout, "Unavoidable collisions: %d. Side contacts: %d.\n", unavoidable, touched)
 	}
 	if cutShort > 0 {
-		fmt.Printf("Ended by their own stop trigger while an event was still due: %d. If the car was dropping back, --time-gap 0.8 plays more of them.\n", cutShort)
+		fmt.Fprintf(stdout, "Ended by their own stop trigger while an event was still due: %d. If the car was dropping back, --time-gap 0.8 plays more of them.\n", cutShort)
 	}
 	if b := r.Baseline; b != nil {
-		fmt.Printf("Against the baseline: %d of %d worse, %d new, %d not run\n", b.Worse, b.Compared, b.New, b.Missing)
+		fmt.Fprintf(stdout, "Against the baseline: %d of %d worse, %d new, %d not run\n", b.Worse, b.Compared, b.New, b.Missing)
 	}
 }
 
@@ -106,18 +106,18 @@ func reportRow(label string, cases []judge.Outcome) []string {
 // printRemarks prints a case's faults, and any contact that is not one of them.
 func printRemarks(o *judge.Outcome) {
 	if o.Impact != nil && (o.Passed || o.Failures[0].Key != "collision") {
-		fmt.Println("    allowed:", o.Impact)
+		fmt.Fprintln(stdout, "    allowed:", o.Impact)
 	}
 	if o.Contradicted != "" {
-		fmt.Printf("    the shield saw an assumption broken, and withdrew its guarantee: %s\n", o.Contradicted)
+		fmt.Fprintf(stdout, "    the shield saw an assumption broken, and withdrew its guarantee: %s\n", o.Contradicted)
 	}
 	if o.SideContact != nil {
-		fmt.Printf("    a car alongside touched the ego at %.1f s, which is no collision\n", *o.SideContact)
+		fmt.Fprintf(stdout, "    a car alongside touched the ego at %.1f s, which is no collision\n", *o.SideContact)
 	}
 	if o.CutShort != "" {
-		fmt.Printf("    the file's stop trigger ended it before %s, which was due\n", o.CutShort)
+		fmt.Fprintf(stdout, "    the file's stop trigger ended it before %s, which was due\n", o.CutShort)
 	}
 	for _, fault := range o.Faults() {
-		fmt.Println("   ", fault)
+		fmt.Fprintln(stdout, "   ", fault)
 	}
 }

@@ -1,12 +1,13 @@
-// Package atomicfile writes files so that a reader, or a crash, finds either
-// the old contents or the new.
+// Package atomicfile is the one way in which Headway writes a file. A reader, or
+// a crash, finds either the old contents or the new, and a file that has been
+// named to [Protect] is never replaced.
 package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -18,16 +19,16 @@ import (
 const TempPrefix = ".tmp-"
 
 // Write replaces path with what write produces, creating its directory if need
-// be. After an error, path is as it was. A link is followed, and a device or
-// pipe, such as /dev/stdout, is written in place.
+// be, and keeping its mode. After an error, path is as it was. A link is followed.
+// A device, a pipe or a descriptor, such as /dev/stdout, is written in place.
 func Write(path string, write func(io.Writer) error) error {
-	if err := replace(path, write); err != nil {
-		if e, ok := errors.AsType[*fs.PathError](err); ok {
-			err = e.Err // the temporary name would only confuse
+	d, err := draft(path, write)
+	if err == nil && d.temp != "" {
+		if err = os.Rename(d.temp, d.target); err != nil {
+			d.discard()
 		}
-		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return nil
+	return blame(path, err)
 }
 
 // WriteBytes is [Write] for contents that are already in memory.
@@ -48,31 +49,60 @@ func WriteJSON[T any](path string, value T) error {
 	})
 }
 
-func replace(path string, write func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(fill(f, write), f.Close())
+// blame names the path in an error, in place of a temporary name that would only confuse.
+func blame(path string, err error) error {
+	switch e := err.(type) { //nolint:errorlint // an error from deeper down, such as the caller's, stays whole
+	case nil:
+		return nil
+	case *fs.PathError:
+		err = e.Err
+	case *os.LinkError:
+		err = e.Err
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(filepath.Join(dir, TempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name()) // gone already, unless a step below failed
-	if err := errors.Join(fill(f, write), f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
+
+// A drafted file is complete under a temporary name, beside its target. It has
+// none if it was written in place.
+type drafted struct{ temp, target string }
+
+func (d drafted) discard() { _ = os.Remove(d.temp) } // there is nothing else to try
+
+func draft(path string, write func(io.Writer) error) (drafted, error) {
+	to, err := locate(path)
+	if err != nil {
+		return drafted{}, err
+	}
+	if to.Stream {
+		f, err := to.openStream()
+		if err != nil {
+			return drafted{}, err
+		}
+		return drafted{}, cmp.Or(fill(f, write), f.Close())
+	}
+
+	if err := os.MkdirAll(filepath.Dir(to.Path), 0o777); err != nil {
+		return drafted{}, err
+	}
+	d, mode := drafted{temp: tempBeside(to.Path), target: to.Path}, fs.FileMode(0o666)
+	if to.Old != nil {
+		mode = to.Old.Mode().Perm()
+	}
+	f, err := os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return drafted{}, err
+	}
+	if to.Old != nil {
+		inherit(f, to.Old)
+	}
+	if err := cmp.Or(fill(f, write), f.Sync(), f.Close()); err != nil {
+		d.discard()
+		return drafted{}, err
+	}
+	return d, nil
+}
+
+func tempBeside(path string) string { return filepath.Join(filepath.Dir(path), TempPrefix+rand.Text()) }
 
 func fill(f *os.File, write func(io.Writer) error) error {
 	w := bufio.NewWriterSize(f, 1<<16)

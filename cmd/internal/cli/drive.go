@@ -4,9 +4,11 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/yamlfile"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
@@ -86,8 +88,10 @@ func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 		cfg = kind.Policy.Config
 		cfg.Shielded = true // however it was trained, only the user turns the shield off
 	}
-	cfg, err = f.Resolve(cfg)
-	return Setup{Config: cfg, Kind: kind}, err
+	if cfg, err = f.Resolve(cfg); err != nil {
+		return Setup{}, err
+	}
+	return Setup{Config: cfg, Kind: kind}, Protect(slices.Concat(cfg.Recordings.Files, rundir.Records(controller))...)
 }
 
 // Controller returns a new controller. The caller passes it to [sim.Release] when done.

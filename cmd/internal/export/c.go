@@ -45,13 +45,13 @@ func (d *Driver) WriteC(dir string) error {
 	files := template.Must(template.New("").Funcs(template.FuncMap{
 		"join": strings.Join, "upper": strings.ToUpper, "floats": floats, "transpose": transpose,
 	}).ParseFS(cFiles, "c/*"))
+	var group []atomicfile.File
 	for _, file := range files.Templates() {
-		err := atomicfile.Write(filepath.Join(dir, file.Name()), func(w io.Writer) error { return file.Execute(w, source) })
-		if err != nil {
-			return err
-		}
+		group = append(group, atomicfile.File{
+			Path: filepath.Join(dir, file.Name()), Write: func(w io.Writer) error { return file.Execute(w, source) },
+		})
 	}
-	return nil
+	return atomicfile.WriteGroup(group...)
 }
 
 func (d *Driver) cSource() (*cSource, error) {

@@ -75,6 +75,14 @@ func ReadSummary(dir string) (*Summary, error) {
 	return &s, nil
 }
 
+// Records returns the files from which the run in dir is read.
+func Records(dir string) (paths []string) {
+	for _, name := range []string{agent.PolicyFileName, ConfigFile, SummaryFile, CurveFile} {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
+}
+
 // Finished says that the run in dir has nothing left to train.
 func Finished(dir string) bool {
 	s, err := ReadSummary(dir)

@@ -9,6 +9,7 @@ package sweep
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -173,7 +174,8 @@ func (s *Sweep) layOut() ([]task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := atomicfile.WriteBytes(filepath.Join(s.Dir, copyFile), source); err != nil {
+	// The copy may be the very file that was read.
+	if err := atomicfile.WriteBytes(filepath.Join(s.Dir, copyFile), source); err != nil && !errors.Is(err, atomicfile.ErrInput) {
 		return nil, err
 	}
 	for _, t := range tasks {
