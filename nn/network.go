@@ -113,6 +113,9 @@ func (n *Network) Layers() []Layer {
 	return layers
 }
 
+// Sizes returns those of the input, the hidden layers and the output.
+func (n *Network) Sizes() []int { return slices.Clone(n.sizes) }
+
 // Inputs is the size of the network's input.
 func (n *Network) Inputs() int { return n.sizes[0] }
 

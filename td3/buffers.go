@@ -77,6 +77,7 @@ func newTargets(p Problem, c Config, a *actor, critics [2]*critic) *targets {
 const (
 	weightStream = iota
 	warmupStream
+	explorationStream
 	actorStream
 	targetStream
 	wanderStream

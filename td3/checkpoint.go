@@ -4,35 +4,31 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/headway/headway/nn"
 )
 
 // A stored checkpoint is its format's name and version on one line, a gob, and
-// the CRC-32 of both.
+// the CRC-32 of both. A gob may gain and lose fields within a version.
 const formatLine = "td3 checkpoint 1\n"
 
 // A checkpoint holds no replay buffer, only the actions that rebuild it, which
 // are a twentieth of its size or so.
 type checkpoint struct {
-	Settings  string
-	Updates   int
-	Counts    counts
-	Vectors   [][]float32
-	AdamSteps []int
-	Histories []history
-	Digest    uint32 // of the latest rows, to tell if the replay went the same way
-}
-
-// describe spells out all that the course of training depends on.
-func describe(p Problem, c Config) string {
-	c.Threads = 0
-	return fmt.Sprintf("%d %d %d %v %+v", p.Observation, p.Constraint, p.Action, p.ActionCost, c)
+	Config                            []byte // as JSON, which tells a setting that is absent from one that is 0; nil in the first release
+	Updates, ActorRestsUntil, EmptyAt int
+	Counts                            counts
+	Vectors                           [][]float32 // the averaged actor is the first
+	AdamSteps                         []int
+	Histories                         []history
+	Digest                            uint32 // of the latest rows, to tell if the replay went the same way
 }
 
 // state lists the trainer's vectors and optimisers.
@@ -45,10 +41,10 @@ func (t *Trainer) state() (vectors [][]float32, adams []*nn.Adam) {
 	return vectors, adams
 }
 
-// digest is a checksum of each lane's latest rows.
+// digest is a checksum of each ring's latest rows.
 func (r *replay) digest() uint32 {
 	sum := crc32.NewIEEE()
-	for _, l := range r.lanes {
+	for _, l := range r.rings {
 		for i := max(0, l.head+1-min(l.capacity, 64)); i <= l.head; i++ {
 			_ = binary.Write(sum, binary.LittleEndian, l.row(i)) // a hash takes any write
 		}
@@ -62,11 +58,20 @@ func (t *Trainer) Save(w io.Writer) error {
 		return t.failure
 	}
 	vectors, adams := t.state()
-	c := checkpoint{Settings: t.settings, Updates: t.updates, Counts: t.tally.counts, Vectors: vectors, Digest: t.replay.digest()}
+	settings := t.config
+	settings.Threads = 0 // they change nothing that is learned
+	config, err := json.Marshal(settings)
+	if err != nil {
+		return err
+	}
+	c := checkpoint{
+		Config: config, Updates: t.updates, ActorRestsUntil: t.actorRestsUntil, EmptyAt: t.emptyAt,
+		Counts: t.tally.counts, Vectors: vectors, Digest: t.replay.digest(),
+	}
 	for _, adam := range adams {
 		c.AdamSteps = append(c.AdamSteps, adam.Steps)
 	}
-	for _, l := range t.replay.lanes {
+	for _, l := range t.replay.rings {
 		c.Histories = append(c.Histories, l.history)
 	}
 	sum := crc32.NewIEEE()
@@ -77,38 +82,66 @@ func (t *Trainer) Save(w io.Writer) error {
 	if err := gob.NewEncoder(both).Encode(c); err != nil {
 		return err
 	}
-	_, err := w.Write(sum.Sum(nil))
+	_, err = w.Write(sum.Sum(nil))
 	return err
 }
 
 // Load reads a checkpoint, to the end of r, into a new trainer of the same
 // problem and settings; only Threads may differ. It rebuilds the replay buffer
 // by running the environments. After an error, make another trainer.
-func (t *Trainer) Load(r io.Reader) error {
+//
+// If they no longer repeat the checkpoint's episodes, as under another build or
+// kind of processor, the result is not exact: the actor and the counts go on,
+// the buffer refills, and the critics start again.
+func (t *Trainer) Load(r io.Reader) (exact bool, err error) {
 	c, err := readCheckpoint(r)
 	if err != nil {
-		return err
+		return false, err
 	}
+	if !t.agrees(c) {
+		return false, errors.New("the checkpoint was made with other settings")
+	}
+	if exact = c.Config != nil && t.rebuild(c); exact {
+		vectors, adams := t.state()
+		for i, v := range vectors {
+			copy(v, c.Vectors[i])
+		}
+		for i, adam := range adams {
+			adam.Steps = c.AdamSteps[i]
+		}
+		t.updates, t.actorRestsUntil, t.emptyAt = c.Updates, c.ActorRestsUntil, c.EmptyAt
+	} else {
+		for _, ring := range t.replay.rings {
+			ring.rebuild(history{})
+		}
+		t.updates, t.emptyAt = c.Updates, c.Counts.EnvSteps
+		t.adopt(c.Vectors[0])
+	}
+	t.tally.counts = c.Counts
+	return exact, nil
+}
+
+// agrees says whether the checkpoint has the trainer's sizes, and its value for
+// each setting that both know of.
+func (t *Trainer) agrees(c checkpoint) bool {
+	stored := t.config
+	stored.Hidden = slices.Clone(stored.Hidden)
+	if c.Config != nil && json.Unmarshal(c.Config, &stored) != nil {
+		return false
+	}
+	stored.Threads = t.config.Threads
 	vectors, adams := t.state()
 	sameLength := func(a, b []float32) bool { return len(a) == len(b) }
-	if c.Settings != t.settings || !slices.EqualFunc(c.Vectors, vectors, sameLength) ||
-		len(c.AdamSteps) != len(adams) || len(c.Histories) != len(t.replay.lanes) {
-		return errors.New("the checkpoint was made with other settings")
+	return reflect.DeepEqual(stored, t.config) && c.Updates <= t.config.Steps &&
+		slices.EqualFunc(c.Vectors, vectors, sameLength) && len(c.AdamSteps) == len(adams) && len(c.Histories) == len(t.replay.rings)
+}
+
+// rebuild replays the checkpoint's episodes, and says whether they went the same way.
+func (t *Trainer) rebuild(c checkpoint) bool {
+	for i, ring := range t.replay.rings {
+		ring.rebuild(c.Histories[i])
 	}
-	t.updates, t.tally.counts = c.Updates, c.Counts
-	for i, v := range vectors {
-		copy(v, c.Vectors[i])
-	}
-	for i, adam := range adams {
-		adam.Steps = c.AdamSteps[i]
-	}
-	for i, l := range t.replay.lanes {
-		l.rebuild(c.Histories[i])
-	}
-	if t.replay.digest() != c.Digest {
-		t.failure = errors.New("the environment does not repeat the checkpoint's episodes: its settings, the program or the kind of processor changed")
-	}
-	return t.failure
+	return t.replay.digest() == c.Digest
 }
 
 func readCheckpoint(r io.Reader) (c checkpoint, err error) {

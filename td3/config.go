@@ -96,7 +96,7 @@ func (c Config) Validate() error {
 		check.Range("n_step", c.NStep, 1, 100),
 		check.Range("policy_delay", c.PolicyDelay, 1, 32),
 		check.Range("explore_every", c.ExploreEvery, 1, 100),
-		check.Range("replay", c.Replay, c.Envs*minLaneRows(c), 50_000_000),
+		check.Range("replay", c.Replay, c.Envs*minRingRows(c), 50_000_000),
 		check.Range("warmup", c.Warmup, 0, 50_000_000),
 		check.Range("discount", c.Discount, 0, 1),
 		check.Range("polyak", c.Polyak, 1e-6, 1),
@@ -113,4 +113,26 @@ func (c Config) Validate() error {
 		check.Range("target_noise_clip", c.TargetNoiseClip, 0, large),
 		check.Range("threads", c.Threads, 0, 4096),
 	)
+}
+
+// MaxMemory is the most that a trainer's networks, batches and replay buffer may take, in bytes.
+const MaxMemory = 4 << 30
+
+// Fits reports an error if valid settings would need more than [MaxMemory] for the problem.
+func (c Config) Fits(p Problem) error {
+	// There are three networks, each with a target. A weight has eight copies, as
+	// gradients, moments and transposes, and a unit four values for each row.
+	const networks, perWeight, perUnit, bytes = 3, 8, 4, 4
+	rows, inputs := float64(max(c.Batch, c.Envs)), float64(p.Observation+p.Action)
+	values := float64(newLayout(p).width+p.Action) * float64(c.Replay+(c.PolicyDelay+2)*c.Batch)
+	for _, width := range c.Hidden {
+		values += networks * float64(width) * (perWeight*inputs + perUnit*rows)
+		inputs = float64(width)
+	}
+	if bytes*values > MaxMemory {
+		return &check.Error{Key: "hidden", Cause: fmt.Sprintf(
+			"%v, batch %d and replay %d need %.1f GiB of memory, and the limit is %d GiB; lower one of them",
+			c.Hidden, c.Batch, c.Replay, bytes*values/(1<<30), MaxMemory>>30)}
+	}
+	return nil
 }

@@ -10,5 +10,5 @@
 // of processor it gives the same bytes at any thread count, however it is split
 // over calls of [Trainer.Run], and across [Trainer.Save] and [Trainer.Load].
 //
-// The algorithm is in update.go.
+// The algorithm is in update.go, and its schedule for two cores in schedule.go.
 package td3

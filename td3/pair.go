@@ -11,14 +11,13 @@ import (
 // takes the offer back if it is still open. So a helper that gets no core costs
 // nothing, unless it loses its core in mid-job; the governor sees to that case.
 type pair struct {
-	helped   bool // whether there is a helper at all
 	governor governor
+	lapStart time.Time
 
-	_       [64]byte // keeps the above off the cache line that both cores poll
-	state   atomic.Int32
-	job     func(*Trainer)
-	trainer *Trainer
-	_       [64]byte
+	_     [64]byte // keeps the above off the cache line that both cores poll
+	state atomic.Int32
+	job   func()
+	_     [64]byte
 
 	toHelper, toCaller chan struct{} // each wakes one side after a change of state
 }
@@ -35,15 +34,13 @@ const (
 // tens of microseconds, which is about the cost of waking a thread.
 const patience = 200 * time.Microsecond
 
-func newPair(helped bool) *pair {
-	return &pair{helped: helped, toHelper: make(chan struct{}, 1), toCaller: make(chan struct{}, 1)}
+func newPair() *pair {
+	return &pair{toHelper: make(chan struct{}, 1), toCaller: make(chan struct{}, 1)}
 }
 
 // start starts the helper, and returns a function that ends it.
 func (p *pair) start() (stop func()) {
-	if !p.helped {
-		return func() {}
-	}
+	p.lapStart = time.Now()
 	go p.help()
 	return func() {
 		p.finish() // in case the first job panicked
@@ -56,7 +53,7 @@ func (p *pair) help() {
 	for {
 		p.await(p.toHelper, func(state int32) bool { return state == offered || state == stopping })
 		if p.state.CompareAndSwap(offered, taken) {
-			p.job(p.trainer)
+			p.job()
 			p.set(idle, p.toCaller)
 		} else if p.state.Load() == stopping {
 			p.set(idle, p.toCaller)
@@ -66,17 +63,17 @@ func (p *pair) help() {
 }
 
 // do runs both jobs. The first runs on the caller's goroutine.
-func (p *pair) do(t *Trainer, first, second func(*Trainer)) {
-	if !p.helped || !p.governor.paired {
-		first(t)
-		second(t)
+func (p *pair) do(first, second func()) {
+	if !p.governor.paired {
+		first()
+		second()
 		return
 	}
-	p.job, p.trainer = second, t
+	p.job = second
 	p.set(offered, p.toHelper)
-	first(t)
+	first()
 	if !p.finish() {
-		second(t)
+		second()
 	}
 }
 
@@ -106,9 +103,9 @@ func (p *pair) await(wake <-chan struct{}, ready func(state int32) bool) {
 	}
 }
 
-// timed runs one round, and tells the governor how long it took.
-func (p *pair) timed(round func()) {
-	start := time.Now()
-	round()
-	p.governor.record(time.Since(start))
+// lap tells the governor that a round has ended.
+func (p *pair) lap() {
+	now := time.Now()
+	p.governor.record(now.Sub(p.lapStart))
+	p.lapStart = now
 }

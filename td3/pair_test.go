@@ -9,7 +9,7 @@ import (
 )
 
 func pairedPair() *pair {
-	p := newPair(true)
+	p := newPair()
 	p.governor.paired = true
 	return p
 }
@@ -20,7 +20,7 @@ func TestPairRunsJobsSideBySide(t *testing.T) {
 	for _, nap := range []time.Duration{0, 5 * patience} { // each side polls, then sleeps
 		time.Sleep(nap)
 		done := false
-		p.do(nil, func(*Trainer) { <-meet }, func(*Trainer) {
+		p.do(func() { <-meet }, func() {
 			meet <- true
 			time.Sleep(nap)
 			done = true
@@ -34,7 +34,7 @@ func TestPairRunsEachJobOnce(t *testing.T) {
 	for range 20 {
 		stop := p.start()
 		for range 500 {
-			p.do(nil, func(*Trainer) { runs[0]++ }, func(*Trainer) { runs[1]++ })
+			p.do(func() { runs[0]++ }, func() { runs[1]++ })
 		}
 		stop()
 	}
@@ -45,6 +45,6 @@ func TestPairPassesOnAPanicOfTheFirstJob(t *testing.T) {
 	p := pairedPair()
 	assert.PanicsWithValue(t, "in the environment", func() {
 		defer p.start()()
-		p.do(nil, func(*Trainer) { panic("in the environment") }, func(*Trainer) {})
+		p.do(func() { panic("in the environment") }, func() {})
 	})
 }

@@ -13,7 +13,7 @@ import (
 type replay struct {
 	layout
 	config  Config
-	lanes   []*lane
+	rings   []*ring
 	windows []window
 }
 
@@ -32,18 +32,18 @@ func newLayout(p Problem) layout {
 	return layout{p.Observation, p.Observation + p.Action, state, state + 1, state + 2, state + 3}
 }
 
-// A window is the rows of one lane that may be sampled, ExploreEvery apart.
+// A window is the rows of one ring that may be sampled, ExploreEvery apart.
 type window struct {
-	ring        []float32
-	first, rows int // first is an offset in ring, and the rows wrap around
+	data        []float32
+	first, rows int // first is an offset in data, and the rows wrap around
 }
 
-// A place is a row of the buffer, as an offset in one lane's ring.
-type place struct{ lane, offset int }
+// A place is a row of the buffer, as an offset in one ring.
+type place struct{ ring, offset int }
 
-// minLaneRows leaves rows to sample between those that are not yet settled and
+// minRingRows leaves rows to sample between those that are not yet settled and
 // those that a round may overwrite.
-func minLaneRows(c Config) int { return settling(c) + overwritten(c) + 2*c.ExploreEvery }
+func minRingRows(c Config) int { return settling(c) + overwritten(c) + 2*c.ExploreEvery }
 
 // settling is the number of steps after which a row has all its rewards, and so
 // has the row that it led to.
@@ -56,43 +56,43 @@ func overwritten(c Config) int { return 2*c.PolicyDelay + 1 }
 func newReplay(p Problem, c Config) *replay {
 	r := &replay{layout: newLayout(p), config: c, windows: make([]window, c.Envs)}
 	size := c.Replay / c.Envs * r.width
-	rings := make([]float32, c.Envs*size)
-	preferHugePages(rings)
+	data := make([]float32, c.Envs*size)
+	preferHugePages(data)
 	for i := range c.Envs {
-		r.lanes = append(r.lanes, newLane(p.NewEnv(), r.layout, c, i, rings[i*size:][:size]))
+		r.rings = append(r.rings, newRing(p.NewEnv(), r.layout, c, i, data[i*size:][:size]))
 	}
 	return r
 }
 
 // publish lets sampling see the rows that are settled and will outlast the round.
 func (r *replay) publish() {
-	for i, l := range r.lanes {
+	for i, l := range r.rings {
 		from, to := max(0, l.head+1+overwritten(r.config)-l.capacity), l.head+1-settling(r.config)
 		every := r.config.ExploreEvery
 		first, end := (from+every-1)/every, (to+every-1)/every
-		r.windows[i] = window{l.ring, l.offset(first * every), end - first}
+		r.windows[i] = window{l.rows, l.offset(first * every), end - first}
 	}
 }
 
 // row returns the row that lies the given number of steps after p.
 func (r *replay) row(p place, steps int) []float32 {
-	ring, offset := r.windows[p.lane].ring, p.offset+steps*r.width
-	if offset >= len(ring) {
-		offset -= len(ring)
+	data, offset := r.windows[p.ring].data, p.offset+steps*r.width
+	if offset >= len(data) {
+		offset -= len(data)
 	}
-	return ring[offset:][:r.width]
+	return data[offset:][:r.width]
 }
 
 func (r *replay) draw(rng *rand.Rand) place {
 	// One number serves for both choices, with a bias under 2⁻²⁶.
-	lane, rest := bits.Mul64(rng.Uint64(), uint64(len(r.windows)))
-	w := &r.windows[lane]
+	ring, rest := bits.Mul64(rng.Uint64(), uint64(len(r.windows)))
+	w := &r.windows[ring]
 	index, _ := bits.Mul64(rest, uint64(w.rows))
 	offset := w.first + int(index)*r.config.ExploreEvery*r.width
-	if offset >= len(w.ring) {
-		offset -= len(w.ring)
+	if offset >= len(w.data) {
+		offset -= len(w.data)
 	}
-	return place{int(lane), offset}
+	return place{int(ring), offset}
 }
 
 // fetch brings into the cache the rows that lie some steps after the picks.
@@ -117,7 +117,7 @@ func (r *replay) sample(b *batch, picks []place, rng *rand.Rand) {
 		if row[r.stepsAt] == 0 {
 			// An episode's last state has no action, so take the step before. Drawing
 			// again might never end, as a small window may hold only such rows.
-			size := len(r.windows[picks[i].lane].ring)
+			size := len(r.windows[picks[i].ring].data)
 			picks[i].offset = (picks[i].offset + size - r.width) % size
 			row = r.row(picks[i], 0)
 		}

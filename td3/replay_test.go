@@ -36,10 +36,10 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 	for _, nStep := range []int{1, 3, 8} {
 		for _, spare := range []int{0, 2, 4, 30} {
 			c := Config{Envs: 1 + spare%4, NStep: nStep, PolicyDelay: 2, Discount: 0.9, ExploreEvery: 1 + spare%4}
-			c.Replay = c.Envs * (minLaneRows(c) + spare)
+			c.Replay = c.Envs * (minRingRows(c) + spare)
 			r, b, next, rng := newReplay(p, c), newBatch(p, 20), newBatch(p, 20), rand.New(rand.NewPCG(1, 1))
 			advance := func(steps int) {
-				for _, l := range r.lanes {
+				for _, l := range r.rings {
 					for range steps {
 						l.action()[0] = l.obs()[1] + 0.5
 						l.step()
@@ -57,7 +57,7 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 					checkTransition(t, c, b, next, i)
 				}
 			}
-			for _, l := range r.lanes {
+			for _, l := range r.rings {
 				assert.Less(t, len(l.history.Actions), l.capacity+2*17, "the history must not grow")
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 
 	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/nn"
@@ -18,16 +19,18 @@ var ErrDiverged = errors.New("training diverged")
 // A Trainer holds the state of one training run. It is for one goroutine.
 type Trainer struct {
 	config    Config
-	settings  string // all that a checkpoint must agree with
-	updates   int
 	valuation valuation
+
+	updates         int
+	actorRestsUntil int // the update until which new critics catch up with an actor that has learned
+	emptyAt         int // the environment step at which the replay buffer was last empty
 
 	actor   *actor
 	average *nn.Network
 	critics [2]*critic
 	targets *targets
 	replay  *replay
-	batches []*batch // the present round's
+	batches []*batch // one for each update of a round
 	pair    *pair
 	tally   *tally
 	failure error
@@ -55,18 +58,17 @@ type Stats struct {
 
 // New returns a trainer that has taken no step yet.
 func New(p Problem, c Config) (*Trainer, error) {
-	if err := cmp.Or(p.validate(), c.Validate()); err != nil {
+	if err := cmp.Or(p.validate(), c.Validate(), c.Fits(p)); err != nil {
 		return nil, err
 	}
 	rng := rand.New(rand.NewPCG(c.Seed, weightStream))
 	t := &Trainer{
 		config:    c,
 		valuation: newValuation(p, c),
-		settings:  describe(p, c),
 		actor:     newActor(rng, p, c),
 		critics:   [2]*critic{newCritic(rng, p, c), newCritic(rng, p, c)},
 		replay:    newReplay(p, c),
-		pair:      newPair(c.Threads != 1 && runtime.GOMAXPROCS(0) > 1),
+		pair:      newPair(),
 		tally:     new(tally),
 	}
 	t.average = t.actor.net.Clone()
@@ -75,6 +77,24 @@ func New(p Problem, c Config) (*Trainer, error) {
 		t.batches = append(t.batches, newBatch(p, c.Batch))
 	}
 	return t, nil
+}
+
+// StartFrom gives a new trainer an actor that has learned already, and has the
+// sizes of its own. It stays as it is until the critics have had time to value it.
+func (t *Trainer) StartFrom(actor *nn.Network) error {
+	if !slices.Equal(actor.Sizes(), t.average.Sizes()) {
+		return fmt.Errorf("the actor's layers have the sizes %v, not %v", actor.Sizes(), t.average.Sizes())
+	}
+	t.adopt(actor.Params())
+	return nil
+}
+
+func (t *Trainer) adopt(actor []float32) {
+	const headStart = 5000 // updates
+	for _, net := range []*nn.Network{t.actor.net, t.actor.target, t.average} {
+		copy(net.Params(), actor)
+	}
+	t.actorRestsUntil = t.updates + min(headStart, t.config.Steps/2)
 }
 
 // Run makes the given number of updates, rounded up to a multiple of
@@ -89,10 +109,17 @@ func (t *Trainer) Run(ctx context.Context, updates int) (Stats, error) {
 	goal := t.updates + min(updates, t.config.Steps-t.updates)
 
 	err := cmp.Or(t.failure, t.warmUp(ctx))
-	defer t.pair.start()()
-	for err == nil && t.updates < goal {
-		t.pair.timed(t.round)
-		err = cmp.Or(t.check(), ctx.Err())
+	t.replay.publish()
+	more := func() bool {
+		err = cmp.Or(err, t.check(), ctx.Err())
+		return err == nil && t.updates < goal
+	}
+	for more() {
+		if t.config.Threads == 1 || runtime.GOMAXPROCS(0) == 1 {
+			t.round()
+		} else {
+			t.overlap(more)
+		}
 	}
 	if !t.average.Finite() {
 		err = t.diverge()
@@ -100,38 +127,15 @@ func (t *Trainer) Run(ctx context.Context, updates int) (Stats, error) {
 	return t.Stats(), err
 }
 
-// warmUp takes the random steps that are still due: at the least, enough for
-// one whole transition in each lane.
-func (t *Trainer) warmUp(ctx context.Context) error {
-	for t.tally.EnvSteps < max(t.config.Warmup, settling(t.config)*t.config.Envs) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		t.actor.source.Seed(t.config.Seed, streamAt(warmupStream, t.tally.EnvSteps))
-		for _, lane := range t.replay.lanes {
-			t.actor.head.Random(lane.action(), lane.constraint(), t.actor.rng)
-			t.step(lane)
-		}
-	}
-	return nil
+// due returns a batch for each update of the present round. The last round may be short.
+func (t *Trainer) due() []*batch {
+	return t.batches[:min(t.config.PolicyDelay, t.config.Steps-t.updates)]
 }
 
-// step takes the action that has been set in a lane, and counts what happens.
-func (t *Trainer) step(l *lane) {
-	var atBound float32
-	if t.actor.head.AtBound(l.action(), l.constraint()) {
-		atBound = 1
-	}
-	reward, end := l.step()
-	t.tally.atBound.add(atBound)
-	t.tally.reward.add(reward)
-	t.tally.EnvSteps++
-	if end != Running {
-		t.tally.Episodes++
-	}
-	if end == Terminal {
-		t.tally.Terminals++
-	}
+// count ends the critics' part of a round, and lets sampling see the round's steps.
+func (t *Trainer) count() {
+	t.updates += len(t.due())
+	t.replay.publish()
 }
 
 func (t *Trainer) check() error {

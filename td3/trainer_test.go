@@ -84,6 +84,12 @@ func save(t *testing.T, trainer *Trainer) []byte {
 	return b.Bytes()
 }
 
+func load(t *testing.T, trainer *Trainer, checkpoint []byte) (exact bool) {
+	exact, err := trainer.Load(bytes.NewReader(checkpoint))
+	require.NoError(t, err)
+	return exact
+}
+
 // finish trains to the end, and returns the whole state.
 func finish(t *testing.T, trainer *Trainer, stride int) []byte {
 	for !trainer.Done() {
@@ -139,7 +145,7 @@ func TestResumeIsExact(t *testing.T) {
 		checkpoint := save(t, trainer)
 		c.Threads = 1 + stride%2
 		trainer = newWalker(t, c)
-		require.NoError(t, trainer.Load(bytes.NewReader(checkpoint)))
+		require.True(t, load(t, trainer, checkpoint))
 		run(t, trainer, stride)
 	}
 	assert.True(t, bytes.Equal(want, save(t, trainer)))
@@ -165,7 +171,7 @@ func TestInterruptionLosesNothing(t *testing.T) {
 		_, err := trainer.Run(&countdown{t.Context(), after}, math.MaxInt)
 		require.ErrorIs(t, err, context.Canceled)
 		require.False(t, trainer.Done())
-		require.NoError(t, resumed.Load(bytes.NewReader(save(t, trainer))))
+		require.True(t, load(t, resumed, save(t, trainer)))
 		assert.True(t, bytes.Equal(want, finish(t, resumed, math.MaxInt)))
 	}
 }
@@ -174,7 +180,10 @@ func TestLoadRefusesWhatItCannotContinue(t *testing.T) {
 	trainer := newWalker(t, small())
 	run(t, trainer, 50)
 	good := save(t, trainer)
-	load := func(data []byte) error { return newWalker(t, small()).Load(bytes.NewReader(data)) }
+	load := func(data []byte) error {
+		_, err := newWalker(t, small()).Load(bytes.NewReader(data))
+		return err
+	}
 
 	for at := 0; at < len(good); at += 499 {
 		assert.ErrorContains(t, load(good[:at]), "damaged")
@@ -185,14 +194,53 @@ func TestLoadRefusesWhatItCannotContinue(t *testing.T) {
 
 	other := small()
 	other.Discount = 0.9
-	assert.ErrorContains(t, newWalker(t, other).Load(bytes.NewReader(good)), "other settings")
-
-	changed, err := New(walks(0.2, new(int)), small())
-	require.NoError(t, err)
-	assert.ErrorContains(t, changed.Load(bytes.NewReader(good)), "does not repeat")
+	_, err := newWalker(t, other).Load(bytes.NewReader(good))
+	assert.ErrorContains(t, err, "other settings")
 
 	broken := errors.New("bad disk")
-	assert.ErrorIs(t, newWalker(t, small()).Load(iotest.ErrReader(broken)), broken)
+	_, err = newWalker(t, small()).Load(iotest.ErrReader(broken))
+	assert.ErrorIs(t, err, broken)
+}
+
+func TestAChangedEnvironmentGoesOnWithTheActorAndTheCounts(t *testing.T) {
+	trainer := newWalker(t, small())
+	before := run(t, trainer, 50)
+	changed := func() *Trainer {
+		trainer, err := New(walks(0.2, new(int)), small())
+		require.NoError(t, err)
+		return trainer
+	}
+	resumed := changed()
+	require.False(t, load(t, resumed, save(t, trainer)))
+
+	after := run(t, resumed, 100)
+	assert.Equal(t, 150, after.Updates)
+	assert.Equal(t, before.EnvSteps+30+3*100, after.EnvSteps, "the buffer refills")
+	assert.Equal(t, trainer.Actor().Params(), resumed.Actor().Params(), "new critics must not move the actor")
+
+	again := changed()
+	require.True(t, load(t, again, save(t, resumed)))
+	assert.True(t, bytes.Equal(finish(t, resumed, 7), finish(t, again, 1000)))
+	assert.NotEqual(t, trainer.Actor().Params(), resumed.Actor().Params())
+}
+
+func TestASettingThatACheckpointLacksVoidsNothing(t *testing.T) {
+	trainer := newWalker(t, small())
+	c, err := readCheckpoint(bytes.NewReader(save(t, trainer)))
+	require.NoError(t, err)
+	c.Config = []byte(`{"batch": 12, "retired": 3}`)
+	assert.True(t, trainer.agrees(c))
+	c.Config = []byte(`{"batch": 13}`)
+	assert.False(t, trainer.agrees(c))
+}
+
+func TestSettingsPastTheMemoryLimitAreRefused(t *testing.T) {
+	c := DefaultConfig()
+	c.Hidden, c.Batch = slices.Repeat([]int{2048}, 8), 8192
+	_, err := New(drifts, c)
+	assert.ErrorContains(t, err, "the limit is 4 GiB")
+	c.Hidden, c.Batch = []int{2048, 2048}, 1024
+	assert.NoError(t, c.Fits(drifts))
 }
 
 // full is a disk with room for some bytes.

@@ -1,37 +1,84 @@
 package td3
 
-import (
-	"math"
-	"math/rand/v2"
-)
+import "math"
 
-// round is one cycle of TD3: an update of the actor, and PolicyDelay steps of
-// the environments and updates of the critics.
+// round is one cycle of the paper's Algorithm 1: PolicyDelay steps of the
+// environments and updates of the critics, and then one of the actor.
 //
-// It has two phases of two jobs. Neither job of a phase reads what the other
-// writes, so they give the same result side by side as in a row. The first job
-// of each works on the actor and the first critic, which so stay in one core's
-// cache; the second has the target networks and the other critic.
+// The target networks move just before the actor and not just after it, so the
+// target actor is one update behind the paper's. That is what lets
+// [Trainer.overlap] do the same arithmetic on two cores.
 func (t *Trainer) round() {
-	t.batches = t.batches[:min(t.config.PolicyDelay, t.config.Steps-t.updates)]
-	t.replay.publish()
-	t.pair.do(t, (*Trainer).act, (*Trainer).setTargets)
-	t.pair.do(t, (*Trainer).fitFirstCritic, (*Trainer).fitSecondCritic)
-	t.updates += len(t.batches)
+	t.collect()
+	t.setTargets()
+	t.fit(t.critics[0])
+	t.fit(t.critics[1])
+	t.count()
+	t.updateTargets(&t.critics[0].learner, &t.critics[1].learner, &t.actor.learner)
+	t.improveActor()
 }
 
-func (t *Trainer) act() {
-	t.actor.source.Seed(t.config.Seed, streamAt(actorStream, t.updates))
-	t.improveActor()
-	for range t.batches {
-		t.explore()
+// setTargets draws the round's batches, and sets what the critics should predict:
+//
+//	a′ = π′(s′) + clip(ε, −c, c), within what s′ allows
+//	y  = r + γⁿ·min(Q₁′(s′, a′), Q₂′(s′, a′))
+//
+// where r is the return of n steps, and s′ the state after them.
+func (t *Trainer) setTargets() {
+	g, next := t.targets, t.targets.states
+	g.source.Seed(t.config.Seed, streamAt(targetStream, t.updates))
+	for _, b := range t.due() {
+		t.replay.sample(b, g.picks, g.rng)
+		t.replay.follow(next, g.picks)
+		raw := g.actor.Forward(next.obs)
+		for i := range raw.Rows {
+			smoothing := g.noise(t.config.TargetNoise, t.config.TargetNoiseClip)
+			g.head.Act(next.action(i), raw.Row(i), next.constraint(i), smoothing)
+		}
+		q1, q2 := g.critics[0].Forward(next.inputs), g.critics[1].Forward(next.inputs)
+		for i := range b.targets {
+			then := t.valuation.value(min(q1.Row(i)[0], q2.Row(i)[0]), next.action(i))
+			b.targets[i] = t.valuation.prediction(b.reward(i)+b.discount(i)*then, b.action(i))
+		}
+	}
+}
+
+// fit takes one step down a critic's Huber loss on each of the round's batches.
+func (t *Trainer) fit(c *critic) {
+	threshold := float32(t.config.Huber)
+	if threshold == 0 {
+		threshold = math.MaxFloat32
+	}
+	for _, b := range t.due() {
+		q := c.pass.Forward(b.inputs)
+		perRow, loss := 1/float32(q.Rows), float32(0)
+		for i, target := range b.targets {
+			miss := q.Row(i)[0] - target
+			slope := min(max(miss, -threshold), threshold)
+			c.dq.Row(i)[0] = slope * perRow
+			loss += slope * (miss - slope/2)
+		}
+		c.pass.Backward(c.dq)
+		c.adam.Step(c.pass.Gradient(), t.config.CriticRate*t.decay())
+		c.loss.add(loss * perRow)
+	}
+}
+
+// updateTargets moves target networks after their own: θ′ ← θ′ + τ·(θ − θ′).
+func (t *Trainer) updateTargets(learners ...*learner) {
+	for _, l := range learners {
+		l.target.Blend(l.net, t.config.Polyak)
 	}
 }
 
 // improveActor moves the actor up the first critic's value of its actions.
 func (t *Trainer) improveActor() {
+	if t.updates <= t.actorRestsUntil {
+		return
+	}
 	a, critic := t.actor, t.critics[0]
 	b := a.states
+	a.source.Seed(t.config.Seed, streamAt(actorStream, t.updates))
 	t.replay.sample(b, a.picks, a.rng)
 
 	raw := a.pass.Forward(b.obs)
@@ -57,91 +104,8 @@ func (t *Trainer) improveActor() {
 	a.pass.Backward(a.dRaw)
 	a.adam.Step(a.pass.Gradient(), t.config.ActorRate*t.decay())
 	a.loss.add(loss * perRow)
-}
-
-// explore takes one step in each environment, with noise on the actor's action.
-func (t *Trainer) explore() {
-	a := t.actor
-	for i, lane := range t.replay.lanes {
-		copy(a.present.Row(i), lane.obs())
-	}
-	raw := a.pass.Forward(a.present)
-	for i, lane := range t.replay.lanes {
-		var noise []float32
-		if lane.head%t.config.ExploreEvery == 0 {
-			noise = a.noise(t.config.ExplorationNoise, math.Inf(1))
-			t.wander(noise, lane)
-		}
-		a.head.Act(lane.action(), raw.Row(i), lane.constraint(), noise)
-		t.step(lane)
-	}
-}
-
-// wander adds to the noise an offset that lasts a hundred steps. A good actor
-// undoes brief noise at once, and the critics would forget the states that it avoids.
-func (t *Trainer) wander(noise []float32, l *lane) {
-	var source rand.PCG
-	source.Seed(t.config.Seed, streamAt(wanderStream, l.head/100*l.envs+l.index))
-	for i := range noise {
-		u := float64(int64(source.Uint64())) / (1 << 63) // from −1 to 1
-		noise[i] += float32(t.config.Wander * u * math.Abs(u))
-	}
-}
-
-// setTargets draws the round's batches, and sets what the critics should
-// predict for them: the n-step return, plus the lesser of the target critics'
-// values for the target actor's action, with noise, in the state that followed.
-func (t *Trainer) setTargets() {
-	g, next := t.targets, t.targets.states
-	g.source.Seed(t.config.Seed, streamAt(targetStream, t.updates))
-	for _, critic := range t.critics {
-		critic.target.Blend(critic.net, t.config.Polyak)
-	}
-	for _, b := range t.batches {
-		t.replay.sample(b, g.picks, g.rng)
-		t.replay.follow(next, g.picks)
-		raw := g.actor.Forward(next.obs)
-		for i := range raw.Rows {
-			g.head.Act(next.action(i), raw.Row(i), next.constraint(i), g.noise(t.config.TargetNoise, t.config.TargetNoiseClip))
-		}
-		q1, q2 := g.critics[0].Forward(next.inputs), g.critics[1].Forward(next.inputs)
-		for i := range b.targets {
-			then := t.valuation.value(min(q1.Row(i)[0], q2.Row(i)[0]), next.action(i))
-			b.targets[i] = t.valuation.prediction(b.reward(i)+b.discount(i)*then, b.action(i))
-		}
-	}
-}
-
-func (t *Trainer) fitFirstCritic() {
-	t.fit(t.critics[0])
-	// The average starts short, so that it soon forgets the random first weights.
-	t.average.Blend(t.actor.net, max(t.config.Averaging, 10/float64(t.actor.adam.Steps+9)))
-}
-
-func (t *Trainer) fitSecondCritic() {
-	t.fit(t.critics[1])
-	t.actor.target.Blend(t.actor.net, t.config.Polyak)
-}
-
-// fit takes one step down a critic's Huber loss on each of the round's batches.
-func (t *Trainer) fit(c *critic) {
-	threshold := float32(t.config.Huber)
-	if threshold == 0 {
-		threshold = math.MaxFloat32
-	}
-	for _, b := range t.batches {
-		q := c.pass.Forward(b.inputs)
-		perRow, loss := 1/float32(q.Rows), float32(0)
-		for i, target := range b.targets {
-			miss := q.Row(i)[0] - target
-			slope := min(max(miss, -threshold), threshold)
-			c.dq.Row(i)[0] = slope * perRow
-			loss += slope * (miss - slope/2)
-		}
-		c.pass.Backward(c.dq)
-		c.adam.Step(c.pass.Gradient(), t.config.CriticRate*t.decay())
-		c.loss.add(loss * perRow)
-	}
+	// The average starts short, so that it soon forgets the first weights.
+	t.average.Blend(a.net, max(t.config.Averaging, 10/float64(a.adam.Steps+9)))
 }
 
 // decay is the present factor on the learning rates.

@@ -2,9 +2,9 @@ package train
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -22,17 +22,24 @@ const checkpointLine = "headway checkpoint 1\n"
 type checkpointFrame struct{ Length, Sum uint32 }
 
 type trainerState struct {
-	Settings    agent.Config
+	Config      []byte // as JSON, so that a setting may come or go; nil in the first release
 	Curve       []Point
 	Best        []nn.Layer
 	BestUpdates int
+	Bar         *Point
 }
 
 // Save writes a checkpoint, from which [LoadTrainer] continues exactly. Call it
 // after a stage that ended without error.
 func (t *Trainer) Save(w io.Writer) error {
+	settings := t.cfg
+	settings.Training.Threads = 0 // they change nothing that is learned
+	config, err := json.Marshal(settings)
+	if err != nil {
+		return err
+	}
 	var state bytes.Buffer
-	if err := gob.NewEncoder(&state).Encode(trainerState{t.cfg, t.curve, t.best.Layers(), t.best.Updates}); err != nil {
+	if err := gob.NewEncoder(&state).Encode(trainerState{config, t.curve, t.best.Layers(), t.best.Updates, t.bar}); err != nil {
 		return err
 	}
 	head, err := binary.Append([]byte(checkpointLine), binary.BigEndian, checkpointFrame{uint32(state.Len()), crc32.ChecksumIEEE(state.Bytes())})
@@ -46,27 +53,51 @@ func (t *Trainer) Save(w io.Writer) error {
 }
 
 // LoadTrainer returns the trainer that wrote a checkpoint. The settings must be
-// those that it had, but for the threads.
+// those that it had, but for the threads. Another build of Headway may not repeat
+// its episodes, and then goes on from its actor as [td3.Trainer.Load] describes.
 func LoadTrainer(cfg agent.Config, r io.Reader) (*Trainer, error) {
 	state, err := readTrainerState(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := state.Settings.Matches(cfg); err != nil {
-		return nil, fmt.Errorf("the checkpoint %w", err)
+	if err := state.matches(cfg); err != nil {
+		return nil, err
 	}
 	t, err := NewTrainer(cfg)
 	if err != nil {
 		return nil, err
 	}
 	best, err := nn.FromLayers(state.Best)
-	if err = cmp.Or(err, t.learner.Load(r)); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	exact, err := t.learner.Load(r)
+	if err != nil {
+		return nil, err
+	}
+	if exact {
+		t.bar = state.Bar
 	}
 	t.curve = state.Curve
 	t.best = agent.NewPolicy(cfg, state.BestUpdates, best)
 	t.latest = agent.NewPolicy(cfg, t.learner.Stats().Updates, t.learner.Actor())
 	return t, nil
+}
+
+// matches compares the settings that the checkpoint and this build both know.
+func (s *trainerState) matches(cfg agent.Config) error {
+	if s.Config == nil {
+		return nil
+	}
+	stored := cfg
+	stored.Training.Hidden, stored.Recordings.Files = nil, nil // or decoding would write to the caller's
+	if err := json.Unmarshal(s.Config, &stored); err != nil {
+		return fmt.Errorf("the checkpoint is damaged: %w", err)
+	}
+	if err := stored.Matches(cfg); err != nil {
+		return fmt.Errorf("the checkpoint %w", err)
+	}
+	return nil
 }
 
 func readTrainerState(r io.Reader) (state trainerState, err error) {

@@ -63,30 +63,30 @@ func (e *Environment) Step(request float64) (reward float64, end td3.End) {
 	return reward, td3.Running
 }
 
-// A lesson is an environment in td3's terms. Its action is u − a, the part of the
+// A td3Env is an environment in td3's terms. Its action is u − a, the part of the
 // command that changes anything, which is easier for a critic to value than u.
-type lesson struct {
+type td3Env struct {
 	*Environment
 	series uint64
 }
 
-func (l lesson) Reset(episode uint64, obs, constraint []float32) {
+func (l td3Env) Reset(episode uint64, obs, constraint []float32) {
 	l.Environment.Reset(sim.EpisodeSeed(l.series, episode))
 	l.show(obs, constraint)
 }
 
-func (l lesson) Step(action, obs, constraint []float32) (float32, td3.End) {
+func (l td3Env) Step(action, obs, constraint []float32) (float32, td3.End) {
 	reward, end := l.Environment.Step(l.episode.Observation().Accel + float64(action[0]))
 	l.show(obs, constraint)
 	return float32(reward), end
 }
 
-func (l lesson) show(obs, constraint []float32) {
+func (l td3Env) show(obs, constraint []float32) {
 	copy(obs, l.Features())
 	l.cfg.Constrain(constraint, l.episode.Observation(), l.Choice())
 }
 
-// actionCost is the reward's cost of jerk, as a cost of the lesson's action.
+// actionCost is the reward's cost of jerk, as a cost of the td3Env's action.
 func actionCost(c *agent.Config) float64 {
 	if c.Reward.Kind != agent.SmoothReward || c.Guard == policy.Clip { // a clipped action is not the one that is paid for
 		return 0

@@ -24,6 +24,7 @@ type Trainer struct {
 	learner *td3.Trainer
 	curve   []Point
 	best    *agent.Policy
+	bar     *Point // how the best did in validation; nil until this build has seen that
 	latest  *agent.Policy
 	charged time.Duration // to the next stage
 }
@@ -50,7 +51,7 @@ func NewTrainer(cfg agent.Config) (*Trainer, error) {
 		Observation: policy.NumFeatures, Constraint: cfg.ConstraintLen(), Action: 1,
 		NewEnv: func() td3.Env {
 			env, _ := newEnvironment(cfg, traffic) // the settings are valid
-			return lesson{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
+			return td3Env{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
 		},
 		NewHead:    cfg.Head,
 		ActionCost: actionCost(&cfg),
@@ -107,17 +108,21 @@ func (t *Trainer) Next(ctx context.Context) (Point, error) {
 		point.Learning += time.Since(start).Seconds()
 	}
 
+	if t.bar == nil && len(t.curve) > 0 {
+		var bar Point
+		if bar.Score, bar.Return, err = t.validate(ctx, t.best); err != nil {
+			return point, err
+		}
+		t.bar = &bar
+	}
 	p := agent.NewPolicy(t.cfg, stats.Updates, t.learner.Actor())
 	if point.Score, point.Return, err = t.validate(ctx, p); err != nil {
 		return point, err
 	}
 	point.Seconds += time.Since(start).Seconds()
-	point.Best = true
-	for _, earlier := range t.curve {
-		point.Best = point.Best && !earlier.beats(point)
-	}
+	point.Best = t.bar == nil || !t.bar.beats(point)
 	if t.latest = p; point.Best {
-		t.best = p
+		t.best, t.bar = p, &point
 	}
 	t.curve = append(t.curve, point)
 	return point, nil

@@ -70,7 +70,7 @@ func TestActionCostIsTheRewardsCostOfJerk(t *testing.T) {
 	env, err := NewEnvironment(cfg)
 	require.NoError(t, err)
 	obs, constraint := make([]float32, policy.NumFeatures), make([]float32, 2)
-	l := lesson{Environment: env}
+	l := td3Env{Environment: env}
 	l.Reset(0, obs, constraint)
 	for range 20 {
 		action := 0.3*constraint[0] + 0.7*constraint[1]
