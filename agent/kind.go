@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,8 +27,27 @@ type Kind struct {
 	barriers *barrierLog
 }
 
-// Lookup finds a controller by the name that the --controller flag takes.
+// errUnknown is the error for a name that is no kind of controller at all.
+var errUnknown = errors.New("unknown controller")
+
+// Lookup finds a controller by the name that the --controller flag takes. That may
+// be LABEL=NAME, which gives the kind that label for its name.
 func Lookup(name string) (Kind, error) {
+	kind, err := lookup(name)
+	// Labels, paths and commands can all hold "=", so the shortest label that works wins.
+	for i := 1; i < len(name) && errors.Is(err, errUnknown); i++ {
+		if name[i] != '=' {
+			continue
+		}
+		if labelled, err := lookup(name[i+1:]); !errors.Is(err, errUnknown) {
+			labelled.Name = name[:i]
+			return labelled, err
+		}
+	}
+	return kind, err
+}
+
+func lookup(name string) (Kind, error) {
 	if command, ok := strings.CutPrefix(name, "exec:"); ok {
 		create, err := external.Program(name, command)
 		return Kind{Name: name, New: create}, err
@@ -46,8 +66,8 @@ func Lookup(name string) (Kind, error) {
 		}
 		return policy.kind(name), err
 	}
-	return Kind{}, fmt.Errorf("unknown controller %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
-		name, strings.Join(classical.Names(), ", "))
+	return Kind{}, fmt.Errorf("%w %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
+		errUnknown, name, strings.Join(classical.Names(), ", "))
 }
 
 func (p *Policy) kind(name string) Kind {

@@ -75,7 +75,7 @@ func (c *runCmd) picture(ctx context.Context, setup cli.Setup, driven scenarios.
 	return errors.Join(
 		c.Plot.save(func() plots.Figure { return plots.Episode(o.Name, trace, report.Moments(o)...) }),
 		c.Video.save(ctx, scene.FrameRate, func() *scene.Scene {
-			return scene.New(o.Name, scene.Car{Name: c.Controller, Trace: trace, Config: cfg})
+			return scene.New(o.Name, scene.Car{Name: setup.Kind.Name, Trace: trace, Config: cfg})
 		}),
 	)
 }
@@ -86,7 +86,7 @@ func (c *platoonCmd) picture(ctx context.Context, setup cli.Setup, driven scenar
 	if err != nil {
 		return err
 	}
-	title := cars.Title(driven.Name, c.Controller)
+	title := cars.Title(driven.Name, setup.Kind.Name)
 	return errors.Join(
 		c.Plot.save(func() plots.Figure { return plots.Wave(title, cars) }),
 		c.Video.save(ctx, scene.FrameRate, func() *scene.Scene { return cars.Scene(title, cfg) }),
@@ -179,7 +179,7 @@ func (c *plotPolicyCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	figure, err := plots.Policy(c.Controller, setup.Config.Config, setup.Controller, plots.Cruise{Speed: c.Speed, TimeGap: c.TimeGap})
+	figure, err := plots.Policy(setup.Kind.Name, setup.Config.Config, setup.Controller, plots.Cruise{Speed: c.Speed, TimeGap: c.TimeGap})
 	if err != nil {
 		return err
 	}

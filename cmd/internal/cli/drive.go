@@ -4,11 +4,9 @@ package cli
 
 import (
 	"os"
-	"slices"
 	"time"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/yamlfile"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
@@ -55,7 +53,7 @@ type EpisodeFlags struct {
 
 // DriveFlags are those of a command that drives one controller.
 type DriveFlags struct {
-	Controller string `default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, or exec:COMMAND." placeholder:"C"`
+	Controller string `default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, or exec:COMMAND. LABEL=C names it in tables and plots." placeholder:"C"`
 	EpisodeFlags
 }
 
@@ -91,7 +89,7 @@ func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 	if cfg, err = f.Resolve(cfg); err != nil {
 		return Setup{}, err
 	}
-	return Setup{Config: cfg, Kind: kind}, Protect(slices.Concat(cfg.Recordings.Files, rundir.Records(controller))...)
+	return Setup{Config: cfg, Kind: kind}, Protect(cfg.Recordings.Files...)
 }
 
 // Controller returns a new controller. The caller passes it to [sim.Release] when done.

@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/kballard/go-shellquote"
 
+	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/atomicfile"
 )
 
@@ -73,12 +74,17 @@ func declare(flag *kong.Value, path, formats string) error {
 }
 
 // pathsIn returns whatever in an argument may name a file: the whole, what follows
-// a label, and the words of a command, as in "mine=exec:python3 mine.py".
+// a label, the words of a command, as in "mine=exec:python3 mine.py", and the
+// records of a run.
 func pathsIn(text string) []string {
-	_, unlabelled, _ := strings.Cut(text, "=")
 	_, command, _ := strings.Cut(text, ":")
-	words, _ := shellquote.Split(command) // a faulty command is reported when it is run
-	return append(words, text, unlabelled)
+	paths, _ := shellquote.Split(command) // a faulty command is reported when it is run
+	for more := true; more; _, text, more = strings.Cut(text, "=") {
+		if paths = append(paths, text); text != "" && IsRun(text) {
+			paths = append(paths, rundir.Records(text)...)
+		}
+	}
+	return paths
 }
 
 // Protect declares files that the command reads, beyond those that its command

@@ -32,7 +32,7 @@ func (f Flags) lanes(runs []string) ([]lane, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch l := (lane{name: name, runner: setup.Runner()}); {
+		switch l := (lane{name: setup.Kind.Name, runner: setup.Runner()}); {
 		case f.OnAndOff:
 			on, off := l, l
 			on.runner.Config.Shielded, off.runner.Config.Shielded = true, false
