@@ -42,6 +42,9 @@ type Submission struct {
 // program, so that a requeued task meets the same one. They start in the present
 // directory, to which paths in the settings are relative.
 func (s *Sweep) Submit(ctx context.Context, program string, c Cluster) (*Submission, error) {
+	if _, array := cutOption(c.Options, "-a", "--array"); array != "" {
+		return nil, errors.New("--sbatch cannot set the array, which is the sweep's runs; --jobs limits how many run at once")
+	}
 	size, err := arraySize(ctx)
 	if err != nil {
 		return nil, err
@@ -117,14 +120,24 @@ func mergeScript(dir string) string {
 // sbatch submits a script that starts after other jobs, and returns its job's ID.
 func (s *Sweep) sbatch(ctx context.Context, c Cluster, script string, after []string, options ...string) (string, error) {
 	args := []string{"--parsable", "--job-name=" + s.Name, "--requeue", "--open-mode=append"}
+	theirs, dependency := cutOption(c.Options, "-d", "--dependency")
+	if len(after) > 0 {
+		// Slurm cannot mix "?" with ",". The user's condition then holds through the earlier jobs.
+		ours := "afterany:" + strings.Join(after, ":")
+		if dependency == "" || strings.Contains(dependency, "?") {
+			dependency = ours
+		} else {
+			dependency += "," + ours
+		}
+	}
 	for _, o := range [][2]string{
-		{"--partition=", c.Partition}, {"--account=", c.Account}, {"--time=", c.Time}, {"--dependency=afterany:", strings.Join(after, ":")},
+		{"--partition=", c.Partition}, {"--account=", c.Account}, {"--time=", c.Time}, {"--dependency=", dependency},
 	} {
 		if o[1] != "" {
 			args = append(args, o[0]+o[1])
 		}
 	}
-	cmd := exec.CommandContext(ctx, "sbatch", slices.Concat(args, options, c.Options)...)
+	cmd := exec.CommandContext(ctx, "sbatch", slices.Concat(args, options, theirs)...)
 	cmd.Stdin = strings.NewReader(script)
 	out, err := output(cmd)
 	if err != nil {
@@ -135,6 +148,26 @@ func (s *Sweep) sbatch(ctx context.Context, c Cluster, script string, after []st
 		return "", fmt.Errorf("sbatch answered %q, not the ID of a job", out)
 	}
 	return id[1], nil
+}
+
+// cutOption takes one of sbatch's options out of its arguments, and returns the
+// last value. A long name may be cut short, and a value may be the next argument.
+func cutOption(args []string, short, long string) (others []string, value string) {
+	const shortest = len("--dep") // any less is ambiguous
+	for i := 0; i < len(args); i++ {
+		name, text, attached := strings.Cut(args[i], "=")
+		if rest, ok := strings.CutPrefix(args[i], short); ok {
+			text, attached = rest, rest != ""
+		} else if len(name) < shortest || !strings.HasPrefix(long, name) {
+			others = append(others, args[i])
+			continue
+		}
+		if value = text; !attached && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+	}
+	return others, value
 }
 
 var (

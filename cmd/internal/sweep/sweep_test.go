@@ -141,3 +141,28 @@ func TestScriptsPassThePathAsText(t *testing.T) {
 		assert.Equal(t, want, string(got))
 	}
 }
+
+func TestTheUsersDependencyAndOursBothHold(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no shell")
+	}
+	bin := t.TempDir()
+	t.Setenv("PATH", bin)
+	require.NoError(t, os.WriteFile(filepath.Join(bin, "sbatch"), []byte("#!/bin/sh\necho \"$@\" >args; echo 42"), 0o777))
+	s, err := load(t, "seeds: 1")
+	require.NoError(t, err)
+	for options, want := range map[string]string{
+		"--dependency=afterok:7":           "afterok:7,afterany:41",
+		"--dep afterok:7":                  "afterok:7,afterany:41",
+		"-d afterok:6 -dafterok:7":         "afterok:7,afterany:41",
+		"--dependency=afterok:7?afterok:8": "afterany:41",
+	} {
+		_, err := s.sbatch(t.Context(), Cluster{Options: strings.Fields(options + " --deadline=1:00")}, "", []string{"41"})
+		require.NoError(t, err)
+		args, err := os.ReadFile("args")
+		require.NoError(t, err)
+		assert.Contains(t, string(args), "--open-mode=append --dependency="+want+" --deadline=1:00\n", options)
+	}
+	_, err = s.Submit(t.Context(), "", Cluster{Options: []string{"--array=1-2"}})
+	assert.ErrorContains(t, err, "cannot set the array")
+}
