@@ -65,6 +65,7 @@ func (c *trainCmd) Run(ctx context.Context) error {
 	if summary == nil {
 		return err
 	}
+	cli.Tell(summary.Notes)
 	if c.JSON {
 		return errors.Join(err, printJSON(summary))
 	}
@@ -125,9 +126,14 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 		outcome = "Stopped after"
 	}
 	fmt.Fprintf(stdout, "%s %d updates in %.1f s, with %d collisions in %d steps of driving.\n", outcome, s.Updates, s.Seconds, s.TrainingCollisions, s.EnvSteps)
-	fmt.Fprintf(stdout, "The best policy, from update %d, is in %s. On unseen episodes:\n\n", s.BestUpdates, s.Dir)
-	if err := printScores(nil, s.Eval); err != nil {
-		return err
+	fmt.Fprintf(stdout, "The best policy, from update %d, is in %s.", s.BestUpdates, s.Dir)
+	if s.Eval.Episodes == 0 {
+		fmt.Fprintln(stdout, " There was no time to score it.")
+	} else {
+		fmt.Fprint(stdout, " On unseen episodes:\n\n")
+		if err := printScores(nil, s.Eval); err != nil {
+			return err
+		}
 	}
 	dir, flags := shellPath(s.Dir), ""
 	if !cfg.World().Shielded {

@@ -1,6 +1,9 @@
 package rundir
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -57,7 +60,7 @@ func curveHeader() (names []string) {
 	return names
 }
 
-func writeCurve(path string, curve []train.Point) error {
+func writeCurve(dir string, curve []train.Point) error {
 	rows := [][]string{curveHeader()}
 	for i := range curve {
 		var row []string
@@ -66,19 +69,28 @@ func writeCurve(path string, curve []train.Point) error {
 		}
 		rows = append(rows, row)
 	}
-	return table.Write(path, rows)
+	spare := filepath.Join(dir, spareCurveFile)
+	if table.Write(filepath.Join(dir, CurveFile), rows) != nil {
+		return table.Write(spare, rows)
+	}
+	if err := os.Remove(spare); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot remove an outdated curve: %w", err)
+	}
+	return nil
 }
 
 // ReadCurve returns the learning curve of the run in dir, as far as it has come.
 // Its points have only the figures that the file has columns for.
 func ReadCurve(dir string) ([]train.Point, error) {
-	path := filepath.Join(dir, CurveFile)
-	f, err := os.Open(path)
+	f, err := os.Open(filepath.Join(dir, spareCurveFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		f, err = os.Open(filepath.Join(dir, CurveFile))
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	rows, err := table.NewReader(path, f, func(names []string) bool { return slices.Equal(names, curveHeader()) })
+	rows, err := table.NewReader(f.Name(), f, func(names []string) bool { return slices.Equal(names, curveHeader()) })
 	if err != nil {
 		return nil, err
 	}

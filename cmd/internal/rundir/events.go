@@ -1,14 +1,17 @@
 package rundir
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"math"
 	"math/bits"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -16,7 +19,7 @@ import (
 	"github.com/headway/headway/agent/train"
 )
 
-const eventPrefix = "events.out.tfevents."
+const eventPrefix, eventSuffix = "events.out.tfevents.", ".headway"
 
 // Field numbers in TensorBoard's event.proto and summary.proto.
 const (
@@ -30,20 +33,24 @@ const (
 )
 
 // An eventLog is a file of scalars for TensorBoard, whose step is the update. It
-// is appended to, since TensorBoard follows it as it grows.
+// only ever grows, even when the run is resumed, since TensorBoard follows it by
+// its name and offset.
 type eventLog struct {
 	*os.File
-	start float64 // Unix time, in s, at which the run would have begun had it never stopped
+	records int     // a header, and then one for each point
+	start   float64 // Unix time, in s, at which the run would have begun had it never stopped
 }
 
-// startEvents replaces any earlier log, which may run past the checkpoint or end
-// in half a record, with one that holds the curve so far.
-func startEvents(dir string, curve []train.Point) (*eventLog, error) {
-	if err := removeAll(list(dir, eventPrefix)); err != nil {
-		return nil, err
-	}
+// openEvents opens the run's log, or starts one, and brings it up to the curve.
+func openEvents(dir string, curve []train.Point) (*eventLog, error) {
 	now := time.Now().Unix()
-	f, err := os.Create(filepath.Join(dir, fmt.Sprintf("%s%d.headway", eventPrefix, now)))
+	path := filepath.Join(dir, fmt.Sprintf("%s%d%s", eventPrefix, now, eventSuffix))
+	for _, earlier := range list(dir, eventPrefix) {
+		if strings.HasSuffix(earlier, eventSuffix) {
+			path = earlier
+		}
+	}
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +58,47 @@ func startEvents(dir string, curve []train.Point) (*eventLog, error) {
 	if len(curve) > 0 {
 		log.start -= curve[len(curve)-1].Seconds
 	}
-	err = log.write(appendBytes(log.event(train.Point{}), eventFileVersion, []byte("brain.Event:2")))
-	for i := 0; err == nil && i < len(curve); i++ {
-		err = log.add(curve[i])
+	if err = log.skipRecords(); err == nil {
+		err = log.follow(curve)
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return log, nil
+}
+
+// skipRecords moves past the whole records, and cuts off any that a kill has torn.
+func (l *eventLog) skipRecords() error {
+	const head, tail = 8 + 4, 4 // bytes: the length and its checksum; the event's checksum
+	data, err := io.ReadAll(l)
+	if err != nil {
+		return err
+	}
+	rest := data
+	for ; len(rest) >= head+tail; l.records++ {
+		size := min(binary.LittleEndian.Uint64(rest), uint64(len(rest)-head))
+		var whole bool
+		if rest, whole = bytes.CutPrefix(rest, record(rest[head:][:size])); !whole {
+			break
+		}
+	}
+	end, err := l.Seek(int64(len(data)-len(rest)), io.SeekStart)
+	if err != nil {
+		return err
+	}
+	return l.Truncate(end)
+}
+
+// follow adds the points that the log lacks. After a resume it may be ahead for a
+// while, with the very points that training is about to repeat.
+func (l *eventLog) follow(curve []train.Point) (err error) {
+	if l.records == 0 {
+		err = l.write(appendBytes(l.event(train.Point{}), eventFileVersion, []byte("brain.Event:2")))
+	}
+	for err == nil && l.records <= len(curve) {
+		err = l.add(curve[l.records-1])
+	}
+	return err
 }
 
 func (l *eventLog) add(point train.Point) error {
@@ -86,11 +126,15 @@ func appendBytes(b []byte, field protowire.Number, value []byte) []byte {
 	return protowire.AppendBytes(protowire.AppendTag(b, field, protowire.BytesType), value)
 }
 
-// write appends a TFRecord: the length and then the data, each with its checksum.
 func (l *eventLog) write(event []byte) error {
-	length := binary.LittleEndian.AppendUint64(nil, uint64(len(event)))
-	_, err := l.Write(appendChecked(appendChecked(nil, length), event))
+	l.records++
+	_, err := l.Write(record(event))
 	return err
+}
+
+// record returns a TFRecord: the length and then the data, each with its checksum.
+func record(event []byte) []byte {
+	return appendChecked(appendChecked(nil, binary.LittleEndian.AppendUint64(nil, uint64(len(event)))), event)
 }
 
 func appendChecked(b, data []byte) []byte {

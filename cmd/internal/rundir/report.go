@@ -17,30 +17,30 @@ import (
 // ReportFile is the page that sums up a run, or a sweep.
 const ReportFile = "report.html"
 
-// writeReport shows how training went, and what the best policy does.
-func (r *Run) writeReport(s *Summary, curve []train.Point, best *agent.Policy) error {
+// page shows how training went, and what the best policy does.
+func (r *Run) page(s *Summary, curve []train.Point, best *agent.Policy) (report.Page, error) {
 	const example = "everyday/brake-and-cut-in"
 	cfg := r.cfg.World()
 	controller := func() (sim.Controller, error) { return best.Controller(), nil }
 	policy, err := plots.Policy("", cfg, controller, plots.Cruise{Speed: 25, TimeGap: sim.DefaultTimeGap})
 	if err != nil {
-		return err
+		return report.Page{}, err
 	}
 	set, err := scenarios.BuiltIn(example)
 	if err != nil {
-		return err
+		return report.Page{}, err
 	}
 	scenario, err := set.Case(0)
 	if err != nil {
-		return err
+		return report.Page{}, err
 	}
 	trace, err := sim.Run(cfg, scenario.Traffic(), best.Controller(), ScoreSeed)
 	if err != nil {
-		return err
+		return report.Page{}, err
 	}
 	settings, err := yaml.Dump(r.cfg)
 	if err != nil {
-		return err
+		return report.Page{}, err
 	}
 
 	page := report.Page{
@@ -71,5 +71,5 @@ func (r *Run) writeReport(s *Summary, curve []train.Point, best *agent.Policy) e
 	if !s.Finished {
 		page.Title += ", stopped early"
 	}
-	return page.Save(r.path(ReportFile))
+	return page, nil
 }

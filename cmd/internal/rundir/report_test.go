@@ -17,7 +17,7 @@ func TestVariantsGroupRunsThatDifferOnlyInTheSeed(t *testing.T) {
 		cfg := agent.DefaultConfig()
 		cfg.Training.Seed, cfg.Training.Batch = uint64(seed), 32*max(1, seed)
 		require.NoError(t, writeConfig(dir, cfg))
-		require.NoError(t, writeCurve(filepath.Join(dir, CurveFile), []train.Point{{Return: float64(seed)}}))
+		require.NoError(t, writeCurve(dir, []train.Point{{Return: float64(seed)}}))
 	}
 	variants, err := Variants("study", "runs")
 	require.NoError(t, err)
@@ -35,6 +35,8 @@ func BenchmarkReport(b *testing.B) {
 	require.NoError(b, err)
 	run := Run{Dir: b.TempDir(), cfg: policy.Config}
 	for b.Loop() {
-		require.NoError(b, run.writeReport(&Summary{}, make([]train.Point, 21), policy))
+		page, err := run.page(&Summary{}, make([]train.Point, 21), policy)
+		require.NoError(b, err)
+		require.NoError(b, page.Save(run.path(ReportFile)))
 	}
 }

@@ -31,6 +31,10 @@ const (
 	SummaryFile = "summary.json"
 	CurveFile   = "curve.csv"
 
+	// spareCurveFile stands in for a curve file that cannot be replaced. Windows
+	// refuses that while a spreadsheet has it open.
+	spareCurveFile = "curve-latest.csv"
+
 	runsDir       = "runs" // holds the numbered runs
 	lockFile      = ".lock"
 	checkpointDir = "checkpoints"
@@ -56,7 +60,9 @@ type Summary struct {
 	// CheckpointSeconds is the part of Seconds spent on checkpoints, since the last resume.
 	CheckpointSeconds  float64   `json:"checkpoint_seconds"`
 	TrainingCollisions int       `json:"training_collisions"`
-	Eval               sim.Score `json:"eval"`
+	Eval               sim.Score `json:"eval"` // of no episodes, if scoring was interrupted
+	// Notes are for the user.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // ReadSummary returns the outcome of the run in dir. The error is

@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ func (r *Run) Train(ctx context.Context, progress func(train.Point)) (*Summary, 
 	if err != nil {
 		return nil, err
 	}
-	events, err := startEvents(r.Dir, trainer.Curve())
+	events, err := openEvents(r.Dir, trainer.Curve())
 	if err != nil {
 		return nil, err
 	}
@@ -50,12 +51,12 @@ func (r *Run) Train(ctx context.Context, progress func(train.Point)) (*Summary, 
 		return nil, stopped
 	}
 
-	summary, err := r.conclude(context.WithoutCancel(ctx), trainer, saver.spent)
+	summary, err := r.conclude(ctx, trainer, saver.spent)
 	if err != nil {
 		return nil, errors.Join(stopped, err)
 	}
-	if stopped != nil {
-		return summary, stopped
+	if !summary.Finished {
+		return summary, cmp.Or(stopped, ctx.Err())
 	}
 	return summary, r.dropCheckpoints()
 }
@@ -108,34 +109,10 @@ func (r *Run) record(trainer *train.Trainer, point train.Point, events *eventLog
 			return err
 		}
 	}
-	if err := writeCurve(r.path(CurveFile), trainer.Curve()); err != nil {
+	if err := writeCurve(r.Dir, trainer.Curve()); err != nil {
 		return err
 	}
-	return events.add(point)
-}
-
-// conclude scores the best policy, and writes it with its summary.
-func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints time.Duration) (*Summary, error) {
-	best, last := trainer.Best(), trainer.Curve()[len(trainer.Curve())-1]
-	score, err := best.Score(ctx, ScoreEpisodes, ScoreSeed)
-	if err != nil {
-		return nil, err
-	}
-	summary := &Summary{
-		Dir: r.Dir, Finished: trainer.Done(), Updates: last.Updates, BestUpdates: best.Updates, EnvSteps: last.EnvSteps,
-		Seconds: last.Seconds, CheckpointSeconds: checkpoints.Seconds(), TrainingCollisions: last.Terminals, Eval: score,
-	}
-	if last.Updates > 0 {
-		summary.UpdatesPerSecond = float64(last.Updates) / last.Learning
-	}
-	// Once more, since a killed process may have got further than this one.
-	if err := best.Save(r.path(agent.PolicyFileName)); err != nil {
-		return nil, err
-	}
-	if err := r.writeReport(summary, trainer.Curve(), best); err != nil {
-		return nil, err
-	}
-	return summary, atomicfile.WriteJSON(r.path(SummaryFile), summary)
+	return events.follow(trainer.Curve())
 }
 
 // Snapshots returns the policies that a run kept along the way, from the

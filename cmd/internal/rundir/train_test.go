@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -73,7 +74,6 @@ func TestResumeEndsAsAnUndisturbedRun(t *testing.T) {
 
 	assert.Equal(t, contents(t, calm, agent.PolicyFileName), contents(t, rough, agent.PolicyFileName))
 	assert.Equal(t, timeless(t, calm), timeless(t, rough))
-	assert.Len(t, list(rough, eventPrefix), 1)
 	assert.NoDirExists(t, filepath.Join(rough, checkpointDir))
 	assert.NoFileExists(t, filepath.Join(rough, ".tmp-torn"))
 
@@ -162,4 +162,66 @@ func TestOnlyOneWriterAndOneSetOfSettings(t *testing.T) {
 	_, err = Resume(foreign, tiny())
 	assert.ErrorContains(t, err, "not empty")
 	assert.Len(t, list(foreign, ""), 1)
+}
+
+func TestTheEventLogOnlyGrows(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, trainUntil(t, dir, 500, nil))
+	logs := list(dir, eventPrefix)
+	require.Len(t, logs, 1)
+	before := contents(t, logs[0])
+
+	// Half a record, and no checkpoint: the run starts again from nothing.
+	require.NoError(t, os.WriteFile(logs[0], slices.Concat(before, record(make([]byte, 4000))[:3000]), 0o666))
+	require.NoError(t, os.RemoveAll(filepath.Join(dir, checkpointDir)))
+	require.NoError(t, trainUntil(t, dir, -1, nil))
+
+	require.Equal(t, logs, list(dir, eventPrefix))
+	after := contents(t, logs[0])
+	assert.Equal(t, before, after[:len(before)])
+	curve, err := ReadCurve(dir)
+	require.NoError(t, err)
+	assert.Equal(t, len(curve), bytes.Count(after, []byte("progress/updates")), "each point once")
+	assert.NotContains(t, string(after), string(make([]byte, 100)))
+}
+
+func TestTrainingOutlastsALockedCurveFile(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, trainUntil(t, dir, 500, nil))
+	curve := filepath.Join(dir, CurveFile)
+	require.NoError(t, os.Chmod(curve, 0o444))
+	require.NoError(t, trainUntil(t, dir, 1000, nil))
+	assert.Len(t, timeless(t, dir), 2)
+
+	require.NoError(t, os.Chmod(curve, 0o666))
+	require.NoError(t, trainUntil(t, dir, 1500, nil))
+	assert.NoFileExists(t, filepath.Join(dir, spareCurveFile))
+
+	require.NoError(t, os.Chmod(curve, 0o444))
+	require.NoError(t, trainUntil(t, dir, -1, nil))
+	assert.Len(t, timeless(t, dir), 4)
+	summary, err := ReadSummary(dir)
+	require.NoError(t, err)
+	assert.True(t, summary.Finished)
+	assert.Contains(t, summary.Notes[0], spareCurveFile)
+}
+
+func TestAnInterruptionCutsLongScoringShort(t *testing.T) {
+	cfg := tiny()
+	cfg.Training.Hidden, cfg.Training.Steps = []int{512, 512}, 2 // scoring takes ten seconds or more
+	run, err := Create(t.TempDir(), cfg)
+	require.NoError(t, err)
+	defer run.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	summary, err := run.Train(ctx, func(p train.Point) {
+		if p.Updates == cfg.Training.Steps {
+			interrupt()
+		}
+	})
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Zero(t, summary.Eval.Episodes)
+	assert.False(t, Finished(run.Dir), "so that a resume scores it")
+	_, err = agent.LoadPolicy(run.Dir)
+	assert.NoError(t, err)
 }
