@@ -17,13 +17,14 @@ import (
 	"github.com/headway/headway/internal/yamlfile"
 )
 
-// A formula is a value of a file that depends on the matrix. It is given the
-// parameters' values, as written.
+// A formula is a value of a file that must be worked out. It is given the values
+// of the matrix's parameters, as written.
 type formula func(values []string) string
 
 var (
 	loneParameter = regexp.MustCompile(`^\$(\w+|\{\w+\})$`)
 	withUnit      = regexp.MustCompile(`[\d.]+ *(%|[a-df-z][a-z]*(/[sh](\^?[23²³])?)?)`)
+	hasOperator   = regexp.MustCompile(`[+*^(]|.[-/] *[\d.]`)
 	// arithmetic is what may be left of a formula once parameters and units are gone.
 	arithmetic = regexp.MustCompile(`^([\d\s+*/^(),e-]|\.\d|p\[\d+\]|min|max|abs)*$`)
 )
@@ -59,14 +60,17 @@ func (m *matrix) compileAll(node yamlfile.Node, used map[string]bool) error {
 	inside, _ := node.Items() // faults of layout are for the decoder to report
 	entries, _ := node.Entries()
 	for _, e := range entries {
-		inside = append(inside, e.Value)
+		// The name of a car is text, though it may be a parameter's value.
+		if key := strings.ToLower(e.Key); key != "name" && key != "car" || strings.Contains(e.Value.Text(), "$") {
+			inside = append(inside, e.Value)
+		}
 	}
 	for _, inner := range inside {
 		if err := m.compileAll(inner, used); err != nil {
 			return err
 		}
 	}
-	if text := node.Text(); strings.Contains(text, "$") && m.formulas[text] == nil {
+	if text := node.Text(); m.isFormula(text) && m.formulas[text] == nil {
 		f, err := m.newFormula(text, used)
 		if err != nil {
 			return node.Errorf("in %.80q: %w", text, err)
@@ -74,6 +78,24 @@ func (m *matrix) compileAll(node yamlfile.Node, used map[string]bool) error {
 		m.formulas[text] = f
 	}
 	return nil
+}
+
+// isFormula says whether a value uses a parameter, or is arithmetic and no plain quantity.
+func (m *matrix) isFormula(text string) bool {
+	if strings.Contains(text, "$") {
+		return len(m.axes) > 0
+	}
+	return strings.ContainsAny(text, "+-*/^(") && math.IsNaN(inSI(text)) && hasOperator.MatchString(text)
+}
+
+// workedOut returns the result of a parameter's value that is a formula, and any other as it is.
+func workedOut(text string) string {
+	if m := new(matrix); m.isFormula(text) {
+		if f, err := m.newFormula(text, nil); err == nil {
+			return f(nil)
+		}
+	}
+	return text
 }
 
 // newFormula compiles "$speed", which keeps the value's unit, or arithmetic such

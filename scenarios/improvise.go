@@ -3,6 +3,7 @@ package scenarios
 import (
 	"slices"
 
+	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -12,7 +13,7 @@ type Improvisation struct{ script }
 // Improvise starts from a valid scenario.
 func Improvise(s Scenario) *Improvisation {
 	s.Events = slices.Clone(s.Events)
-	return &Improvisation{script{Scenario: &s, order: s.eventOrder()}}
+	return &Improvisation{*newScript(&s)}
 }
 
 // Add appends a valid event, which is no earlier than any other, and later than
@@ -21,8 +22,18 @@ func (i *Improvisation) Add(e Event) {
 	i.order, i.Events = append(i.order, len(i.Events)), append(i.Events, e)
 }
 
-// LeadAt returns the lead's state at a time, in s, if no event comes before that.
-func (i *Improvisation) LeadAt(time float64) vehicle.State { return i.lead.at(time) }
+// LeadAt returns the state at a time, in s, of the last scene's lead, if no event
+// comes before that. Without a lead it returns the zero state.
+func (i *Improvisation) LeadAt(time float64) vehicle.State {
+	if lead := i.lastLead(); lead != nil {
+		return lead.along.at(time)
+	}
+	return vehicle.State{}
+}
+
+// CarsAt returns all cars at a time, in s, if no event comes before that, for an
+// ego at a position. The next call or scene overwrites them.
+func (i *Improvisation) CarsAt(time, position float64) []sim.Car { return i.carsAt(time, position) }
 
 // Until returns the scenario that replays the traffic up to a time.
 func (i *Improvisation) Until(end Seconds) Scenario {

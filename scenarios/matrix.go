@@ -36,7 +36,7 @@ func newMatrix(root yamlfile.Node) (*matrix, error) {
 	m := &matrix{size: 1}
 	node, found := root.Find("matrix")
 	if !found {
-		return m, nil
+		return m, m.compile(root)
 	}
 	entries, err := node.Entries()
 	if err != nil {
@@ -92,6 +92,7 @@ func newAxis(e yamlfile.Entry) (axis, error) {
 		if err := item.Decode(&rows[i][0]); err != nil {
 			return a, err
 		}
+		rows[i][0] = workedOut(rows[i][0])
 	}
 	return a, nil
 }
@@ -119,6 +120,7 @@ func (a *axis) readRows(items []yamlfile.Node, rows [][]string) error {
 			if err := e.Value.Decode(&rows[i][k]); err != nil {
 				return err
 			}
+			rows[i][k] = workedOut(rows[i][k])
 		}
 		if len(entries) == 0 {
 			return item.Errorf("the row is empty")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -24,17 +25,28 @@ type Scenario struct {
 	Ego Ego `yaml:"ego,flow" jsonschema:"required"`
 	// Lead is the car ahead at the start. Left out, the road is empty.
 	Lead *Car `yaml:"lead,flow,omitempty"`
+	// Cars are the other cars at the start, in any lane.
+	Cars []Neighbour `yaml:"cars,omitempty"`
 	// Events apply in the order of their times, and then in that of the list.
 	Events []Event `yaml:"events,omitempty"`
 	// Expect holds the limits by which a test judges the episode.
 	Expect Expect `yaml:"expect,omitempty"`
 }
 
-// Ego is the controlled car's speed, and its driver's settings.
+// Ego is the controlled car's speed and size, and its driver's settings.
 type Ego struct {
 	// Speed is in m/s.
 	Speed    Speed `yaml:"speed" jsonschema:"required"`
 	Controls `yaml:",inline"`
+	Size     `yaml:",inline"`
+}
+
+// Size is that of a car.
+type Size struct {
+	// Length is in m. Left out, it is 4.5.
+	Length *Metres `yaml:"length,omitempty"`
+	// Width is in m. Left out, it is 1.8.
+	Width *Metres `yaml:"width,omitempty"`
 }
 
 // Controls are the driver's settings.
@@ -46,66 +58,86 @@ type Controls struct {
 	TimeGap *Seconds `yaml:"time_gap,omitempty"`
 }
 
-// A Car is one that becomes the lead.
+// A Car is another car, as it enters the scenario.
 type Car struct {
-	// Gap is the distance from the ego, bumper to bumper, in m.
+	// Gap is the distance from the ego's front to the car's rear, in m.
 	Gap Metres `yaml:"gap" jsonschema:"required"`
 	// Speed is in m/s.
 	Speed Speed `yaml:"speed" jsonschema:"required"`
+	Size  `yaml:",inline"`
 }
 
-// Revealed is what a cut-out reveals: a car or, with neither key, an empty road.
-type Revealed struct {
-	// Gap is the distance from the ego, bumper to bumper, in m.
-	Gap *Metres `yaml:"gap,omitempty"`
-	// Speed is in m/s.
-	Speed *Speed `yaml:"speed,omitempty"`
+// A Neighbour is a car anywhere on the road. Its gap is negative alongside or behind.
+type Neighbour struct {
+	// Name is what events call the car.
+	Name string `yaml:"name,omitempty"`
+	Car  `yaml:",inline"`
+	// Lateral is the distance from the ego, centre to centre and left positive, in m. Lanes are 3.5 m wide.
+	Lateral Metres `yaml:"lateral,omitempty"`
 }
 
-// An Event changes the lead, its motion or the driver's settings. It ends any
-// accel or swing that began before it.
-type Event struct {
-	// At is the time of the event, in s.
-	At Seconds `yaml:"at" jsonschema:"required"`
-	// CutIn is a car that takes the lead's place, and holds its speed.
-	CutIn *Car `yaml:"cut_in,omitempty"`
-	// CutOut takes the lead away, and says what that reveals.
-	CutOut *Revealed `yaml:"cut_out,omitempty"`
-	// Accel is held by the lead, in m/s², until until_speed, rest or the next event.
-	Accel *Accel `yaml:"accel,omitempty"`
-	// UntilSpeed is the speed at which accel ends, in m/s.
-	UntilSpeed *Speed `yaml:"until_speed,omitempty"`
-	// Swing makes the lead's speed a sine wave about its present value.
-	Swing    *Swing `yaml:"swing,omitempty"`
-	Controls `yaml:",inline"`
-}
-
-// A Swing is a sine wave in the lead's speed, which rises first.
-type Swing struct {
-	// Amplitude is the greatest departure from the mean speed, in m/s.
-	Amplitude Speed `yaml:"amplitude" jsonschema:"required"`
-	// Period is in s.
-	Period Seconds `yaml:"period" jsonschema:"required"`
-}
+// leadName is the name of the scenario's lead.
+const leadName = "lead"
 
 // Validate reports the first fault in the scenario.
 func (s Scenario) Validate() error {
 	if err := cmp.Or(
 		check.Range("duration", s.Duration, 0.01, maxDuration),
-		check.In("ego", cmp.Or(checkSpeed("speed", s.Ego.Speed), s.Ego.validate())),
+		check.In("ego", cmp.Or(checkSpeed("speed", s.Ego.Speed), s.Ego.Controls.validate(), s.Ego.Size.validate())),
 		check.In("lead", s.Lead.validate()),
+		s.validateCars(),
 	); err != nil {
 		return err
 	}
-	var lead leader
-	lead.replace(0, 0, s.Lead)
-	for _, i := range s.eventOrder() {
+	return cmp.Or(s.validateEvents(), check.In("expect", s.Expect.validate(s.Duration)))
+}
+
+func (s *Scenario) validateCars() error {
+	if len(s.Cars) > maxCars {
+		return &check.Error{Key: "cars", Cause: fmt.Sprintf("may list at most %d cars, not %d", maxCars, len(s.Cars))}
+	}
+	scene := sim.Scene{EgoSize: s.Ego.Size.orDefault()}
+	taken := map[string]bool{leadName: s.Lead != nil}
+	for i, n := range s.Cars {
+		name, car := strings.ToLower(n.Name), sim.Car{Lateral: float64(n.Lateral), Size: n.orDefault()}
+		clear := !scene.InPath(&car) || n.Gap > 0 || float64(-n.Gap) > scene.EgoSize.Length+car.Length
+		if err := cmp.Or(
+			check.That(!taken[name], "name", "is that of another car"),
+			check.Range("gap", n.Gap, -maxGap, maxGap),
+			checkSpeed("speed", n.Speed),
+			check.Range("lateral", n.Lateral, -maxLateral, maxLateral),
+			n.Size.validate(),
+			check.That(clear, "gap", "puts the car inside the ego; give it a lateral position, such as 3.5 for the lane to the left"),
+		); err != nil {
+			return check.In(fmt.Sprint("cars.", i), err)
+		}
+		taken[name] = name != ""
+	}
+	return nil
+}
+
+// validateEvents checks each event, and plays those that do not depend on how the
+// ego drives. Which of several cars leads does, so such faults show only in play.
+func (s *Scenario) validateEvents() error {
+	play := newScript(s)
+	play.Start(nil)
+	names := []string{leadName}
+	for _, n := range s.Cars {
+		names = append(names, strings.ToLower(n.Name))
+	}
+	oneLead, known := len(s.Cars) == 0, true
+	for _, i := range play.order {
 		e := &s.Events[i]
-		if err := cmp.Or(e.validate(s.Duration), lead.apply(e, 0)); err != nil {
+		err := e.validate(s.Duration, names)
+		if known = known && (oneLead || !e.actsOnLead()); known && err == nil {
+			err = play.apply(e, 0)
+		}
+		if err != nil {
 			return check.In(fmt.Sprint("events.", i), err)
 		}
+		oneLead = oneLead && e.MoveTo == nil
 	}
-	return check.In("expect", s.Expect.validate(s.Duration))
+	return nil
 }
 
 // eventOrder returns the indices of the events in the order in which they apply.
@@ -139,37 +171,15 @@ func (c *Car) validate() error {
 	case !(c.Gap > 0):
 		return &check.Error{Key: "gap", Cause: fmt.Sprintf("must be positive, not %v", c.Gap)}
 	}
-	return cmp.Or(check.Range("gap", c.Gap, 0, maxGap), checkSpeed("speed", c.Speed))
+	return cmp.Or(check.Range("gap", c.Gap, 0, maxGap), checkSpeed("speed", c.Speed), c.Size.validate())
 }
 
-// car returns the revealed car, if there is one.
-func (r *Revealed) car() *Car {
-	if r == nil || r.Gap == nil || r.Speed == nil {
-		return nil
-	}
-	return &Car{Gap: *r.Gap, Speed: *r.Speed}
+func (s Size) validate() error {
+	return cmp.Or(ifSet("length", s.Length, 0.1, 100), ifSet("width", s.Width, 0.1, 10))
 }
 
-func (e *Event) validate(duration Seconds) error {
-	err := cmp.Or(
-		check.That(!(e.At > duration), "at", "is past the scenario's duration, so the event would never happen"),
-		check.Range("at", e.At, 0, duration),
-		check.That(*e != Event{At: e.At}, "at", "is all that the event has; add accel, swing, cut_in, cut_out, set_speed or time_gap"),
-		check.That(e.CutIn == nil || e.CutOut == nil, "cut_out", "cannot share an event with cut_in"),
-		check.That(e.Accel == nil || e.Swing == nil, "swing", "cannot share an event with accel"),
-		check.That(e.Accel != nil || e.UntilSpeed == nil, "until_speed", "needs an accel"),
-		check.That(e.CutOut == nil || (e.CutOut.Gap == nil) == (e.CutOut.Speed == nil),
-			"cut_out", "needs both gap and speed, or neither for an empty road"),
-		check.In("cut_in", e.CutIn.validate()),
-		check.In("cut_out", e.CutOut.car().validate()),
-		ifSet("accel", e.Accel, -maxAccel, maxAccel),
-		speedIfSet("until_speed", e.UntilSpeed),
-		e.Controls.validate(),
-	)
-	if e.Swing != nil {
-		err = cmp.Or(err, checkSpeed("swing.amplitude", e.Swing.Amplitude), check.Range("swing.period", e.Swing.Period, 1, maxDuration))
-	}
-	return err
+func (s Size) orDefault() sim.Size {
+	return sim.Size{Length: valueOr(s.Length, sim.DefaultLength), Width: valueOr(s.Width, sim.DefaultWidth)}
 }
 
 // Case returns the case of a valid scenario.
@@ -178,7 +188,7 @@ func (s Scenario) Case() Case {
 		Name:        s.Name,
 		Description: s.Description,
 		Expect:      s.Expect,
-		Traffic:     func() sim.Traffic { return &script{Scenario: &s, order: s.eventOrder()} },
+		Traffic:     func() sim.Traffic { return newScript(&s) },
 	}
 }
 
@@ -189,9 +199,9 @@ func (s Scenario) WriteYAML(w io.Writer) error {
 		return err
 	}
 	for pair := range slices.Chunk(root.Content, 2) {
-		if pair[0].Value == "events" {
-			for _, event := range pair[1].Content {
-				event.Style = yaml.FlowStyle
+		if key := pair[0].Value; key == "cars" || key == "events" {
+			for _, item := range pair[1].Content {
+				item.Style = yaml.FlowStyle
 			}
 		}
 	}

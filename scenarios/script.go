@@ -1,8 +1,10 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"slices"
+	"strings"
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/sim"
@@ -18,24 +20,69 @@ type script struct {
 	preferred Controls // win over the ego's own
 	order     []int    // of the events
 	next      int      // index into order
+	fault     error    // of an event that could not act
 
-	lead              leader
-	setSpeed, timeGap float64
+	actors     []actor
+	lastID     int
+	scene      sim.Scene // the last one
+	cars       []sim.Car
+	pedalUntil float64 // s
 }
 
+// An actor is a scripted car, or a ghost.
+type actor struct {
+	name   string
+	id     int
+	size   sim.Size
+	along  travel
+	across drift
+
+	ghost       bool
+	until       float64 // s; a ghost vanishes then
+	hiddenUntil float64 // s
+	// plain says that a [sim.Lead] tells all about it: it entered straight ahead,
+	// at the default size, and has neither moved sideways nor been hidden.
+	plain bool
+}
+
+func newScript(s *Scenario) *script { return &script{Scenario: s, order: s.eventOrder()} }
+
 func (s *script) Start(*sim.Config) vehicle.State {
-	s.next, s.lead = 0, leader{}
-	s.lead.replace(0, 0, s.Lead)
-	s.setSpeed, s.timeGap = max(sim.DefaultSetSpeed, float64(s.Ego.Speed)), sim.DefaultTimeGap
+	s.next, s.fault, s.actors, s.lastID, s.pedalUntil = 0, nil, s.actors[:0], 0, 0
+	s.scene = sim.Scene{
+		EgoSize:  s.Ego.orDefault(),
+		SetSpeed: max(sim.DefaultSetSpeed, float64(s.Ego.Speed)), TimeGap: sim.DefaultTimeGap,
+	}
 	s.adjust(s.Ego.Controls)
 	s.adjust(s.preferred)
+	if s.Lead != nil {
+		s.enter(0, 0, Neighbour{Name: leadName, Car: *s.Lead})
+	}
+	for _, n := range s.Cars {
+		s.enter(0, 0, n)
+	}
 	return vehicle.State{Speed: float64(s.Ego.Speed)}
 }
 
-func (s *script) adjust(c Controls) { c.apply(&s.setSpeed, &s.timeGap) }
+// Err returns the fault of an event that ended the episode because it could not act.
+func (s *script) Err() error { return s.fault }
+
+func (s *script) adjust(c Controls) { c.apply(&s.scene.SetSpeed, &s.scene.TimeGap) }
+
+// enter puts a car on the road at a time, with the ego at a position.
+func (s *script) enter(time, position float64, n Neighbour) *actor {
+	s.lastID++
+	s.actors = append(s.actors, actor{
+		name: n.Name, id: s.lastID, size: n.orDefault(),
+		along:  steady(time, position+float64(n.Gap), float64(n.Speed)),
+		across: drift{from: float64(n.Lateral), to: float64(n.Lateral)},
+		plain:  n.Gap > 0 && n.Lateral == 0 && n.Size == Size{},
+	})
+	return &s.actors[len(s.actors)-1]
+}
 
 func (s *script) Scene(time float64, ego sim.Ego) sim.Scene {
-	for ; s.next < len(s.order); s.next++ {
+	for ; s.next < len(s.order) && s.fault == nil; s.next++ {
 		e := &s.Events[s.order[s.next]]
 		if float64(e.At) > time+instant {
 			break
@@ -43,109 +90,126 @@ func (s *script) Scene(time float64, ego sim.Ego) sim.Scene {
 		// Between steps the ego's position is known well enough by going back.
 		late := max(0, time-float64(e.At))
 		position := ego.Position - late*(ego.Speed-ego.Accel*late/2)
-		if s.lead.present && s.lead.at(float64(e.At)).Position <= position && s.lead.at(time).Position <= ego.Position {
+		if lead := s.lastLead(); lead != nil && lead.along.at(float64(e.At)).Position <= position {
 			break // nothing may hide a collision
 		}
-		_ = s.lead.apply(e, position) // its faults are those of Validate
-		s.adjust(e.Controls)
-	}
-
-	scene := sim.Scene{HasLead: s.lead.present, SetSpeed: s.setSpeed, TimeGap: s.timeGap, Last: time > float64(s.Duration)-instant}
-	if s.lead.present {
-		car := s.lead.at(time)
-		scene.Lead = sim.Lead{ID: s.lead.id, Gap: car.Position - ego.Position, Speed: car.Speed, Accel: car.Accel}
-	}
-	return scene
-}
-
-// A leader is the scripted lead. Its motion since the last event is a closed
-// form, so it is the same at any step size.
-type leader struct {
-	present bool
-	id      int
-
-	since float64       // s
-	from  vehicle.State // at that time
-	span  float64       // s for which it holds that acceleration
-	final float64       // m/s, its speed after that
-	swing *Swing
-}
-
-// at returns the lead's state at a time, in s.
-func (l *leader) at(time float64) vehicle.State {
-	t := max(0, time-l.since)
-	if l.swing != nil {
-		amplitude, frequency := float64(l.swing.Amplitude), 2*math.Pi/float64(l.swing.Period)
-		sin, cos := math.Sincos(frequency * t)
-		return vehicle.State{
-			Position: l.from.Position + l.from.Speed*t + amplitude*(1-cos)/frequency,
-			Speed:    l.from.Speed + amplitude*sin,
-			Accel:    amplitude * frequency * cos,
+		if err := s.apply(e, position); err != nil {
+			s.fault = fmt.Errorf("the event at %v s: %w", e.At, err)
 		}
 	}
-	if t < l.span-instant {
-		return l.from.Hold(t)
+
+	scene := &s.scene
+	scene.HasPedal, scene.Last = time < s.pedalUntil-instant, time > float64(s.Duration)-instant || s.fault != nil
+	scene.HasLead, scene.Lead, scene.Cars = false, sim.Lead{}, nil
+	if len(s.actors) == 1 && s.actors[0].plain {
+		car := s.actors[0].along.at(time)
+		scene.HasLead = true
+		scene.Lead = sim.Lead{ID: s.actors[0].id, Gap: car.Position - ego.Position, Speed: car.Speed, Accel: car.Accel}
+		return *scene
 	}
-	return vehicle.State{Position: l.from.Position + l.span*(l.from.Speed+l.final)/2 + (t-l.span)*l.final, Speed: l.final}
+	s.actors = slices.DeleteFunc(s.actors, func(a actor) bool { return a.ghost && time > a.until-instant })
+	scene.Cars = s.carsAt(time, ego.Position)
+	scene.FindLead()
+	return *scene
 }
 
-// hold has the lead keep its speed from this position and time on.
-func (l *leader) hold(time, position, speed float64) {
-	l.since, l.from = time, vehicle.State{Position: position, Speed: speed}
-	l.span, l.final, l.swing = 0, speed, nil
+// carsAt describes the actors at a time, for an ego at a position.
+func (s *script) carsAt(time, position float64) []sim.Car {
+	s.cars = s.cars[:0]
+	for i := range s.actors {
+		a := &s.actors[i]
+		state := a.along.at(time)
+		lateral, lateralSpeed := a.across.at(time)
+		s.cars = append(s.cars, sim.Car{
+			ID: a.id, Gap: state.Position - position, Speed: state.Speed, Accel: state.Accel,
+			Lateral: lateral, LateralSpeed: lateralSpeed, Size: a.size,
+			Ghost: a.ghost, Hidden: time < a.hiddenUntil-instant,
+		})
+	}
+	return s.cars
 }
 
-// replace puts the car, or none, ahead of an ego at the position.
-func (l *leader) replace(time, position float64, car *Car) {
-	if l.present = car != nil; l.present {
-		l.id++
-		l.hold(time, position+float64(car.Gap), float64(car.Speed))
-	}
+// leadOf returns the actor that leads in a scene, or nil.
+func (s *script) leadOf(scene *sim.Scene) *actor {
+	return s.find(func(a *actor) bool { return scene.HasLead && a.id == scene.Lead.ID })
 }
 
-// apply carries out an event, with the ego at the position, or says why the lead cannot.
-func (l *leader) apply(e *Event, position float64) error {
-	time, moves := float64(e.At), e.Accel != nil || e.Swing != nil
-	switch {
-	case e.CutIn != nil:
-		l.replace(time, position, e.CutIn)
-	case e.CutOut != nil:
-		l.replace(time, position, e.CutOut.car())
-	case moves || time > l.since:
-		now := l.at(time)
-		l.hold(time, now.Position, now.Speed)
-	}
+func (s *script) lastLead() *actor { return s.leadOf(&s.scene) }
 
-	switch {
-	case e.Accel != nil:
-		if !l.present {
-			return &check.Error{Key: "accel", Cause: "needs a lead, but the road is empty then"}
+// find returns the latest actor that matches, or nil.
+func (s *script) find(matches func(*actor) bool) *actor {
+	for i := len(s.actors) - 1; i >= 0; i-- {
+		if matches(&s.actors[i]) {
+			return &s.actors[i]
 		}
-		return l.accelerate(float64(*e.Accel), e.UntilSpeed)
-	case e.Swing != nil:
-		l.swing = e.Swing
-		return check.That(l.present && float64(e.Swing.Amplitude) <= l.from.Speed,
-			"swing", "needs a lead whose speed is at least the amplitude")
 	}
 	return nil
 }
 
-func (l *leader) accelerate(accel float64, until *Speed) error {
-	const slack = 1e-6 // m/s
-	switch {
-	case accel == 0:
+// apply carries out an event, with the ego at a position, or says why it cannot.
+func (s *script) apply(e *Event, position float64) error {
+	time := float64(e.At)
+	s.adjust(e.Controls)
+	if e.Grade != nil {
+		s.scene.HasGrade, s.scene.Grade = true, float64(*e.Grade)
+	}
+	if p := e.Pedal; p != nil {
+		s.scene.Pedal, s.pedalUntil = float64(p.Accel), time+float64(p.For)
+	}
+	if g := e.Ghost; g != nil {
+		a := s.enter(time, position, Neighbour{Car: Car{Gap: g.Gap, Speed: g.Speed}, Lateral: g.Lateral})
+		a.ghost, a.until, a.plain = true, time+float64(g.For), false
+	}
+
+	a := s.subject(e, position)
+	switch key := e.carKey(); {
+	case a == nil && e.Car != "":
+		return &check.Error{Key: "car", Cause: fmt.Sprintf("is %.40q, which is not on the road then", e.Car)}
+	case a == nil:
+		return check.That(key == "", key, "needs a lead, but there is none then")
+	}
+	if e.MoveTo != nil {
+		a.across.change(time, e.MoveTo)
+		a.plain = false
+	}
+	if e.Lose != nil {
+		a.hiddenUntil, a.plain = max(a.hiddenUntil, time+float64(*e.Lose)), false
+	}
+	// A motion that began at this very time is not ended: both events are meant to hold.
+	if e.Accel != nil || e.Swing != nil || e.endsMotion() && time > a.along.since {
+		return a.along.change(e)
+	}
+	return nil
+}
+
+// subject returns the car that an event acts on, or nil, having carried out its cut-in or cut-out.
+func (s *script) subject(e *Event, position float64) *actor {
+	if e.Car != "" {
+		return s.find(func(a *actor) bool { return strings.EqualFold(a.name, e.Car) })
+	}
+	if !e.actsOnLead() {
 		return nil
-	case until != nil:
-		if left := float64(*until) - l.from.Speed; left*accel < 0 && math.Abs(left) > slack {
-			return &check.Error{Key: "until_speed", Cause: fmt.Sprintf(
-				"is never reached: the lead is at %.4g m/s then, and accel is %.4g m/s² (braking is negative)", l.from.Speed, accel)}
-		}
-		l.final = float64(*until)
-	case accel < 0:
-		l.final = 0
-	default:
-		l.final = math.Inf(1)
 	}
-	l.from.Accel, l.span = accel, max(0, (l.final-l.from.Speed)/accel)
-	return nil
+	time := float64(e.At)
+	lead := s.leadAt(time, position)
+	if !e.replacesLead() {
+		return lead
+	}
+	name := leadName
+	if lead != nil {
+		gone := lead.id
+		name = lead.name
+		s.actors = slices.DeleteFunc(s.actors, func(a actor) bool { return a.id == gone })
+	}
+	if car := cmp.Or(e.CutIn, e.CutOut.car()); car != nil {
+		return s.enter(time, position, Neighbour{Name: name, Car: *car})
+	}
+	return s.leadAt(time, position)
+}
+
+// leadAt returns the actor that leads at a time an ego at a position, or nil.
+func (s *script) leadAt(time, position float64) *actor {
+	scene := sim.Scene{EgoSize: s.scene.EgoSize, Cars: s.carsAt(time, position)}
+	scene.FindLead()
+	return s.leadOf(&scene)
 }

@@ -111,3 +111,92 @@ func TestWrittenScenarioReadsBackExactly(t *testing.T) {
 	assert.Len(t, want.Failures, 1)
 	assert.Equal(t, want.Failures, got.Failures)
 }
+
+func TestSeveralCarsPlayAsWritten(t *testing.T) {
+	outcome, trace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), `
+duration: 30
+ego: {speed: 25, length: 5}
+lead: {gap: 46, speed: 28}
+cars:
+  - {name: van, gap: 12, lateral: 3.5, speed: 26, length: 6, width: 2}
+  - {name: far, gap: 95, speed: 28}
+events:
+  - {at: 1, car: lead, accel: 0.1}
+  - {at: 3, car: van, move_to: {lateral: 0, speed: 0.8, accel: 1.6}}
+  - {at: 8, accel: 1, until_speed: 40}
+  - {at: 14, ghost: {gap: 40, speed: 8, for: 0.3}}
+  - {at: 16, lose: 1}
+  - {at: 18, grade: -8%}
+  - {at: 22, pedal: {accel: 1.5, for: 3}}
+`)
+	require.Len(t, trace, 301)
+	assert.False(t, outcome.Collision)
+	const lead, van, far = 0, 1, 2
+	assert.Equal(t, sim.Size{Length: 5, Width: 1.8}, trace[0].EgoSize)
+	assert.Equal(t, sim.Car{ID: 2, Gap: 12, Speed: 26, Lateral: 3.5, Size: sim.Size{Length: 6, Width: 2}}, trace[0].Cars[van])
+
+	// The van reaches 0.8 m/s after 0.5 s and 0.2 m, and overlaps at 1.9 m, 1.75 s later.
+	assert.InDelta(t, 3.3, trace[35].Cars[van].Lateral, 1e-9)
+	assert.InDelta(t, -0.8, trace[35].Cars[van].LateralSpeed, 1e-9)
+	assert.Equal(t, []int{1, 2}, []int{trace[52].Lead.ID, trace[53].Lead.ID})
+	assert.Equal(t, []float64{0, 0}, []float64{trace[77].Cars[van].Lateral, trace[77].Cars[van].LateralSpeed})
+
+	assert.Equal(t, []float64{0.1, 1, 0}, []float64{trace[150].Cars[lead].Accel, trace[150].Cars[van].Accel, trace[150].Cars[far].Accel},
+		"an event without a car acts on the present lead, and a ghost ends no motion")
+	for i, row := range trace {
+		assert.Equal(t, 140 <= i && i < 143, len(row.Cars) == 4 && row.Cars[3].Ghost, "row %d", i)
+		assert.Equal(t, 160 <= i && i < 170, row.Cars[van].Hidden, "row %d", i)
+		assert.Equal(t, i >= 180, row.HasGrade && row.Grade == -0.08, "row %d", i)
+		assert.Equal(t, 220 <= i && i < 250, row.Command == 1.5, "row %d", i)
+	}
+}
+
+func TestAnAbortedLaneChangeTurnsAtItsAcceleration(t *testing.T) {
+	_, trace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), `
+duration: 6
+ego: {speed: 20}
+cars: [{name: a, gap: 20, lateral: -3.5, speed: 20}]
+events:
+  - {at: 0, car: a, move_to: {lateral: 0, speed: 1}}
+  - {at: 1, car: a, move_to: {lateral: -3.5, speed: 1, accel: 2}}
+`)
+	for row, want := range map[int]float64{10: -2.5, 15: -2.25, 20: -2.5, 30: -3.5, 60: -3.5} {
+		assert.InDelta(t, want, trace[row].Cars[0].Lateral, 1e-9, "row %d", row)
+	}
+}
+
+func TestACarThatMovesInAlongsideIsASideContact(t *testing.T) {
+	outcome, _ := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), `
+duration: 6
+ego: {speed: 20}
+cars: [{name: a, gap: -3, lateral: 3.5, speed: 20}]
+events: [{at: 1, car: a, move_to: {lateral: 0, speed: 0.8}}]
+`)
+	assert.False(t, outcome.Collision)
+	require.NotNil(t, outcome.Result.SideContact)
+	assert.InDelta(t, 1+1.7/0.8, *outcome.Result.SideContact, 1e-6)
+}
+
+func TestAnEventThatFindsNoLeadInPlayIsAnError(t *testing.T) {
+	s := scenarios.Scenario{
+		Duration: 10, Ego: scenarios.Ego{Speed: 20},
+		Cars:   []scenarios.Neighbour{{Car: scenarios.Car{Gap: 20, Speed: 20}, Lateral: 3.5}},
+		Events: []scenarios.Event{{At: 2, Accel: new(scenarios.Accel(-3))}},
+	}
+	require.NoError(t, s.Validate())
+	_, _, err := scenariotest.Unshielded(scenariotest.Coast).Drive(s.Case())
+	assert.ErrorContains(t, err, "the event at 2 s: accel needs a lead, but there is none then")
+}
+
+func TestAFormulaNeedsNoParameter(t *testing.T) {
+	for _, matrix := range []string{"", "matrix: {v: [36 / 3.6]}\nsettings: {vehicle.step: 1 / $v}\n"} {
+		_, trace := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), matrix+`
+duration: 1 min / 60
+ego: {speed: 90/3.6}
+lead: {gap: 4 + 1.5 * 90 km/h, speed: "max(20, 100 km/h - 10 km/h)"}
+cars: [{name: 2+2 coupe, gap: -(3), lateral: 3.5, speed: 1e+1}]
+`)
+		require.Len(t, trace, 11)
+		assert.InDeltaSlice(t, []float64{25, 41.5, 25, -3}, []float64{trace[0].Ego.Speed, trace[0].Lead.Gap, trace[0].Lead.Speed, trace[0].Cars[1].Gap}, 1e-9)
+	}
+}

@@ -109,6 +109,9 @@ const (
 	maxGap      Metres  = 100_000
 	maxSpeed    Speed   = 100
 	maxAccel    Accel   = 50
+	maxLateral  Metres  = 100
+	maxGrade    Share   = 0.5
+	maxCars             = 1000
 )
 
 func checkSpeed(key string, v Speed) error {
@@ -124,6 +127,14 @@ func ifSet[T ~float64](key string, v *T, lo, hi T) error {
 		return nil
 	}
 	return check.Range(key, *v, lo, hi)
+}
+
+// valueOr returns a value that may be left out, or what it then is.
+func valueOr[T ~float64](v *T, otherwise float64) float64 {
+	if v == nil {
+		return otherwise
+	}
+	return float64(*v)
 }
 
 func speedIfSet(key string, v *Speed) error {

@@ -38,6 +38,16 @@ func TestFaultsInAScenarioNameLineAndCause(t *testing.T) {
 		start + "settings: {shielded: false}":  ":3: a scenario cannot set shielded",
 		start + "settings: {vehicle: {lg: 1}}": `:3: unknown key "lg"; did you mean "lag"?`,
 
+		start + "cars: [{gap: -2, speed: 1}]":                                                                  ":3: cars.0.gap puts the car inside the ego",
+		start + "cars: [{name: a, gap: 9, speed: 1}, {name: A, gap: 30, speed: 1}]":                            ":3: cars.1.name is that of another car",
+		start + "cars: [{name: van, gap: 9, speed: 1}]\nevents: [{at: 1, car: vann, accel: 1}]":                `:4: events.0.car is "vann", but no car has that name; did you mean "van"?`,
+		start + "cars: [{name: van, gap: 9, speed: 1}]\nevents: [{at: 1, car: van, accel: 1, until_speed: 0}]": ":4: events.0.until_speed is never reached",
+		start + "events: [{at: 1, car: lead, accel: 1}]":                                                       `:3: events.0.car is "lead", which is not on the road then`,
+		start + "events: [{at: 1, lose: 1}]":                                                                   ":3: events.0.lose needs a lead",
+		start + "events: [{at: 1, grade: 8}]":                                                                  ":3: events.0.grade must be from -0.5 to 0.5",
+		start + "events: [{at: 1, move_to: {lateral: 0, speed: -1}}]":                                          ":3: events.0.move_to.speed must be positive",
+		start + "lead: {gap: 4 + 2 knots, speed: 1}":                                                           `:3: in "4 + 2 knots": a formula may hold only`,
+
 		start + "expect: {during: [{from: 11}]}":        ":3: expect.during.0.from must be from 0 to 10",
 		start + "expect: {final_gap: {min: 5, max: 3}}": ":3: expect.final_gap.max must be from 5",
 
