@@ -10,7 +10,6 @@ import (
 
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/playlist"
-	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
@@ -120,68 +119,4 @@ func (c *videoCmd) Run(ctx context.Context) error {
 		return err
 	}
 	return c.Out.save(ctx, c.FPS, func() *scene.Scene { return first })
-}
-
-type plotCmd struct {
-	Episode  plotEpisodeCmd  `cmd:"" help:"Plot a trace."`
-	Learning plotLearningCmd `cmd:"" help:"Plot learning curves, with the spread over seeds."`
-	Policy   plotPolicyCmd   `cmd:"" help:"Plot a controller's command over gap and closing speed, with the safe region."`
-}
-
-type plotOutFlag struct {
-	Out plotFile `writes:"png,svg,pdf" required:"" help:"The plot, as PNG, SVG or PDF." placeholder:"FILE"`
-}
-
-type plotEpisodeCmd struct {
-	Trace string `arg:"" help:"A trace, as written by --trace or --traces."`
-	plotOutFlag
-}
-
-func (c *plotEpisodeCmd) Run() error {
-	trace, err := playlist.ReadTrace(c.Trace)
-	if err != nil {
-		return err
-	}
-	return plots.Episode(filepath.Base(c.Trace), trace).Save(string(c.Out))
-}
-
-type plotLearningCmd struct {
-	Dirs    []string       `arg:"" sep:"none" help:"Runs, or directories of runs such as a sweep. Runs that differ only in their seed share a curve."`
-	Against plots.Progress `enum:"updates,steps,seconds" default:"updates" help:"The horizontal axis: ${enum} (default: ${default})." placeholder:"X"`
-	plotOutFlag
-}
-
-func (c *plotLearningCmd) Run() error {
-	variants, err := rundir.Variants(c.Dirs...)
-	if err != nil {
-		return err
-	}
-	return plots.Learning("", c.Against, variants...).Save(string(c.Out))
-}
-
-type plotPolicyCmd struct {
-	Controller string  `arg:"" default:"default" help:"A run directory, a policy file, or any other controller."`
-	Speed      float64 `default:"25" help:"The car's speed, in m/s (default: ${default})." placeholder:"SPEED"`
-	TimeGap    float64 `default:"1.5" help:"The time gap to keep, in s (default: ${default})." placeholder:"SECONDS"`
-	plotOutFlag
-	cli.EpisodeFlags
-}
-
-func (c *plotPolicyCmd) Validate() error {
-	if err := check.Range("--speed", c.Speed, 0, 60); err != nil {
-		return err
-	}
-	return check.Range("--time-gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap)
-}
-
-func (c *plotPolicyCmd) Run() error {
-	setup, err := c.SetupFor(c.Controller)
-	if err != nil {
-		return err
-	}
-	figure, err := plots.Policy(setup.Kind.Name, setup.Config.Config, setup.Controller, plots.Cruise{Speed: c.Speed, TimeGap: c.TimeGap})
-	if err != nil {
-		return err
-	}
-	return figure.Save(string(c.Out))
 }

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/encoding"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -139,9 +140,41 @@ func (c *svgCanvas) WriteTo(w io.Writer) (int64, error) {
 type pdfCanvas struct{ *vgpdf.Canvas }
 
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	encoder := encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder())
-	text, _ = encoder.String(strings.ReplaceAll(text, "−", "–")) // nothing is left to fail on
-	c.Canvas.FillString(face, at, strings.ReplaceAll(text, string(rune(encoding.ASCIISub)), "?"))
+	if encoded, err := charmap.Windows1252.NewEncoder().String(strings.ReplaceAll(text, "−", "–")); err == nil {
+		c.Canvas.FillString(face, at, encoded)
+	} else {
+		c.Fill(outline(face, at, text)) // such as a Greek letter
+	}
+}
+
+// outline returns the shapes of a line of text.
+func outline(face font.Face, at vg.Point, text string) (path vg.Path) {
+	const unitsPerEm = 2048
+	scale := face.Font.Size / unitsPerEm
+	place := func(p fixed.Point26_6) vg.Point {
+		return at.Add(vg.Point{X: vg.Length(p.X), Y: -vg.Length(p.Y)}.Scale(scale))
+	}
+	for _, r := range text {
+		glyph, _ := face.Face.GlyphIndex(nil, r) // the font's box, if it has none
+		segments, _ := face.Face.LoadGlyph(nil, glyph, unitsPerEm, nil)
+		var from vg.Point
+		for _, s := range segments {
+			to := place(s.Args[0])
+			switch s.Op {
+			case sfnt.SegmentOpMoveTo:
+				path.Move(to)
+			case sfnt.SegmentOpQuadTo: // as the cubic that it equals, since PDF has no other
+				control := to.Scale(2.0 / 3)
+				to = place(s.Args[1])
+				path.CubeTo(control.Add(from.Scale(1.0/3)), control.Add(to.Scale(1.0/3)), to)
+			default: // TrueType has no cubics
+				path.Line(to)
+			}
+			from = to
+		}
+		at.X += face.Width(string(r))
+	}
+	return path
 }
 
 func (c pdfCanvas) SetColor(ink color.Color) {

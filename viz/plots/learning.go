@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/palette"
@@ -21,9 +22,12 @@ type Stage struct {
 	Updates, EnvSteps int
 	Seconds           float64
 	// Reward, the mean of a step, and the scores are those of the validation episodes.
-	Reward, Discomfort, Tracking float64
+	Reward, Safety, Discomfort, Tracking float64
+	ValidationCollisions                 int
 	// Collisions counts those in training so far.
 	Collisions int
+	// These are means over the stage's training. AtBound is a share of its actions.
+	TrainingReward, CriticLoss, ActorLoss, AtBound float64
 }
 
 // A Variant is one choice of settings, with the stages of each seed that it was trained on.
@@ -52,32 +56,62 @@ func (p Progress) axis() (label string, read func(Stage) float64) {
 	return "Updates (thousands)", func(s Stage) float64 { return float64(s.Updates) / 1e3 }
 }
 
-// Learning plots learning curves: for each variant, the mean of its seeds within
-// a band from the least to the greatest. An untrained policy is so much worse than
-// any other that it may lie off the scale.
+// A Curve is a figure of each stage, by the name of its column in a run's curve.csv.
+type Curve string
+
+var curves = map[Curve]struct {
+	label string
+	read  func(Stage) float64
+}{
+	"reward":              {"Mean reward per step", func(s Stage) float64 { return s.Reward }},
+	"safety":              {"Safety, least H / 2", func(s Stage) float64 { return s.Safety }},
+	"discomfort":          {discomfortLabel, func(s Stage) float64 { return s.Discomfort }},
+	"tracking":            {trackingLabel, func(s Stage) float64 { return s.Tracking }},
+	"collisions":          {"Collisions in validation", func(s Stage) float64 { return float64(s.ValidationCollisions) }},
+	"training_collisions": {"Collisions in training", func(s Stage) float64 { return float64(s.Collisions) }},
+	"training_reward":     {"Mean reward in training", func(s Stage) float64 { return s.TrainingReward }},
+	"critic_loss":         {"Critics' loss", func(s Stage) float64 { return s.CriticLoss }},
+	"actor_loss":          {"Actor's loss", func(s Stage) float64 { return s.ActorLoss }},
+	"at_bound":            {"Actions at a bound (%)", func(s Stage) float64 { return 100 * s.AtBound }},
+}
+
+// Learning is [Curves] of the reward, the collisions in training, discomfort and tracking.
 func Learning(title string, against Progress, variants ...Variant) Figure {
-	xLabel, progress := against.axis()
-	panels := []struct {
-		label string
-		read  func(Stage) float64
-	}{
-		{"Mean reward per step", func(s Stage) float64 { return s.Reward }},
-		{"Collisions in training", func(s Stage) float64 { return float64(s.Collisions) }},
-		{discomfortLabel, func(s Stage) float64 { return s.Discomfort }},
-		{trackingLabel, func(s Stage) float64 { return s.Tracking }},
+	f, _ := Curves(title, against, []Curve{"reward", "training_collisions", "discomfort", "tracking"}, variants...) // all known
+	return f
+}
+
+// Curves plots learning curves, a panel for each: for each variant, the mean of its
+// seeds within a band from the least to the greatest. An untrained policy is so much
+// worse than any other that it may lie off the scale.
+func Curves(title string, against Progress, show []Curve, variants ...Variant) (Figure, error) {
+	if err := check.Range("the number of curves", len(show), 1, len(curves)); err != nil {
+		return Figure{}, err
 	}
+	columns := min(len(show), 2)
+	if len(show)%3 == 0 {
+		columns = 3
+	}
+	xLabel, progress := against.axis()
 	title, variants = fitSeries(title, variants)
-	s := &sheet{title: title, plots: make([][]*plot.Plot, 2)}
-	for i, panel := range panels {
+	s := &sheet{title: title}
+	for range (len(show) + columns - 1) / columns {
+		s.plots = append(s.plots, make([]*plot.Plot, columns))
+	}
+	for i, name := range show {
+		if err := check.OneOf("a curve", name, slices.Sorted(maps.Keys(curves))...); err != nil {
+			return Figure{}, err
+		}
+		panel := curves[name]
 		p := New(xLabel, panel.label)
 		reached, values := axis.Range{Max: 1e-6}, nothing
-		p.X.Tick.Marker = roundTicks(6)
+		p.X.Tick.Marker = roundTicks(12 / columns)
 		var means []plot.Plotter
 		for j, v := range variants {
 			least, mean, greatest := spread(v.Runs, progress, panel.read)
 			for k := range mean {
 				reached.Include(mean[k].X)
-				if k > 0 || len(mean) <= 2 {
+				if k > 0 || strings.HasSuffix(string(name), "_loss") || len(mean) <= 2 { // an untrained policy has no loss
 					values.Include(least[k].Y)
 					values.Include(greatest[k].Y)
 				}
@@ -99,9 +133,9 @@ func Learning(title string, against Progress, variants ...Variant) Figure {
 		}
 		setRange(&p.X, reached)
 		setRange(&p.Y, values.Padded(0.08))
-		s.plots[i/2] = append(s.plots[i/2], p)
+		s.plots[i/columns][i%columns] = p
 	}
-	return s.figure(4.5 * vg.Inch)
+	return s.figure(max(2.25*vg.Length(len(s.plots)), 3.6/vg.Length(columns)) * vg.Inch), nil
 }
 
 // fitSeries keeps as many series as can be told apart, and has the title say so.

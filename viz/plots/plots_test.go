@@ -6,9 +6,11 @@ import (
 	"errors"
 	"image/png"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,8 +94,37 @@ func TestEveryFigureNamesItsAxesAndKeepsNamesAsText(t *testing.T) {
 	assert.Subset(t, texts(t, policy), []string{shown + " at 25 m/s, with a time gap of 1.5 s", "Closing speed (m/s)", "Command (m/s²)"})
 	assert.Subset(t, texts(t, Learning("", Updates, Variant{name, [][]Stage{run, run[:1]}}, Variant{Name: "not started"})),
 		[]string{shown + " (2 seeds)", "Updates (thousands)"})
-	assert.Contains(t, texts(t, Tradeoff("", Contender{name, []sim.Score{score}}, Contender{"no lead", []sim.Score{sim.Summarize(nil)}})),
+	assert.Contains(t, texts(t, Tradeoff("", Contender{Name: name, Scores: []sim.Score{score}}, Contender{Name: "no lead", Scores: []sim.Score{sim.Summarize(nil)}})),
 		shown+" (collisions: 2)")
+}
+
+func TestCurvesShowWhatIsAsked(t *testing.T) {
+	variant := Variant{Runs: [][]Stage{{{}, {Updates: 500, CriticLoss: 1}}}}
+	all := slices.Sorted(maps.Keys(curves))
+	for n := 1; n <= len(all); n++ {
+		f, err := Curves("", Updates, all[:n], variant)
+		require.NoError(t, err)
+		labels := texts(t, f)
+		for i, name := range all {
+			assert.Equal(t, i < n, slices.Contains(labels, curves[name].label), "%s among %d", name, n)
+		}
+	}
+	_, err := Curves("", Updates, []Curve{"rewards"}, variant)
+	assert.ErrorContains(t, err, `"rewards"`)
+}
+
+func TestErrorBarsSpanTheirIntervals(t *testing.T) {
+	p := New("", "")
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0, 1
+	var page recorder.Canvas
+	errorBars{Interval{0.25, 0.75}, Interval{0.125, 0.375}, pen(palette.Ink, 1)}.Plot(draw.NewCanvas(&page, 80, 80), p)
+	var ends [][2]vg.Point
+	for _, action := range page.Actions {
+		if s, ok := action.(*recorder.Stroke); ok {
+			ends = append(ends, [2]vg.Point{s.Path[0].Pos, s.Path[1].Pos})
+		}
+	}
+	assert.Subset(t, ends, [][2]vg.Point{{{X: 20, Y: 20}, {X: 60, Y: 20}}, {{X: 40, Y: 10}, {X: 40, Y: 30}}})
 }
 
 func TestEpisodeWithoutShieldHasNoBandAndMarksItsCollision(t *testing.T) {

@@ -142,7 +142,9 @@ func (s *sheet) drawPlots(c draw.Canvas) {
 	tiles := plot.Align(s.plots, draw.Tiles{Rows: len(s.plots), Cols: len(s.plots[0]), PadX: 16, PadY: 9}, c)
 	for i, row := range s.plots {
 		for j, p := range row {
-			p.Draw(tiles[i][j])
+			if p != nil { // the last row may be short
+				p.Draw(tiles[i][j])
+			}
 		}
 	}
 	if s.scale != nil {

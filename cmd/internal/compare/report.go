@@ -65,7 +65,10 @@ func differenceCell(m metric, e stats.Estimate) string {
 func (c *Comparison) Tradeoff() plots.Figure {
 	var contenders []plots.Contender
 	for _, e := range c.Controllers {
-		contenders = append(contenders, plots.Contender{Name: e.Name, Scores: []sim.Score{e.Score}})
+		contenders = append(contenders, plots.Contender{
+			Name: e.Name, Scores: []sim.Score{e.Score},
+			Tracking: e.Intervals["tracking"].Interval(), Discomfort: e.Intervals["discomfort"].Interval(),
+		})
 	}
 	return plots.Tradeoff("", contenders...)
 }

@@ -19,7 +19,7 @@ func TestVariantsGroupRunsThatDifferOnlyInTheSeed(t *testing.T) {
 		require.NoError(t, writeConfig(dir, cfg))
 		require.NoError(t, writeCurve(dir, []train.Point{{Return: float64(seed)}}))
 	}
-	variants, err := Variants("study", "runs")
+	variants, err := Variants(Source{Dir: "study"}, Source{Dir: "runs"}, Source{Dir: "runs/1"})
 	require.NoError(t, err)
 	rewards := map[string][]float64{}
 	for _, v := range variants {

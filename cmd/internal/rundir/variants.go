@@ -3,6 +3,7 @@ package rundir
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -17,67 +18,98 @@ func Stages(curve []train.Point) []plots.Stage {
 	for i, p := range curve {
 		all[i] = plots.Stage{
 			Updates: p.Updates, EnvSteps: p.EnvSteps, Seconds: p.Seconds, Collisions: p.Terminals,
-			Reward: p.Return, Discomfort: float64(p.Score.Discomfort), Tracking: float64(p.Score.Tracking),
+			Reward: p.Return, ValidationCollisions: p.Score.Collisions,
+			Safety: float64(p.Score.Safety), Discomfort: float64(p.Score.Discomfort), Tracking: float64(p.Score.Tracking),
+			TrainingReward: p.Reward, CriticLoss: p.CriticLoss, ActorLoss: p.ActorLoss, AtBound: p.AtBound,
 		}
 	}
 	return all
 }
 
-// Variants returns the learning curves of every run in or under the directories.
-// Runs whose settings differ only in the seed are one variant, which is named
-// after the directory that holds them and nothing else, or else after the first.
-func Variants(dirs ...string) ([]plots.Variant, error) {
-	runs, err := find(dirs)
+// A Source is a run, or a directory with runs anywhere under it.
+type Source struct {
+	Label string // may be ""
+	Dir   string
+}
+
+// Variants returns the learning curves of every run in the sources. Runs with the
+// same label, whose settings differ only in the seed, are one variant. Without a
+// label it is named after the directory that holds them and nothing else, or else
+// after the first. So are variants that would share a label, after that label.
+func Variants(sources ...Source) ([]plots.Variant, error) {
+	runs, err := find(sources)
 	if err != nil {
 		return nil, err
 	}
+	type identity struct {
+		label string
+		cfg   agent.Config
+	}
 	var variants []plots.Variant
-	var settings []agent.Config
+	var identities []identity
+	bearers := map[string]int{}         // of each label, the variants
 	owners := map[string]map[int]bool{} // the variants under each parent
-	for _, dir := range runs {
-		cfg, _, err := ReadConfig(dir)
+	for _, run := range runs {
+		cfg, _, err := ReadConfig(run.Dir)
 		if err != nil {
 			return nil, err
 		}
-		curve, err := ReadCurve(dir)
+		curve, err := ReadCurve(run.Dir)
 		if err != nil {
 			return nil, err
 		}
 		cfg.Training.Seed = 0
-		i := slices.IndexFunc(settings, func(c agent.Config) bool { return c.Matches(cfg) == nil })
+		i := slices.IndexFunc(identities, func(id identity) bool { return id.label == run.Label && id.cfg.Matches(cfg) == nil })
 		if i < 0 {
-			i, settings, variants = len(settings), append(settings, cfg), append(variants, plots.Variant{Name: dir})
+			i, identities, variants = len(variants), append(identities, identity{run.Label, cfg}), append(variants, plots.Variant{Name: run.Dir})
+			bearers[run.Label]++
 		}
 		variants[i].Runs = append(variants[i].Runs, Stages(curve))
-		if parent := filepath.Dir(dir); owners[parent] == nil {
+		if parent := filepath.Dir(run.Dir); owners[parent] == nil {
 			owners[parent] = map[int]bool{}
 		}
-		owners[filepath.Dir(dir)][i] = true
+		owners[filepath.Dir(run.Dir)][i] = true
 	}
-	for i, v := range variants {
+	for i := range variants {
+		v, label := &variants[i], identities[i].label
 		if parent := filepath.Dir(v.Name); len(owners[parent]) == 1 && parent != "." {
-			variants[i].Name = filepath.Base(parent)
+			v.Name = filepath.Base(parent)
+		}
+		if label != "" && bearers[label] == 1 {
+			v.Name = label
+		} else if label != "" {
+			v.Name = label + ": " + v.Name
 		}
 	}
 	return variants, nil
 }
 
-// find returns the runs in or under each directory, which must have one.
-func find(dirs []string) (runs []string, err error) {
-	for _, dir := range dirs {
-		before := len(runs)
+// HasCurve says that dir is a run that has ended a stage.
+func HasCurve(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, CurveFile))
+	return err == nil
+}
+
+// find returns the runs of each source, which must have one. No run counts twice
+// under one label.
+func find(sources []Source) (runs []Source, err error) {
+	for _, s := range sources {
+		found := false
 		// The trailing separator has a link to a directory followed.
-		err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Name() == CurveFile {
-				runs = append(runs, filepath.Dir(path))
+		err := filepath.WalkDir(s.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && (entry.IsDir() || entry.Type() == fs.ModeSymlink) && HasCurve(path) {
+				if run := (Source{s.Label, filepath.Clean(path)}); !slices.Contains(runs, run) {
+					runs = append(runs, run)
+				}
+				found = true
 			}
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
-		if len(runs) == before {
-			return nil, fmt.Errorf("%s holds no run: there is no %s in or under it", dir, CurveFile)
+		if !found {
+			return nil, fmt.Errorf("%s holds no run: there is no %s in or under it", s.Dir, CurveFile)
 		}
 	}
 	return runs, nil

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/plots"
 )
 
 const tail = 0.025
@@ -23,6 +24,11 @@ type Estimate struct {
 
 // Margin is half the interval's width.
 func (e Estimate) Margin() sim.Measure { return (e.High - e.Low) / 2 }
+
+// Interval returns the interval as a plot takes it.
+func (e Estimate) Interval() plots.Interval {
+	return plots.Interval{Low: float64(e.Low), High: float64(e.High)}
+}
 
 // Percent returns a share as a percentage.
 func (e Estimate) Percent() Estimate {

@@ -44,7 +44,7 @@ func (r *Results) LeftOut() (lines []string) {
 func (r *Results) Tradeoff() plots.Figure {
 	contenders := make([]plots.Contender, len(r.Variants))
 	for i, v := range r.Variants {
-		contenders[i].Name = v.Name
+		contenders[i] = plots.Contender{Name: v.Name, Tracking: v.Tracking.Interval(), Discomfort: v.Discomfort.Interval()}
 		for _, run := range v.Runs {
 			if run.Summary != nil {
 				contenders[i].Scores = append(contenders[i].Scores, run.Summary.Eval)

@@ -112,6 +112,21 @@ func read(path, dir string) (*Sweep, error) {
 	return s, nil
 }
 
+// Variants returns the name and directory of each variant that has begun, if dir
+// holds a sweep.
+func Variants(dir string) (sources []rundir.Source) {
+	s, err := read(filepath.Join(dir, copyFile), dir)
+	if err != nil {
+		return nil
+	}
+	for _, v := range s.variants {
+		if first := s.path(v.task(s.seeds[0])); rundir.HasCurve(first) {
+			sources = append(sources, rundir.Source{Label: v.name, Dir: filepath.Dir(first)})
+		}
+	}
+	return sources
+}
+
 func (v variant) task(seed uint64) task {
 	v.cfg.Training.Seed = seed
 	return task{
