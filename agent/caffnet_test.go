@@ -15,15 +15,15 @@ import (
 
 func caffnetConfig() Config {
 	cfg := DefaultConfig()
-	cfg.Guard = policy.CAffNet
+	cfg.Features, cfg.Guard = policy.V1, policy.CAffNet
 	return cfg
 }
 
 func TestBarrierChangesACommandThatTheShieldAllows(t *testing.T) {
 	// This actor always proposes 1 m/s² more, at the usual rate.
-	net, err := nn.FromLayers([]nn.Layer{{Weights: slices.Repeat([][]float32{make([]float32, policy.NumFeatures)}, 4), Bias: []float32{1, 0, 0, 0}}})
+	net, err := nn.FromLayers([]nn.Layer{{Weights: slices.Repeat([][]float32{make([]float32, policy.V1.Len())}, 4), Bias: []float32{1, 0, 0, 0}}})
 	require.NoError(t, err)
-	kind := (&Policy{Config: caffnetConfig(), net: net}).kind("eager")
+	kind := NewPolicy(caffnetConfig(), 0, net).kind("eager")
 	driver, err := kind.New(Options{})
 	require.NoError(t, err)
 	request := func(gap, leadSpeed float64) float64 {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 )
 
@@ -21,42 +20,28 @@ type BarrierUse struct {
 	Relaxed int `json:"relaxed"`
 }
 
-// A barrierDriver follows a policy that ends in CAffNet.
+// A barrierDriver follows a policy that ends in CAffNet, and counts what its rows do.
 type barrierDriver struct {
-	*learned
-	config     *Config
-	layer      *policy.BarrierLayer
-	constraint [policy.BarrierConstraint]float32
-	use        *BarrierUse
+	learned
+	use *BarrierUse
 }
 
-func (p *Policy) barrierDriver() *barrierDriver {
-	return &barrierDriver{learned: p.learned(), config: &p.Config, layer: policy.NewBarrierLayer(p.Config.CAffNet), use: new(BarrierUse)}
-}
-
-func (d *barrierDriver) Accel(obs sim.Observation) (float64, error) {
-	d.See(&obs)
-	if d.Choice.Low == d.Choice.High {
-		return d.Choice.Low, nil
-	}
-	d.config.Constrain(d.constraint[:], &obs, d.Choice)
-	raw := d.actor.Predict(d.Features[:])
-	request := d.Choice.Clamp(obs.Accel + d.layer.Correct(raw, d.constraint[:], 0))
-	d.count(math.Abs(request - d.Choice.Clamp(obs.Accel+float64(raw[0]))))
-	return request, nil
-}
-
-func (d *barrierDriver) count(change float64) {
+func (d barrierDriver) Accel(obs sim.Observation) (float64, error) {
 	const noticeable = 0.01 // m/s²
+	request, err := d.learned.Accel(obs)
+	if err != nil || d.Decided() {
+		return request, err
+	}
+	guard := &d.Barriers
 	d.use.Steps++
-	relaxed, onBarrier := d.layer.Latest()
-	if relaxed {
+	if guard.Relaxed {
 		d.use.Relaxed++
 	}
-	if change > noticeable && (relaxed || onBarrier) {
+	if change := math.Abs(request - d.Choice.Clamp(guard.Proposed)); change > noticeable && (guard.Relaxed || guard.Active) {
 		d.use.Changed++
 		d.use.MaxChange = max(d.use.MaxChange, change)
 	}
+	return request, nil
 }
 
 // barrierLog holds the counts of all the controllers of a [Kind].
@@ -68,7 +53,7 @@ type barrierLog struct {
 func (p *Policy) barrierKind(name string) Kind {
 	log := new(barrierLog)
 	return Kind{Name: name, Policy: p, barriers: log, New: func(Options) (sim.Controller, error) {
-		d := p.barrierDriver()
+		d := barrierDriver{learned{p.NewFollower()}, new(BarrierUse)}
 		log.mu.Lock()
 		defer log.mu.Unlock()
 		log.uses = append(log.uses, d.use)

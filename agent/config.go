@@ -21,6 +21,8 @@ type Config struct {
 
 	// Recordings holds real leaders to add to that traffic in training.
 	Recordings Recordings `json:"recordings" yaml:"recordings"`
+	// Features is what the network sees: v1.
+	Features policy.FeatureSet `json:"features" yaml:"features"`
 	// Guard is the actor's last layer: polytope, caffnet, clip or none.
 	Guard policy.Guard `json:"guard" yaml:"guard"`
 	// CAffNet holds the settings of that guard.
@@ -46,6 +48,7 @@ func DefaultConfig() Config {
 		Traffic:    sim.Everyday,
 		Config:     sim.DefaultConfig(),
 		Recordings: Recordings{Share: 0.5},
+		Features:   policy.V1,
 		Guard:      policy.Polytope,
 		CAffNet:    policy.DefaultCAffNet(),
 		Reward: Reward{
@@ -86,13 +89,17 @@ func (c Config) Validate() error {
 		check.OneOf("traffic", c.Traffic, sim.Everyday, sim.Paper),
 		c.Config.Validate(),
 		check.In("recordings", c.Recordings.Validate()),
-		check.OneOf("guard", c.Guard, policy.Polytope, policy.CAffNet, policy.Clip, policy.Unguarded),
-		check.In("caffnet", c.CAffNet.Validate()),
+		c.Policy().Validate(),
 		check.In("reward", c.Reward.Validate()),
 		check.In("training", c.Training.Validate()),
 		check.Range("episode_time", c.EpisodeTime, 1, 3600),
 		check.Range("validation_episodes", c.ValidationEpisodes, 1, 100_000),
 	)
+}
+
+// Policy returns the settings that bear on how a policy drives.
+func (c Config) Policy() policy.Settings {
+	return policy.Settings{Vehicle: c.Vehicle, Shield: c.Shield, Spacing: c.Spacing, Features: c.Features, Guard: c.Guard, CAffNet: c.CAffNet}
 }
 
 // World returns the settings under which a policy is trained and scored.
@@ -105,6 +112,7 @@ func (c Config) World() sim.Config {
 // names the first difference, and reads on from whatever was made with c.
 func (c Config) Matches(other Config) error {
 	c.Training.Threads = other.Training.Threads
+	c.Features, other.Features = cmp.Or(c.Features, policy.V1), cmp.Or(other.Features, policy.V1)
 	ours, err := yaml.Dump(c)
 	if err != nil {
 		return err

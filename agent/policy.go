@@ -2,57 +2,45 @@ package agent
 
 import (
 	"context"
+	"errors"
 
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/nn"
-	"github.com/headway/headway/nn/guard"
 	"github.com/headway/headway/sim"
 )
 
-// A Policy is a trained actor, with the settings under which it learned. It never
+// A Policy is a learned policy, with the settings under which it learned. It never
 // changes, and any number of its controllers may drive at once.
 type Policy struct {
+	*policy.Policy
 	// Config is how it was trained.
 	Config Config
 	// Updates is how far training had come.
 	Updates int
-
-	net *nn.Network
 }
 
-// NewPolicy returns the policy of an actor that has had so many updates.
-func NewPolicy(cfg Config, updates int, actor *nn.Network) *Policy {
-	return &Policy{Config: cfg, Updates: updates, net: actor}
-}
-
-// Layers returns a copy of the actor's weights.
-func (p *Policy) Layers() []nn.Layer { return p.net.Layers() }
-
-// Controller returns a controller that follows the policy. Its steps allocate
-// nothing, and never fail.
-func (p *Policy) Controller() sim.Controller {
-	if p.Config.Guard == policy.CAffNet {
-		return p.barrierDriver()
+// NewPolicy returns the policy of a network that has had so many updates. It panics
+// unless the settings are valid, and the network has the sizes that they call for.
+func NewPolicy(cfg Config, updates int, network *nn.Network) *Policy {
+	p, err := policy.New(cfg.Policy(), cfg.Features.Hold(), network)
+	if err != nil {
+		panic("agent: " + err.Error())
 	}
-	return p.learned()
+	return &Policy{p, cfg, updates}
 }
 
-func (p *Policy) learned() *learned {
-	return &learned{Pilot: policy.Pilot{Guard: p.Config.Guard, Car: p.Config.Vehicle}, actor: p.net.NewPredictor()}
-}
+// Controller returns a controller that follows the policy. Its steps allocate nothing.
+func (p *Policy) Controller() sim.Controller { return learned{p.NewFollower()} }
 
-type learned struct {
-	policy.Pilot
-	actor *nn.Predictor
-}
+type learned struct{ *policy.Follower }
 
-func (c *learned) Accel(obs sim.Observation) (float64, error) {
-	c.See(&obs)
-	if c.Choice.Low == c.Choice.High {
-		return c.Choice.Low, nil
+var errNoGapToKeep = errors.New("the observation lacks GapToKeep; take it from a shield")
+
+func (c learned) Accel(obs sim.Observation) (float64, error) {
+	if obs.GapToKeep == 0 {
+		return 0, errNoGapToKeep
 	}
-	request, _ := guard.Interval(float64(c.actor.Predict(c.Features[:])[0]), c.Choice.Low, c.Choice.High)
-	return request, nil
+	return c.Request(&obs), nil
 }
 
 // Score drives the policy through the series of episodes that the seed names,

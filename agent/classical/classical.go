@@ -28,12 +28,12 @@ type classical struct {
 // following returns the constructor of a classical controller.
 func following(newLaw func(*sim.Config) law) Constructor {
 	return func(cfg sim.Config, _ uint64) sim.Controller {
-		return &classical{law: newLaw(&cfg), cfg: cfg}
+		return &classical{Assist: policy.NewAssist(policy.DefaultHold()), law: newLaw(&cfg), cfg: cfg}
 	}
 }
 
 func (c *classical) Reset() {
-	c.Assist = policy.Assist{}
+	c.Assist = policy.NewAssist(policy.DefaultHold())
 	c.law.reset()
 }
 

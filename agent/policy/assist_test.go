@@ -10,7 +10,7 @@ import (
 )
 
 func TestHoldGripsAndReleasesWithHysteresis(t *testing.T) {
-	var a Assist
+	a := NewAssist(V1.Hold())
 	for _, step := range []struct {
 		why                   string
 		speed, gap, leadSpeed float64

@@ -1,51 +1,48 @@
 package policy
 
 import (
-	"math"
+	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
 
-// NumFeatures is the size of the actor's input. A change to the features needs a
-// new version of the policy file.
-const NumFeatures = 15
+// A FeatureSet names what a network sees. A set never changes once a policy has been
+// trained on it: a new idea gets a new name. The empty name means [V1].
+type FeatureSet string
 
-// features fills in the actor's input, for an observation and the interval that
-// the actor is to keep to.
-func features(x *[NumFeatures]float32, obs *sim.Observation, in safety.Interval) {
-	const (
-		far   = 200  // m; an empty road looks like a car this far ahead, at the ego's speed
-		ample = 15   // m/s; more room than this below the set speed makes no difference
-		slack = 0.05 // m/s²; keeps the logarithm finite
-	)
-	v, a := obs.Speed, obs.Accel
-	gap, opening, leadAccel := float64(far), 0.0, 0.0
-	if obs.HasLead {
-		gap, opening, leadAccel = obs.Gap, obs.LeadSpeed-v, obs.LeadAccel
-	}
-	closing := max(0, -opening)
-	below, above := a-in.Low, in.High-a
+// V1 is the present state of the ego and its lead, with no memory.
+const V1 FeatureSet = "v1"
 
-	x[0] = squash(8 * (min(gap/obs.GapToKeep, 6) - 1))
-	x[1] = squash((gap-obs.GapToKeep)/4) / 2
-	x[2] = squash(opening)
-	x[3] = squash(10 * opening / max(gap, 1))              // rate of looming, the inverse of the time to collision
-	x[4] = squash(closing * closing / (2 * max(gap-2, 1))) // braking needed to match speeds
-	x[5] = squash(2 * leadAccel)
-	x[6] = squash(2 * a)
-	x[7] = float32(v/15 - 1)
-	x[8] = float32(4 / (2 + v)) // tells a crawl from a stop
-	x[9] = float32(obs.TimeGap - 1.75)
-	x[10] = squash(min(obs.SetSpeed-v, ample)) / 2
-	x[11] = squash(min(obs.SetSpeed-v-opening, ample)) / 2
+// MaxFeatures is the size of the largest set.
+const MaxFeatures = 15
 
-	// The rescaled interval, and where in it the present acceleration lies.
-	x[12] = squash(below)
-	x[13] = squash(above)
-	x[14] = float32(math.Log((max(0, below)+slack)/(max(0, above)+slack)) / 2)
+// featureSets describes each set. [Actor.See] computes them.
+var featureSets = map[FeatureSet]struct {
+	size int
+	hold Hold
+}{
+	V1: {15, v1Hold},
 }
 
-// squash is linear near zero and a square root far from it, so that small errors
-// are visible and large ones do not swamp them.
-func squash(v float64) float32 { return float32(v / math.Sqrt(1+math.Abs(v))) }
+// FeatureSets returns the names of all sets, in alphabetical order.
+func FeatureSets() []FeatureSet { return slices.Sorted(maps.Keys(featureSets)) }
+
+// Len is the size of the network's input.
+func (f FeatureSet) Len() int { return featureSets[cmp.Or(f, V1)].size }
+
+// Hold returns the hold with which a new policy of this set is trained.
+func (f FeatureSet) Hold() Hold { return featureSets[cmp.Or(f, V1)].hold }
+
+// memory is what the features keep from step to step. It is zero at the start of a drive.
+type memory struct{}
+
+// observe fills in the features of the actor's set. The network is to ask within the interval.
+func (a *Actor) observe(obs *sim.Observation, in safety.Interval) {
+	switch a.set {
+	case V1:
+		featuresV1(&a.Features, obs, in)
+	}
+}

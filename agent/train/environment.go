@@ -15,7 +15,8 @@ type Environment struct {
 	cfg     agent.Config
 	traffic curriculum
 	episode *sim.Episode
-	pilot   policy.Pilot
+	actor   policy.Actor
+	inputs  int
 	command float64 // of the last step
 }
 
@@ -30,30 +31,30 @@ func NewEnvironment(cfg agent.Config) (*Environment, error) {
 
 func newEnvironment(cfg agent.Config, traffic curriculum) (*Environment, error) {
 	episode, err := sim.NewEpisode(cfg.World())
-	return &Environment{cfg: cfg, traffic: traffic, episode: episode, pilot: policy.Pilot{Guard: cfg.Guard, Car: cfg.Vehicle}}, err
+	return &Environment{cfg: cfg, traffic: traffic, episode: episode, actor: policy.NewActor(cfg.Policy(), cfg.Features.Hold()), inputs: cfg.Features.Len()}, err
 }
 
 // Reset starts the episode that the seed draws.
 func (e *Environment) Reset(seed uint64) {
 	e.episode.Reset(e.traffic(seed), seed)
 	e.command = 0
-	e.pilot.Reset()
-	e.pilot.See(e.episode.Observation())
+	e.actor.Reset()
+	e.actor.See(e.episode.Observation())
 }
 
 // Features returns the actor's input, which the next step overwrites.
-func (e *Environment) Features() []float32 { return e.pilot.Features[:] }
+func (e *Environment) Features() []float32 { return e.actor.Features[:e.inputs] }
 
 // Choice returns the commands among which the actor now chooses. It is a single
 // command in an emergency, on an empty road and at a standstill.
-func (e *Environment) Choice() safety.Interval { return e.pilot.Choice }
+func (e *Environment) Choice() safety.Interval { return e.actor.Choice }
 
 // Step applies a request, in m/s², which is first clamped to [Environment.Choice].
 // A collision is terminal; the end of the episode's time is not.
 func (e *Environment) Step(request float64) (reward float64, end td3.End) {
-	from, to := e.episode.Step(e.pilot.Choice.Clamp(request)), e.episode.Now()
+	from, to := e.episode.Step(e.actor.Choice.Clamp(request)), e.episode.Now()
 	reward, e.command = e.cfg.Reward.Of(from, to, e.command), from.Command
-	e.pilot.See(e.episode.Observation())
+	e.actor.See(e.episode.Observation())
 	switch {
 	case to.Collision():
 		return reward, td3.Terminal
@@ -83,7 +84,7 @@ func (l td3Env) Step(action, obs, constraint []float32) (float32, td3.End) {
 
 func (l td3Env) show(obs, constraint []float32) {
 	copy(obs, l.Features())
-	l.cfg.Constrain(constraint, l.episode.Observation(), l.Choice())
+	constrain(constraint, &l.actor, l.episode.Observation().Accel)
 }
 
 // actionCost is the reward's cost of jerk, as a cost of the td3Env's action.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/td3"
 )
@@ -47,13 +46,14 @@ func NewTrainer(cfg agent.Config) (*Trainer, error) {
 	if err != nil {
 		return nil, err
 	}
+	newHead, constraint := head(&cfg)
 	learner, err := td3.New(td3.Problem{
-		Observation: policy.NumFeatures, Constraint: cfg.ConstraintLen(), Action: 1,
+		Observation: cfg.Features.Len(), Constraint: constraint, Action: 1,
 		NewEnv: func() td3.Env {
 			env, _ := newEnvironment(cfg, traffic) // the settings are valid
 			return td3Env{env, sim.EpisodeSeed(cfg.Training.Seed, trainingSeries)}
 		},
-		NewHead:    cfg.Head,
+		NewHead:    newHead,
 		ActionCost: actionCost(&cfg),
 	}, cfg.Training)
 	if err != nil {

@@ -69,7 +69,7 @@ func TestActionCostIsTheRewardsCostOfJerk(t *testing.T) {
 	cfg.Reward = agent.Reward{Kind: agent.SmoothReward, Far: 1, Jerk: 0.7}
 	env, err := NewEnvironment(cfg)
 	require.NoError(t, err)
-	obs, constraint := make([]float32, policy.NumFeatures), make([]float32, 2)
+	obs, constraint := make([]float32, cfg.Features.Len()), make([]float32, 2)
 	l := td3Env{Environment: env}
 	l.Reset(0, obs, constraint)
 	for range 20 {

@@ -9,5 +9,3 @@
 // package safety function by function, caffnet.go restates the guard without
 // branches, and differential tests tie each to its original.
 package export
-
-//go:generate go run ./gen

@@ -1,4 +1,4 @@
-package policy
+package train
 
 import (
 	"math"
@@ -9,24 +9,56 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
 
-func randomBarrierConstraint(rng *rand.Rand) []float32 {
-	obs := sim.Observation{State: safety.State{
+// randomBarrierActor has just seen a random situation, in which it has a choice.
+func randomBarrierActor(rng *rand.Rand, nullSpace bool) (actor policy.Actor, accel float64, constraint []float32) {
+	cfg, low := agent.DefaultConfig(), -4*rng.Float64()
+	cfg.Guard, cfg.CAffNet.NullSpace = policy.CAffNet, nullSpace
+	var obs sim.Observation
+	obs.State = safety.State{
 		Speed: max(0, 45*rng.Float64()-5), Accel: rng.NormFloat64(),
 		HasLead: true, Gap: 80 * rng.Float64(), LeadSpeed: max(0, 45*rng.Float64()-5), LeadAccel: 2 * rng.NormFloat64(),
-	}}
-	low, cfg, constraint := -4*rng.Float64(), DefaultCAffNet(), make([]float32, BarrierConstraint)
-	constraint[0], constraint[1] = float32(low-obs.Accel), float32(low+4*rng.Float64()-obs.Accel)
-	cfg.ShowBarriers(constraint, &obs.State, 0.5, 2)
+	}
+	obs.Interval, obs.GapToKeep = safety.Interval{Low: low, High: low + 4*rng.Float64()}, -100 // too short for the hold
+	actor, constraint = policy.NewActor(cfg.Policy(), cfg.Features.Hold()), make([]float32, barrierConstraint)
+	actor.See(&obs)
+	constrain(constraint, &actor, obs.Accel)
+	return actor, obs.Accel, constraint
+}
+
+func randomBarrierConstraint(rng *rand.Rand) []float32 {
+	_, _, constraint := randomBarrierActor(rng, true)
 	return constraint
 }
 
+// A policy drives by enumerating the plane, and learns through the general layer.
+func TestBarrierLayerAgreesWithTheGuardThatDrives(t *testing.T) {
+	rng, settings := rand.New(rand.NewPCG(3, 0)), policy.DefaultCAffNet()
+	for _, settings.NullSpace = range []bool{true, false} {
+		layer, active := newBarrierLayer(settings), 0
+		for range 5000 {
+			actor, accel, c := randomBarrierActor(rng, settings.NullSpace)
+			var output [policy.MaxOutputs]float32
+			for j := range layer.Raw() {
+				output[j] = float32(2 * rng.NormFloat64())
+			}
+			require.InDelta(t, accel+layer.correct(output[:layer.Raw()], c, 0), actor.Act(&output), 1e-4)
+			if actor.Barriers.Active {
+				active++
+			}
+		}
+		assert.Greater(t, active, 50)
+	}
+}
+
 func TestBarrierLayerKeepsItsRows(t *testing.T) {
-	rng, settings := rand.New(rand.NewPCG(1, 0)), DefaultCAffNet()
-	layer, action, raw := NewBarrierLayer(settings), make([]float32, 1), make([]float32, 4)
+	rng, settings := rand.New(rand.NewPCG(1, 0)), policy.DefaultCAffNet()
+	layer, action, raw := newBarrierLayer(settings), make([]float32, 1), make([]float32, 4)
 	relaxed := 0
 	for range 20_000 {
 		c := randomBarrierConstraint(rng)
@@ -35,7 +67,7 @@ func TestBarrierLayerKeepsItsRows(t *testing.T) {
 		}
 		layer.Act(action, raw, c, []float32{float32(rng.NormFloat64())})
 		require.True(t, c[0] <= action[0] && action[0] <= c[1], "the shield's rows are never relaxed")
-		if layer.relaxed {
+		if layer.caffnet.Forward(make([]float64, 2), layer.z, layer.rows[:]) != nil {
 			relaxed++
 			require.Equal(t, c[0], action[0])
 			for rate := float32(0.1); rate < 1; rate += 0.05 {
@@ -53,9 +85,9 @@ func TestBarrierLayerKeepsItsRows(t *testing.T) {
 }
 
 func TestBarrierLayerGradient(t *testing.T) {
-	rng, settings := rand.New(rand.NewPCG(2, 0)), DefaultCAffNet()
+	rng, settings := rand.New(rand.NewPCG(2, 0)), policy.DefaultCAffNet()
 	settings.RateCost, settings.Pull = 0.3, 0.2
-	layer, smooth := NewBarrierLayer(settings), 0
+	layer, smooth := newBarrierLayer(settings), 0
 	const slope, step = 0.7, 1.0 / 4096
 	for range 500 {
 		c, raw, got := randomBarrierConstraint(rng), make([]float32, 4), make([]float32, 4)
@@ -67,8 +99,8 @@ func TestBarrierLayerGradient(t *testing.T) {
 		loss := func(j int, by float32) float64 {
 			z := slices.Clone(raw)
 			z[j] += by
-			return slope*layer.Correct(z, c, 0) + settings.RateCost*square(layer.y[1]) +
-				settings.Pull*(square(float64(z[0])-held[0])+square(float64(z[1])-held[1]))
+			return slope*layer.correct(z, c, 0) + settings.RateCost*math.Pow(layer.y[1], 2) +
+				settings.Pull*math.Pow(math.Hypot(float64(z[0])-held[0], float64(z[1])-held[1]), 2)
 		}
 		for j := range raw {
 			above, below := (loss(j, step)-loss(j, 0))/step, (loss(j, 0)-loss(j, -step))/step
@@ -80,5 +112,3 @@ func TestBarrierLayerGradient(t *testing.T) {
 	}
 	assert.Greater(t, smooth, 1900)
 }
-
-func square(v float64) float64 { return v * v }
