@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"encoding"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -200,6 +201,17 @@ type field struct {
 	index    []int
 	typ      reflect.Type
 	required bool
+}
+
+// Keys yields the keys of a struct, each with its field's type.
+func Keys(t reflect.Type) iter.Seq2[string, reflect.Type] {
+	return func(yield func(string, reflect.Type) bool) {
+		for _, f := range fieldsOf(t) {
+			if !yield(f.key, f.typ) {
+				return
+			}
+		}
+	}
 }
 
 var fieldCache sync.Map // reflect.Type → []field

@@ -31,6 +31,7 @@ func (f File) Generate() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	widen(s, f.Layout, "#")
 	text, err := json.MarshalIndent(s, "", "  ")
 	return append(text, '\n'), err
 }
