@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"regexp"
 	"strconv"
@@ -19,6 +20,9 @@ var ambiguous = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 
 var ungroup = strings.NewReplacer(" ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "")
 
+// ErrNotANumber is in the error for a cell that holds other text.
+var ErrNotANumber = errors.New("not a number")
+
 // Number returns the number in a named column of the present row, or NaN if the
 // cell is empty or says that it has no value. A number such as 1,234 is refused
 // among ones with a decimal point, and 1.234 among ones with a comma.
@@ -34,7 +38,7 @@ func (r *Reader) Number(column int) (float64, error) {
 			return math.NaN(), nil
 		}
 		if v, mark, err = parse(plain(cell)); err != nil {
-			return 0, r.Errorf("%s is %.40q, which is not a number", r.Header[column], cell)
+			return 0, r.Errorf("%s is %.40q, which is %w", r.Header[column], cell, ErrNotANumber)
 		}
 	}
 	if mark != 0 && mark != r.decimals[column] {

@@ -2,20 +2,24 @@ package recording
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/vehicle"
 )
 
 // A sample is one row of a drive. What the file does not say is NaN.
 type sample struct {
-	time             float64 // s
-	leader, follower float64 // m/s
-	gap              float64 // m
-	id               float64 // of the lead; 0 on an empty road
-	setSpeed         float64 // m/s
-	timeGap          float64 // s
+	time         float64 // s
+	follower     float64 // m/s
+	lead, second car
+	setSpeed     float64 // m/s
+	timeGap      float64 // s
+}
+
+// A car is one of the two ahead of the follower, at one sample.
+type car struct {
+	speed float64 // m/s
+	gap   float64 // m, from the car behind it
+	id    float64 // 0 if there is none
 }
 
 // A Drive is an unbroken stretch of a recording: a leader, and perhaps its follower.
@@ -33,8 +37,8 @@ func newDrive(samples []sample) *Drive {
 	const spare = 5 // m/s
 	d := &Drive{samples: samples, setSpeed: sim.DefaultSetSpeed}
 	for i := range samples {
-		if s := &samples[i]; s.leader+spare > d.setSpeed {
-			d.setSpeed = s.leader + spare
+		if s := &samples[i]; s.lead.speed+spare > d.setSpeed {
+			d.setSpeed = s.lead.speed + spare
 		}
 	}
 	d.setSpeed = max(d.setSpeed, or(samples[0].follower, 0))
@@ -77,7 +81,7 @@ func (d *Drive) Follower(cfg *sim.Config) (result sim.Result, ok bool) {
 			row.Ego.Accel = (d.samples[next].follower - s.follower) / (d.samples[next].time - s.time)
 		}
 		row.Time, row.Ego.Speed, row.Scene = s.time, s.follower, d.settings(s)
-		row.HasLead, row.Lead = known(s.gap), sim.Lead{Gap: s.gap, Speed: s.leader}
+		row.HasLead, row.Lead = known(s.lead.gap), sim.Lead{Gap: s.lead.gap, Speed: s.lead.speed}
 		row.GapToKeep = cfg.Spacing.Gap(s.follower, row.TimeGap)
 		meter.Add(&row)
 	}
@@ -98,86 +102,7 @@ func Followers(cfg *sim.Config, drives []*Drive) *sim.Score {
 	return new(sim.Summarize(results))
 }
 
-// Traffic returns the leader, for a car that starts as the recorded follower did,
+// Traffic returns the leader and any car ahead of it, for a car that starts as the recorded follower did,
 // or else at the leader's speed and the gap to keep. The set speed is above the
 // leader's top speed, unless the recording has its own.
 func (d *Drive) Traffic() sim.Traffic { return &replay{Drive: d} }
-
-type replay struct {
-	*Drive
-	cautious bool // no lead appears where the shield cannot guarantee the gap
-	cfg      *sim.Config
-	index    int     // of the last sample that is not in the future
-	id       float64 // of the lead on the road
-	lead     vehicle.State
-}
-
-func (r *replay) Start(cfg *sim.Config) vehicle.State {
-	r.cfg, r.index, r.id = cfg, 0, 0
-	return vehicle.State{Speed: or(r.samples[0].follower, r.samples[0].leader)}
-}
-
-func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
-	dt, now := r.cfg.Vehicle.Step, r.samples[0].time+time
-	entry := &r.samples[r.index] // the first sample with the latest lead
-	for r.index+1 < len(r.samples) && r.samples[r.index+1].time <= now+tick {
-		if r.index++; r.samples[r.index].id != entry.id {
-			entry = &r.samples[r.index]
-		}
-	}
-	scene := r.settings(&r.samples[r.index])
-	scene.Last = time+dt > r.Duration()+tick
-
-	r.lead = r.lead.Hold(dt)
-	// No change of lead may hide a collision.
-	if crashed := r.id != 0 && r.lead.Position <= ego.Position; entry.id != r.id && !crashed {
-		r.id = entry.id
-		r.lead = vehicle.State{Position: ego.Position + r.entryGap(entry, ego.State, scene.TimeGap), Speed: entry.leader}
-	}
-	if r.id == 0 {
-		return scene
-	}
-	r.steer(now, dt)
-	scene.HasLead = true
-	scene.Lead = sim.Lead{ID: int(r.id), Gap: r.lead.Position - ego.Position, Speed: r.lead.Speed, Accel: r.lead.Accel}
-	return scene
-}
-
-// entryGap returns the gap, in m, at which a new lead appears. It is the recorded
-// one, plus what the ego needs if it is faster than the follower was, so that
-// a cut-in is never harder than the real one.
-func (r *replay) entryGap(s *sample, ego vehicle.State, timeGap float64) float64 {
-	closes := func(speed, leadAccel float64) float64 { // m, under full braking
-		return r.cfg.GapUsed(vehicle.State{Speed: speed, Accel: ego.Accel}, sim.Lead{Speed: s.leader, Accel: leadAccel})
-	}
-	gap := or(s.gap, r.cfg.Spacing.Gap(ego.Speed, timeGap))
-	if ego.Speed > s.follower {
-		gap += closes(ego.Speed, 0) - closes(s.follower, 0)
-	}
-	if r.cautious { // with a step and a least gap to spare, since the shield errs on the safe side
-		gap = max(gap, closes(ego.Speed, -r.cfg.Shield.LeadBraking)+ego.Speed*r.cfg.Vehicle.Step+2*r.cfg.Shield.MinGap)
-	}
-	return gap
-}
-
-// steer picks the acceleration that brings the lead to its recorded speed in one
-// step. Past its last sample, a lead holds its acceleration.
-func (r *replay) steer(now, dt float64) {
-	i := r.index
-	stays := func() bool { return i+1 < len(r.samples) && r.samples[i+1].id == r.id }
-	for stays() && r.samples[i+1].time <= now+dt+tick {
-		i++
-	}
-	switch s := &r.samples[i]; {
-	case s.id != r.id:
-	case math.Abs(s.time-now-dt) <= tick:
-		r.lead.Accel = (s.leader - r.lead.Speed) / dt
-	case stays():
-		next := &r.samples[i+1]
-		target := s.leader + (next.leader-s.leader)*(now+dt-s.time)/(next.time-s.time)
-		r.lead.Accel = (target - r.lead.Speed) / dt
-	}
-	if r.lead.Speed == 0 {
-		r.lead.Accel = max(0, r.lead.Accel)
-	}
-}

@@ -3,52 +3,132 @@ package recording
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/headway/headway/internal/series"
 )
 
-// A layout says where one kind of file keeps each role. Columns go by their
-// stems: see [heading].
+// A role is what a column means.
+type role int
+
+const (
+	clock role = iota
+	leader
+	follower
+	gap
+	rangeRate // the leader's speed less the follower's
+	second    // the speed of the car ahead of the leader
+	secondGap // from the leader to that car
+	leadID
+	vehicleID // whose row it is, in a table of many cars' trajectories
+	length    // of that car, where spacings run from front to front
+	setSpeed
+	timeGap
+	pairID
+	roleCount
+)
+
+var roles = [roleCount]series.Role{
+	clock:     {Name: "time", Quantity: series.Time},
+	leader:    {Name: "leader", Aliases: "speed lead lead_speed leader_speed", Quantity: series.Speed},
+	follower:  {Name: "follower", Aliases: "ego_speed follower_speed", Quantity: series.Speed},
+	gap:       {Name: "gap", Aliases: "spacing", Quantity: series.Gap},
+	rangeRate: {Name: "range_rate", Aliases: "relative_speed", Quantity: series.Velocity},
+	second:    {Name: "second", Aliases: "second_speed", Quantity: series.Speed},
+	secondGap: {Name: "second_gap", Aliases: "second_spacing", Quantity: series.Gap},
+	leadID:    {Name: "lead_id", Quantity: series.Number},
+	vehicleID: {Name: "vehicle", Aliases: "vehicle_id", Quantity: series.Number},
+	length:    {Name: "length", Quantity: series.Gap},
+	setSpeed:  {Name: "set_speed", Quantity: series.Speed},
+	timeGap:   {Name: "time_gap", Quantity: series.Period},
+	pairID:    {Name: "pair", Aliases: "id", Quantity: series.Label},
+}
+
+// Columns says which columns to read, where their names do not. Its zero value
+// leaves all to the names.
+type Columns struct{ list string }
+
+// UnmarshalText reads a list of ROLE=NAME or ROLE=NAME:UNIT, such as
+// "time=t:ms,leader=v1:km/h,follower=v2:km/h,gap=d,pair=run". A NAME may also be
+// a column's number, from 1.
+func (c *Columns) UnmarshalText(text []byte) error {
+	mapping, err := series.ParseMapping(string(text), roles[:])
+	c.list = mapping.String()
+	return err
+}
+
+// String returns the list that [Columns.UnmarshalText] reads.
+func (c Columns) String() string { return c.list }
+
+// chosen is the columns that the user has given to roles.
+type chosen struct{ series.Mapping }
+
+func (c chosen) name(r role) bool { return c.Names(roles[r].Name) }
+
+// A layout says where one kind of file keeps each role.
 type layout struct {
-	name string
-	// marks are columns that tell the layout from others with the same names.
-	marks []string
-	// stems lists each role's names, the best first. In a platoon, {i} stands for
-	// the number of a car and {j} for that of the next.
-	stems [roles]string
-	// speedUnit holds where a column states none. With it, times are in s and gaps in m.
-	speedUnit string
+	// marks begin headings that tell the layout from all others. One that has none is a guess.
+	marks string
+	// stems lists each role's names. In a platoon, {i} stands for the number of a
+	// car, {h} for that of the one ahead and {j} for that of the one behind.
+	stems [roleCount]string
+	// units hold where a column states none. In a layout with marks, the others are SI.
+	units [roleCount]string
+	// quantities replace the roles' own.
+	quantities [roleCount]*series.Quantity
 	// exact values are a simulation's: nothing is repaired, and empty cells are an empty road.
 	exact bool
 }
 
-const (
-	timeStems     = "time t timestamp elapsed elapsedtime secondselapsed unixtime epoch datetime seconds secs"
-	pairStems     = "pairid pair tripid trip episode episodeid eventid runid"
-	soleCarStems  = "speed velocity v vel vehiclespeed gpsspeed"
-	leaderStems   = "leaderspeed leadspeed leadervelocity leadvelocity leadvehiclespeed speedleader speedlead vleader vlead leadv leader lead"
-	followerStems = "followerspeed egospeed followervelocity egovelocity speedfollower speedego vfollower vego egov follower ego"
-	gapStems      = "gap spacing spacegap distancetolead leaddistance range"
-)
+const pairStems = "pairid pair tripid trip trajectoryid episode episodeid eventid runid"
+
+func ngsim(clockStem, clockUnit string) layout {
+	return layout{
+		marks: "vehicleid vvel prece",
+		stems: [roleCount]string{clock: clockStem, follower: "vvel", gap: "spaceheadway spacehdwy spacing",
+			leadID: "preceding preceeding", vehicleID: "vehicleid", length: "vlength", pairID: "location"},
+		units: [roleCount]string{clock: clockUnit, follower: "ft/s", gap: "ft", length: "ft"},
+	}
+}
 
 // layouts are tried in order.
 var layouts = []layout{
-	{name: "Headway trace", marks: []string{"commandmps2", "guaranteed"}, speedUnit: "m/s", exact: true, stems: [roles]string{
-		clock: "time", leader: "leadspeed", follower: "egospeed", gap: "gap", leadID: "leadid", setSpeed: "setspeed", timeGap: "timegap"}},
-	{name: "NGSIM pairs", marks: []string{"pairid", "times", "spacingm", "followerspeedmps", "leaderspeedmps"}, speedUnit: "m/s", stems: [roles]string{
-		clock: "time", leader: "leaderspeed", follower: "followerspeed", gap: "spacing", pairID: "pairid"}},
-	{name: "OpenACC platoon", speedUnit: "m/s", stems: [roles]string{
-		clock: "time", leader: "speed{i}", follower: "speed{j}", gap: "ivs{i}"}},
-	// Its SpaceGap lies ahead of the one car whose speed is known.
-	{name: "I-24 drive", marks: []string{"spacegap", "distancegps"}, speedUnit: "km/h", stems: [roles]string{
-		clock: "time", leader: "velocity"}},
-	{name: "drive cycle", speedUnit: "m/s", stems: [roles]string{
-		clock: "cycsecs", leader: "cycmps"}},
-	{stems: [roles]string{
-		clock: timeStems, leader: leaderStems, follower: followerStems + " " + soleCarStems, gap: gapStems, leadID: "leadid leaderid", pairID: pairStems}},
-	{stems: [roles]string{
-		clock: timeStems, leader: soleCarStems, pairID: pairStems}},
+	{ // Headway's traces
+		marks: "commandmps2 guaranteed", exact: true,
+		stems: [roleCount]string{clock: "time", leader: "leadspeed", follower: "egospeed", gap: "gap",
+			leadID: "leadid", setSpeed: "setspeed", timeGap: "timegap"},
+		quantities: [roleCount]*series.Quantity{leader: series.Velocity, follower: series.Velocity, setSpeed: series.Velocity, gap: series.Distance},
+	},
+	{ // OpenACC and FHWA platoons
+		marks: "speed",
+		stems: [roleCount]string{clock: "time", leader: "speed{i}", follower: "speed{j}", gap: "ivs{i}", second: "speed{h}", secondGap: "ivs{h}"},
+	},
+	ngsim("globaltime", "ms"),
+	ngsim("frameid", "10Hz"),
+	{ // highD. Cars on the upper carriageway drive against its x axis.
+		marks:      "xvelocity precedingxvelocity",
+		stems:      [roleCount]string{clock: "frame", leader: "precedingxvelocity", follower: "xvelocity", gap: "dhw", leadID: "precedingid", vehicleID: "id"},
+		units:      [roleCount]string{clock: "25Hz"},
+		quantities: [roleCount]*series.Quantity{leader: series.EitherWay, follower: series.EitherWay},
+	},
+	{ // ULTra-AV
+		marks: "speedlv speedfav",
+		stems: [roleCount]string{clock: "timeindex", leader: "speedlv", follower: "speedfav", gap: "spatialgap", pairID: "trajectoryid"},
+	},
+	{ // I-24 drives. SpaceGap lies ahead of the one car whose speed is known.
+		marks: "spacegap distancegps",
+		stems: [roleCount]string{clock: "time", leader: "velocity"},
+		units: [roleCount]string{leader: "km/h"},
+	},
+	{marks: "cycsecs cycmps", stems: [roleCount]string{clock: "cycsecs", leader: "cycmps"}}, // drive cycles
+	{stems: [roleCount]string{
+		clock: series.TimeStems, leader: series.LeadSpeedStems, follower: series.EgoSpeedStems + " " + series.OwnSpeedStems,
+		gap: series.GapStems, rangeRate: "rangerate relativespeed relativevelocity relspeed vrel",
+		second: "secondspeed secondvelocity", secondGap: "secondgap secondspacing",
+		leadID: "leadid leaderid precedingid", vehicleID: "vehicleid", pairID: pairStems,
+	}},
+	{stems: [roleCount]string{clock: series.TimeStems, leader: series.OwnSpeedStems, pairID: pairStems}},
 }
 
 // maxCars bounds the numbers of a platoon's cars.
@@ -57,119 +137,66 @@ const maxCars = 200
 // A pair holds the columns of one leader and its follower; nil for those that the file lacks.
 type pair struct {
 	name    string
-	columns [roles]*column
+	columns [roleCount]*series.Column
 }
 
-// A binding is a layout, found in a header.
-type binding struct {
-	*layout
-	pairs    []pair
-	unusable error // why a header of this layout cannot be used
-}
-
-// bind returns the first layout that fits the header, or nil.
-func bind(names []string, mapping Columns) *binding {
-	header := make([]heading, len(names))
-	for i, name := range names {
-		header[i] = newHeading(name)
-	}
-	lacks := func(stem string) bool {
-		return !slices.ContainsFunc(header, func(h heading) bool { return h.stem == stem })
-	}
+// bind returns the first layout that fits a header, with its pairs.
+func bind(header *series.Header, given chosen) (*layout, []pair) {
 	for i := range layouts {
-		b := &binding{layout: &layouts[i]}
-		switch {
-		case slices.ContainsFunc(b.marks, lacks):
-		case !strings.Contains(b.stems[leader], "{i}"):
-			b.add(b.find(header, mapping, 0))
-		case mapping.given[leader].name == "":
-			b.addPlatoon(header, mapping)
-		}
-		if len(b.pairs) > 0 {
-			return b
-		}
-	}
-	return nil
-}
-
-func (b *binding) add(p pair) {
-	if p.columns[clock] != nil && p.columns[leader] != nil {
-		b.pairs = append(b.pairs, p)
-	}
-}
-
-// addPlatoon adds each car that has a follower in the file, and the first in any case.
-func (b *binding) addPlatoon(header []heading, mapping Columns) {
-	if !slices.ContainsFunc(header, func(h heading) bool { return strings.HasPrefix(h.stem, "speed") }) {
-		return
-	}
-	for car := 1; car <= min(maxCars, len(header)); car++ {
-		p := b.find(header, mapping, car)
-		if p.name = fmt.Sprint("car ", car); p.columns[follower] != nil || len(b.pairs) == 0 {
-			b.add(p)
-		}
-	}
-}
-
-// find returns the columns of a car's pair, or none if one in the mapping is absent.
-func (b *binding) find(header []heading, mapping Columns, car int) (p pair) {
-	free := slices.Clone(header)
-	take := func(r role, index int, unit string) {
-		c := &column{index: index, name: header[index].name, scale: 1, stated: unit != ""}
-		if d := dimensions[r]; d != label {
-			b.unusable = cmp.Or(b.unusable, c.setUnit(cmp.Or(unit, b.defaultUnit(d)), d))
-		}
-		p.columns[r], free[index] = c, heading{}
-		if slices.ContainsFunc(free, func(h heading) bool { return strings.EqualFold(h.name, c.name) }) {
-			b.unusable = cmp.Or(b.unusable, fmt.Errorf("two columns are named %q", c.name))
-		}
-	}
-
-	for r, given := range mapping.given {
-		if given.name == "" {
-			continue
-		}
-		index := slices.IndexFunc(header, func(h heading) bool { return strings.EqualFold(h.name, given.name) })
-		if index < 0 {
-			index = slices.IndexFunc(header, func(h heading) bool { return h.stem == letters(given.name) })
-		}
-		if index < 0 {
-			return pair{}
-		}
-		take(role(r), index, cmp.Or(given.unit, header[index].statedUnit(dimensions[r])))
-	}
-	number := strings.NewReplacer("{i}", strconv.Itoa(car), "{j}", strconv.Itoa(car+1))
-	for r := range roles {
-		for stem := range strings.FieldsSeq(number.Replace(b.stems[r])) {
-			for index := 0; index < len(free) && p.columns[r] == nil; index++ {
-				if unit, ok := free[index].is(stem, dimensions[r]); ok {
-					take(r, index, unit)
-				}
+		if l := &layouts[i]; header.Has(l.marks) {
+			if pairs := l.pairs(header.Fresh(), given); pairs != nil {
+				return l, pairs
 			}
 		}
 	}
-	return p
+	return nil, nil
 }
 
-func (l *layout) defaultUnit(d *dimension) string {
-	if l.speedUnit == "" || d == speed {
-		return l.speedUnit
+// pairs returns those in a header. Of a platoon, that is each car that has a
+// follower in the file, and the first in any case.
+func (l *layout) pairs(header *series.Header, given chosen) (pairs []pair) {
+	if !strings.Contains(l.stems[leader], "{i}") {
+		if p, ok := l.find(header, given, 0); ok {
+			return []pair{p}
+		}
+		return nil
 	}
-	return d.si
+	if given.name(leader) || given.name(follower) || given.name(gap) { // they say which pair is meant
+		return nil
+	}
+	for car := 1; car <= min(maxCars, header.Len()); car++ {
+		if p, ok := l.find(header, given, car); ok && (p.columns[follower] != nil || pairs == nil) {
+			p.name = fmt.Sprint("car ", car)
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
 }
 
-// describe says how a file of no known layout was read.
-func (p *pair) describe() string {
-	var parts []string
-	for r, c := range p.columns {
-		if c == nil {
-			continue
+// find returns the columns of a car's pair, and whether they make a drive.
+func (l *layout) find(header *series.Header, given chosen, car int) (p pair, ok bool) {
+	number := strings.NewReplacer("{h}", strconv.Itoa(car-1), "{i}", strconv.Itoa(car), "{j}", strconv.Itoa(car+1))
+	wanted := roles
+	for r := range wanted {
+		w := &wanted[r]
+		w.Stems, w.Quantity, w.Unit = number.Replace(l.stems[r]), cmp.Or(l.quantities[r], w.Quantity), l.units[r]
+		if l.marks != "" && w.Unit == "" {
+			w.Unit = w.Quantity.SI()
 		}
-		part := fmt.Sprintf("%s from %q", roleNames[r], c.name)
-		if d := dimensions[r]; c.unit == "" && d != label {
-			part += " (no unit stated; taken as " + d.si + ")"
-		}
-		parts = append(parts, part)
 	}
-	return "read " + strings.Join(parts, ", ")
+	c := &p.columns
+	copy(c[:], header.Find(wanted[:]))
+
+	// Some columns serve only beside others. One that the user has named must serve.
+	ok = true
+	needs := func(r role, met bool) {
+		if !met {
+			c[r], ok = nil, ok && !given.name(r)
+		}
+	}
+	needs(rangeRate, c[leader] == nil && c[follower] != nil && c[gap] != nil)
+	needs(vehicleID, c[leadID] != nil && c[follower] != nil && (c[leader] == nil || l.marks != "" || given.name(vehicleID)))
+	needs(length, c[vehicleID] != nil)
+	needs(secondGap, c[second] != nil)
+	return p, ok && c[clock] != nil && cmp.Or(c[leader], c[rangeRate], c[vehicleID]) != nil
 }

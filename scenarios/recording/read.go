@@ -6,12 +6,12 @@ import (
 	"io"
 	"math"
 	"os"
-	"strings"
 
+	"github.com/headway/headway/internal/series"
 	"github.com/headway/headway/internal/table"
 )
 
-// maxSamples, of all pairs together, keeps a recording within about 2 GB.
+// maxSamples, of all pairs together, keeps a recording within about 3 GB.
 const maxSamples = 20_000_000
 
 // A Recording is the drives in one file.
@@ -33,196 +33,188 @@ func Open(path string, mapping Columns) (*Recording, error) {
 
 // Read reads a recording, which then has at least one drive. The file's name is for errors.
 func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
-	r := reader{tracks: map[string][]*track{}}
-	var err error
-	r.Reader, err = table.NewReader(file, source, func(names []string) bool {
-		r.binding = bind(names, mapping)
-		return r.binding != nil
+	r := reader{tracks: map[trackKey][]*track{}}
+	given, err := series.ParseMapping(mapping.list, roles[:])
+	if err != nil {
+		return nil, err
+	}
+	r.Reader, err = series.NewReader(file, source, given, func(header *series.Header) (columns []*series.Column) {
+		r.layout, r.pairs = bind(header, chosen{given})
+		for _, p := range r.pairs {
+			columns = append(columns, p.columns[:]...)
+		}
+		return columns
 	})
 	if _, ok := errors.AsType[*table.HeaderError](err); ok {
-		return nil, fmt.Errorf("%w; %s", err, mapping.advice())
+		return nil, fmt.Errorf("%w; %s", err, chosen{given}.advice())
 	} else if err != nil {
 		return nil, err
 	}
-	if r.unusable != nil {
-		return nil, r.Errorf("%w", r.unusable)
-	}
 
-	for first := true; r.Next(); first = false {
-		take := r.row
-		if first && r.isUnitsRow() {
-			take = r.takeUnits
-		}
-		if err := take(); err != nil {
+	for r.Next() {
+		if err := r.row(); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.Err(); err != nil {
+	rec := &Recording{}
+	if rec.Notes, err = r.Finish(); err != nil {
 		return nil, err
 	}
-	rec, err := r.finish()
-	if err != nil {
+	if r.marks == "" {
+		rec.Notes = append([]string{series.Describe(r.pairs[0].columns[:])}, rec.Notes...)
+	}
+	if rec.Drives, err = r.drives(); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
+	rec.Notes = append(rec.Notes, r.notes()...)
 	for i, note := range rec.Notes {
 		rec.Notes[i] = file + ": " + note
 	}
 	return rec, nil
 }
 
+// advice says what a header must hold.
+func (c chosen) advice() string {
+	switch {
+	case c.name(rangeRate):
+		return "range_rate stands in for leader, and needs a time, a follower and a gap"
+	case c.name(vehicleID), c.name(length):
+		return "a table of many vehicles needs the roles time, vehicle, follower and lead_id"
+	case c.name(secondGap) && !c.name(second):
+		return "second_gap needs a time, a leader and a second"
+	}
+	return "a recording needs a time and a leader's speed, which --columns time=NAME,leader=NAME:UNIT can name or number"
+}
+
+// A trackKey tells the rows of one drive from those of others.
+type trackKey struct {
+	pair    string
+	vehicle float64
+}
+
 // A track is one pair's rows, as the file has them. Missing values are NaN.
 type track struct {
-	name    string
-	samples []sample
+	trackKey
+	name      string
+	length    float64 // m, of the follower
+	samples   []sample
+	backwards error // in the row before; one such row alone is a glitch
 }
 
 type reader struct {
-	*table.Reader
-	*binding
-	tracks   map[string][]*track // by the text in the pair column; one for each of pairs
-	ordered  []*track
-	samples  int
-	unixUnit string // if the size of the first time gave it away
-	watch    watch
+	*series.Reader
+	*layout
+	pairs   []pair
+	tracks  map[trackKey][]*track // one for each of pairs
+	latest  []*track              // those of the row before
+	ordered []*track
+	samples int
 	repairs
 }
 
-// isUnitsRow says whether the present row holds the columns' units, as one under the header may.
-func (r *reader) isUnitsRow() bool {
-	return duration.units[letters(r.Cell(r.pairs[0].columns[clock].index))] != 0
-}
-
-// takeUnits gives the present row's units to the columns whose names state none.
-func (r *reader) takeUnits() error {
-	for _, p := range r.pairs {
-		for role, c := range p.columns {
-			if c == nil || dimensions[role] == label || c.stated {
-				continue
-			}
-			if err := c.setUnit(r.Cell(c.index), dimensions[role]); err != nil {
-				return r.Errorf("%w", err)
-			}
-		}
-	}
-	return nil
-}
+// has says whether the file has a column for a role.
+func (r *reader) has(role role) bool { return r.pairs[0].columns[role] != nil }
 
 // row adds the present row to its tracks.
 func (r *reader) row() error {
-	now, err := r.time(r.pairs[0].columns[clock])
-	if err != nil {
-		return err
-	}
-	tracks := r.rowTracks()
-	if math.IsNaN(now) || tracks == nil {
+	now, tracks := r.pairs[0].columns[clock].Value(), r.rowTracks()
+	if !known(now) || tracks == nil {
 		r.unplaced++
 		return nil
-	}
-	if n := len(tracks[0].samples); n > 0 {
-		if before := tracks[0].samples[n-1].time; now < before {
-			return r.Errorf("time runs backwards, by %.6g s; if the file holds several drives, name the column that tells them apart with --columns pair=NAME", before-now)
-		} else if now-before < tick {
-			r.repeated += len(tracks)
-			return nil
-		}
 	}
 	if r.samples += len(tracks); r.samples > maxSamples {
 		return r.Errorf("a recording may hold %d rows, each counted once for every pair in it; split the file", maxSamples)
 	}
-
-	for i, p := range r.pairs {
-		var v [pairID]float64
-		for role := leader; role < pairID; role++ {
-			if v[role], err = r.value(role, p.columns[role]); err != nil {
+	for i, t := range tracks {
+		if !r.has(vehicleID) { // whose rows may come in any order
+			if fits, err := r.makeRoom(t, now); err != nil {
 				return err
+			} else if !fits {
+				continue
 			}
 		}
-		tracks[i].samples = append(tracks[i].samples, sample{
-			time: now, leader: v[leader], follower: v[follower], gap: v[gap], id: v[leadID], setSpeed: v[setSpeed], timeGap: v[timeGap]})
+		c := &r.pairs[i].columns
+		s := sample{
+			time: now, follower: c[follower].Value(), setSpeed: c[setSpeed].Value(), timeGap: c[timeGap].Value(),
+			lead:   car{speed: c[leader].Value(), gap: c[gap].Value(), id: c[leadID].Value()},
+			second: car{speed: c[second].Value(), gap: c[secondGap].Value()},
+		}
+		if c[rangeRate] != nil {
+			s.lead.speed = c[rangeRate].Value() // until addRangeRate
+		}
+		t.length = or(c[length].Value(), t.length)
+		t.add(s)
 	}
 	return nil
 }
 
+// makeRoom says whether a time can follow a track's last. Of two rows out of
+// order, it drops the one that does not fit between its neighbours.
+func (r *reader) makeRoom(t *track, now float64) (bool, error) {
+	n := len(t.samples)
+	switch {
+	case n == 0 || now >= t.samples[n-1].time+tick:
+	case now > t.samples[n-1].time-tick:
+		r.repeated++
+		return false, nil
+	case t.backwards != nil:
+		return false, t.backwards
+	case n > 1 && now >= t.samples[n-2].time+tick:
+		t.samples, r.misplaced = t.samples[:n-1], r.misplaced+1
+	default:
+		t.backwards, r.misplaced = r.Errorf("time runs backwards, by %.6g s; %s", t.samples[n-1].time-now, tellApart), r.misplaced+1
+		return false, nil
+	}
+	t.backwards = nil
+	return true, nil
+}
+
+const tellApart = "if the file holds several drives, name the column that tells them apart with --columns pair=NAME"
+
+// add appends a sample. Growth by half copies a long track less often than append's by a quarter.
+func (t *track) add(s sample) {
+	if n := len(t.samples); n == cap(t.samples) {
+		t.samples = append(make([]sample, 0, n+n/2+16), t.samples...)
+	}
+	t.samples = append(t.samples, s)
+}
+
 // rowTracks returns the tracks that the present row belongs to, or nil if it does not say.
 func (r *reader) rowTracks() []*track {
-	id := ""
-	if c := r.pairs[0].columns[pairID]; c != nil {
-		if id = r.Cell(c.index); id == "" {
+	var key trackKey
+	columns := &r.pairs[0].columns
+	if columns[pairID] != nil {
+		if key.pair = r.Cell(columns[pairID]); key.pair == "" {
 			return nil
 		}
 	}
-	tracks := r.tracks[id]
-	if tracks == nil {
+	if columns[vehicleID] != nil {
+		if key.vehicle = columns[vehicleID].Value(); !known(key.vehicle) {
+			return nil
+		}
+	}
+	if r.latest != nil && r.latest[0].trackKey == key {
+		return r.latest
+	}
+	if r.latest = r.tracks[key]; r.latest == nil {
 		for _, p := range r.pairs {
-			t := &track{name: p.name}
-			if id != "" {
-				t.name = strings.TrimSpace("pair " + id + " " + p.name)
+			t := &track{trackKey: key, name: p.name, length: math.NaN()}
+			if columns[vehicleID] != nil {
+				t.name = "vehicle " + table.NumberCell(key.vehicle)
 			}
-			tracks = append(tracks, t)
+			if key.pair != "" {
+				t.name = joinName("pair "+key.pair, " ", t.name)
+			}
+			r.latest = append(r.latest, t)
 		}
-		r.tracks[id], r.ordered = tracks, append(r.ordered, tracks...)
+		r.tracks[key], r.ordered = r.latest, append(r.ordered, r.latest...)
 	}
-	return tracks
+	return r.latest
 }
 
-// time returns the present row's time, in s.
-func (r *reader) time(c *column) (float64, error) {
-	if cell := r.Cell(c.index); strings.Contains(cell, ":") {
-		c.unit = "s"
-		if seconds, ok := r.watch.read(cell); ok {
-			return seconds, nil
-		}
-		return 0, r.Errorf("%s is %.40q; write a time as a number, or as in 2024-05-31 14:03:07.25", c.name, cell)
+func joinName(whole, separator, part string) string {
+	if whole == "" || part == "" {
+		return whole + part
 	}
-	v, err := r.Number(c.index)
-	const latest = 1e11 // s; as Unix time, the year 5138
-	if r.samples == 0 && c.scale == 1 {
-		for _, unit := range []string{"ms", "us", "ns"} {
-			if v*c.scale > latest {
-				c.unit, c.scale, r.unixUnit = unit, duration.units[unit], unit
-			}
-		}
-	}
-	if v *= c.scale; math.Abs(v) > latest {
-		return 0, r.Errorf("%s is %.40s, which is out of range", c.name, r.Cell(c.index))
-	}
-	return v, err
-}
-
-// value returns a cell in SI, or NaN if there is none.
-func (r *reader) value(role role, c *column) (float64, error) {
-	const (
-		topSpeed   = 70  // m/s, 252 km/h; past it, a column is likelier to be in km/h
-		noise      = 0.5 // m/s; a sensor at rest may read this far below zero
-		outOfRange = 1e6
-	)
-	if c == nil {
-		return math.NaN(), nil
-	}
-	v, err := r.Number(c.index)
-	if v *= c.scale; err != nil || math.IsNaN(v) {
-		return v, err
-	}
-	fault := ""
-	switch isSpeed := dimensions[role] == speed; {
-	case role == leadID:
-	case isSpeed && v > topSpeed && c.scale == 1 && !r.exact && v < 2*3.6*topSpeed:
-		fault = fmt.Sprintf("which no car reaches in m/s; if it is km/h, pass --columns %q", roleNames[role]+"="+c.name+":km/h")
-	case isSpeed && v > 2*topSpeed:
-		fault = "which no car reaches"
-	case isSpeed && v < -noise:
-		fault = "but a car that reverses cannot be replayed"
-	case isSpeed:
-		v = max(0, v)
-	case math.Abs(v) > outOfRange, role == timeGap && v <= 0:
-		fault = "which is out of range"
-	case role == gap && v < 0 && !r.exact:
-		fault = "but a gap cannot be negative; leave the cell empty if it is unknown"
-	case role == gap && v == 0 && !r.exact: // how loggers say that they saw nothing
-		v = math.NaN()
-	}
-	if fault != "" {
-		return 0, r.Errorf("%s is %.40s, %s", c.name, r.Cell(c.index), fault)
-	}
-	return v, nil
+	return whole + separator + part
 }

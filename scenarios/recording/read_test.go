@@ -43,23 +43,40 @@ func TestLayouts(t *testing.T) {
 		text, mapping string
 		follower      bool
 	}{
-		"NGSIM":        {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
-		"spreadsheet":  {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
-		"OpenACC":      {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
-		"I-24":         {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
-		"drive cycle":  {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
-		"brackets":     {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
-		"suffixes":     {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
-		"units row":    {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
-		"dates":        {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
-		"dotted dates": {"time;speed\n31.05.2024 23:59:59,5;10\n01.06.2024 00:00:00,5;11\n", "", false},
-		"midnight":     {"time,speed\n23:59:59.5,10\n00:00:00.5,11\n", "", false},
-		"minutes":      {"time,speed\n59:59.5,10\n00:00.5,11\n", "", false},
-		"phone":        {"seconds_elapsed,GPS Speed (m/s)\n0,10\n1,11\n", "", false},
-		"Unix ms":      {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
-		"mapping":      {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
-		"part mapped":  {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
-		"unit mapped":  {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
+		"NGSIM":         {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
+		"spreadsheet":   {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
+		"OpenACC":       {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
+		"I-24":          {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
+		"drive cycle":   {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
+		"brackets":      {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
+		"suffixes":      {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
+		"units row":     {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
+		"dates":         {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
+		"dotted dates":  {"time;speed\n31.05.2024 23:59:59,5;10\n01.06.2024 00:00:00,5;11\n", "", false},
+		"midnight":      {"time,speed\n23:59:59.5,10\n00:00:00.5,11\n", "", false},
+		"minutes":       {"time,speed\n59:59.5,10\n00:00.5,11\n", "", false},
+		"phone":         {"seconds_elapsed,GPS Speed (m/s)\n0,10\n1,11\n", "", false},
+		"Unix ms":       {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
+		"mapping":       {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
+		"part mapped":   {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
+		"spelt out":     {"time_seconds,speed_meters_per_second\n0,10\n1,11\n", "", false},
+		"in words":      {"Test Time (secs),Speed in kilometres per hour\n0,36\n1,39.6\n", "", false},
+		"only a unit":   {"time_s,mps,grade\n0,10,0\n1,11,0\n", "", false},
+		"only km/h":     {"secs,km/h\n0,36\n1,39.6\n", "", false},
+		"ULTra-AV":      {"Time_Index,Speed_LV,Speed_FAV,Spatial_Gap,Trajectory_ID\n0,10,9,20,0\n1,11,9,21.5,0\n", "", true},
+		"radar":         {"Time_s,VehSpd_kph,Range_m,RangeRate_mps\n0,32.4,20,1\n1,32.4,21.5,2\n", "", true},
+		"closing speed": {"time,ego_speed,gap,relative_speed\n0,9,20,-1\n1,9,21.5,-2\n", "", true},
+		"zones":         {"time,speed\n2024-05-31T10:00:00.5+0000,10\n2024-05-31 12:00:01.5 +0200,11\n", "", false},
+		"days":          {"time,speed\n45443.5,10\n45443.500011574074,11\n", "time=time:days", false},
+		"frames":        {"frame,speed\n30,10\n60,11\n", "time=frame:30Hz", false},
+		"no header":     {"0,20,36,9\n1,21.5,39.6,9\n", "time=1,leader=3:km/h,follower=4,gap=2", true},
+		"like numbers":  {"1,2,10\n2,2,11\n", "time=1,leader=3", false},
+		"only a title":  {"Run 7; wet; 2024\n\n0,5;1;10,0\n1,5;1;11,0\n", "time=1,leader=3", false},
+		"numbered":      {"Date,8,10\nZeit;Tempo (km/h);gap;ego\n0;36;20;9\n1;39,6;21,5;9\n", "time=1,leader=2", true},
+		"over units":    {"Zeit,Tempo\nms,km/h\n0,36\n1000,39.6\n", "time=1,leader=2", false},
+		"twins":         {"time,lead,Lead\n0,5,10\n1,5,11\n", "leader=3", false},
+		"pandas":        {"0,1\n0,10\n1,11\n", "time=0,leader=1", false},
+		"unit mapped":   {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
 	} {
 		rec, err := read(c.text, c.mapping)
 		require.NoError(t, err, name)
@@ -125,6 +142,15 @@ func TestRepairs(t *testing.T) {
 		"a stub":         {3, 100, "", []string{": 20 s"}, "left out: 3"},
 		"a late spacing": {0, 10, "20,20,", []string{": 29 s"}, "left out: 10"},
 		"no spacing":     {50, 150, "20,20,0", []string{": 30 s"}, "rows without a spacing, in which only the speeds count: 100"},
+		"a negative gap": {50, 51, "20,20,-0.01", []string{": 30 s"}, `impossible cells, taken as missing: 1 (line 52: gap_m is "-0.01", but a gap cannot be negative)`},
+		"reversing":      {50, 51, "-0.6,20,30", []string{": 30 s"}, `lead_speed_mps is "-0.6", but a car that reverses`},
+		"a sentinel":     {50, 53, "20,255,30", []string{": 30 s"}, `taken as missing: 3 (line 52: ego_speed_mps is "255", which no car reaches)`},
+		"text":           {50, 51, "#DIV/0!,20,30", []string{": 30 s"}, `lead_speed_mps is "#DIV/0!", which is not a number`},
+		"a short row":    {300, 301, "2", []string{": 29.9 s"}, "broken rows, left out: 1 (line 302: the row has 2 cells"},
+		"a stray quote":  {50, 51, `20,2"0,30`, []string{": 30 s"}, "broken rows, left out: 1 (line 52"},
+		"an early time":  {50, 51, "20,20,30\n0,5,5,5", []string{": 30 s"}, "out of order, left out: 1"},
+		"a late time":    {50, 51, "20,20,30\n999,5,5,5", []string{": 30 s"}, "out of order, left out: 1"},
+		"a footer":       {300, 301, "20,20,30\nMean,20,20,30", []string{": 30 s"}, `time_s is "Mean"`},
 		"a spike":        {50, 51, "20,20,1", []string{": 30 s"}, "spikes in spacing, ignored: 1"},
 	} {
 		rec := mustRead(t, steady(func(i int) (string, bool) { return c.cells, c.from <= i && i < c.to }))
@@ -140,11 +166,19 @@ func TestRepairs(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for _, c := range [][3]string{
-		{"time,speed\n0,1\n2,1\n1,1\n", "", "f.csv:4: time runs backwards, by 1 s"},
+		{"time,speed\n0,1\n1,1\n2,1\n0,1\n0.5,1\n", "", "f.csv:5: time runs backwards, by 2 s"},
+		{"time,speed\n0,1\n1,1\n2,1\n0,1\n1,1\n2,1\n", "", "f.csv:5: time runs backwards, by 2 s"},
+		{"stamp,front\n0,100\n1,101\n", "time=stamp,leader=front", "f.csv:2: front is 100, which no car reaches in m/s"},
+		{"stamp,front\n0,1\n100,1\n", "time=stamp,leader=front", "stamp rises by 100 a row and states no unit"},
+		{"0,100\n1,101\n", "time=1,leader=2", `f.csv:1: column 2 is 100, which no car reaches in m/s; if it is km/h, pass --columns "leader=2:km/h"`},
+		{"0,10\n1,11\n", "time=0,leader=1", "columns are numbered from 1"},
+		{"0,10\n1,11\n", "time=1,leader=3", `--columns asks for "1", "3"`},
+		{"time_s,speed\n0,1\n0.01,1\n", "", "there is no drive: that takes rows over 0.1 s or more"},
+		{"time,lead,rr\n0,1,1\n1,1,1\n", "range_rate=rr", "range_rate stands in for leader"},
 		{"time,speed\n0,60\n1,110\n", "", `f.csv:3: speed is 110, which no car reaches in m/s; if it is km/h, pass --columns "leader=speed:km/h"`},
-		{"time,speed_kmh\n0,1\n1,inf\n", "", "f.csv:3: speed_kmh is inf, which no car reaches"},
-		{"time,speed\n0,1\n1,-3\n", "", "f.csv:3: speed is -3, but a car that reverses"},
-		{"time,lead,ego,gap\n0,1,1,-1\n", "", "f.csv:2: gap is -1, but a gap cannot be negative"},
+		{"time,speed_kmh\n0,1\n1,inf\n2,inf\n", "", `f.csv:3: speed_kmh is "inf", which no car reaches; 2 of that column's 3 cells cannot be used`},
+		{"time,speed\n0,-3\n1,-3\n", "", `f.csv:2: speed is "-3", but a car that reverses`},
+		{"time,lead,ego,gap\n0,1,1,-1\n", "", `f.csv:2: gap is "-1", but a gap cannot be negative`},
 		{"time,speed (knots)\n0,1\n", "", `f.csv:1: column "speed (knots)" has the unit "knots"`},
 		{"time,speed\ns,knots\n0,1\n", "", `f.csv:2: column "speed" has the unit "knots"`},
 		{"time,speed,Speed\n0,1,2\n", "", `f.csv:1: two columns are named "speed"`},
@@ -169,6 +203,8 @@ func FuzzRead(f *testing.F) {
 	f.Add("Title\nTime;Speed1;Speed2;Speed3;IVS1;IVS2\n0;1,5;2;;9;\n9;1;2;3;9;9\n10;1;2;3;9;9\n", "")
 	f.Add("time_s,ego_speed_mps,gap_m,lead_speed_mps,command_mps2,guaranteed,lead_id,time_gap_s\n0,5,,,0,1,,1\n0.1,5,9,4,0,1,3,2\n0.2,5,8,4,0,1,4,2\n", "")
 	f.Add("a\tb (mph)\ns\t\n10:00:00\t3\n10:00:01.5\t4\n", "time=a,leader=b")
+	f.Add("Vehicle_ID,Frame_ID,v_length,v_Vel,Preceding,Space_Headway\n2,20,15,40,1,80\n1,1,15,40,2,80\n2,1,15,40,1,80\n1,20,15,40,0,0\n", "")
+	f.Add("0;9;20;1;8\n1;9;21;1;\n2;9;0;0;8\n", "time=1,follower=2,gap=3,range_rate=4,second=5")
 	episode, err := sim.NewEpisode(sim.DefaultConfig())
 	require.NoError(f, err)
 

@@ -13,6 +13,8 @@ const (
 	// shortHole is the longest time between rows that is bridged, in s, unless the
 	// file's usual interval calls for more.
 	shortHole = 2
+	// shortestDrive, in s, is the default control step: anything less would check nothing.
+	shortestDrive = 0.1
 	// shortestPart is the least that is kept of a track that had to be split, in s.
 	shortestPart = 1
 	// grip is the most by which tyres can change a speed, in m/s². Anything more is noise.
@@ -23,22 +25,30 @@ const (
 
 // repairs counts what was done to a file's rows.
 type repairs struct {
-	unplaced, repeated, bridged, splits, dropped, noGap, spikes, newLeads, limited int
+	unplaced, repeated, misplaced, bridged, splits, dropped int
+	overlaps, noGap, spikes, newLeads, newSeconds, limited  int
+	closingSpeed                                            bool // the relative speed is the follower's less the leader's
 }
 
 func (r *repairs) notes() (notes []string) {
+	if r.closingSpeed {
+		notes = append(notes, "the gap shrinks where range_rate is positive, so took that as a closing speed")
+	}
 	for _, n := range []struct {
 		count int
 		text  string
 	}{
 		{r.unplaced, "rows without a time or pair, left out"},
 		{r.repeated, "rows that repeat a time, left out"},
+		{r.misplaced, "rows whose time is out of order, left out"},
 		{r.bridged, "short holes, bridged by a straight line"},
 		{r.splits, "long holes, at which a drive was split"},
-		{r.dropped, "incomplete or isolated rows at the ends of drives or in long holes, left out"},
+		{r.dropped, "incomplete or isolated rows, or ones with no car ahead, left out"},
+		{r.overlaps, "spacings shorter than the leader's length, taken as missing"},
 		{r.noGap, "rows without a spacing, in which only the speeds count"},
 		{r.spikes, "spikes in spacing, ignored"},
 		{r.newLeads, "jumps in spacing, each taken as another lead"},
+		{r.newSeconds, "jumps or drifts in the second car's spacing, each taken as another car"},
 		{r.limited, "leader's speeds that change faster than tyres allow, limited to 9.81 m/s²"},
 	} {
 		if n.count > 0 {
@@ -48,46 +58,38 @@ func (r *repairs) notes() (notes []string) {
 	return notes
 }
 
-// finish turns the tracks into drives.
-func (r *reader) finish() (*Recording, error) {
-	if r.repeated > r.samples/2 {
-		return nil, errors.New("many rows repeat the time of the row before; if they belong to different drives, name the column that tells them apart with --columns pair=NAME")
+// drives makes those of the tracks.
+func (r *reader) drives() (drives []*Drive, _ error) {
+	if r.has(vehicleID) {
+		r.joinVehicles()
+	} else if 3*(r.repeated+r.misplaced) > r.samples {
+		return nil, errors.New("many rows repeat the time of the row before, or go back from it; " + tellApart)
 	}
-	rec := &Recording{}
+	if r.has(rangeRate) {
+		r.addRangeRate()
+	}
 	for _, t := range r.ordered {
 		interval := usualInterval(t.samples)
-		if c := r.pairs[0].columns[clock]; interval >= 10 && c.unit == "" {
-			return nil, fmt.Errorf("%s rises by %.6g a row and states no unit; pass --columns %q, or end that in :s", c.name, interval, "time="+c.name+":ms")
-		} else if interval > 600 {
+		if interval > 600 && len(r.ordered) == 1 {
 			return nil, fmt.Errorf("rows are %.6g s apart, which is too sparse to drive behind", interval)
+		} else if interval > 600 {
+			r.dropped += len(t.samples)
+			continue
 		}
-		parts := r.split(t.samples, interval)
+		longest := max(shortHole, 3.5*interval) + tick
+		parts := r.split(t.samples, interval, longest)
 		for i, part := range parts {
-			d := r.drive(part)
+			d := r.drive(part, longest)
 			if d.Name = t.name; len(parts) > 1 {
-				d.Name = joinName(t.name, fmt.Sprint("part ", i+1))
+				d.Name = joinName(t.name, ", ", fmt.Sprint("part ", i+1))
 			}
-			rec.Drives = append(rec.Drives, d)
+			drives = append(drives, d)
 		}
 	}
-	if len(rec.Drives) == 0 {
-		return nil, errors.New("there is no drive: that takes two rows or more, each with a time and a leader's speed")
+	if drives == nil {
+		return nil, fmt.Errorf("there is no drive: that takes rows over %g s or more, each with a time and a leader's speed", shortestDrive)
 	}
-	if r.speedUnit == "" {
-		rec.Notes = append(rec.Notes, r.pairs[0].describe())
-	}
-	if r.unixUnit != "" {
-		rec.Notes = append(rec.Notes, "took the time as Unix time in "+r.unixUnit)
-	}
-	rec.Notes = append(rec.Notes, r.notes()...)
-	return rec, nil
-}
-
-func joinName(whole, part string) string {
-	if whole == "" {
-		return part
-	}
-	return whole + ", " + part
+	return drives, nil
 }
 
 // usualInterval returns the median time between rows, in s, from a thousand or so of them.
@@ -107,10 +109,9 @@ func known(v float64) bool { return !math.IsNaN(v) }
 
 // split removes the rows that lack a speed, and cuts the rest at long holes.
 // Short ones need no filling: speeds run straight from one sample to the next.
-func (r *reader) split(samples []sample, interval float64) (parts [][]sample) {
+func (r *reader) split(samples []sample, interval, longest float64) (parts [][]sample) {
 	hasFollower := r.exact || slices.ContainsFunc(samples, func(s sample) bool { return known(s.follower) })
-	hasGap := slices.ContainsFunc(samples, func(s sample) bool { return known(s.gap) })
-	longest := max(shortHole, 3.5*interval) + tick
+	hasGap := slices.ContainsFunc(samples, func(s sample) bool { return known(s.lead.gap) })
 
 	part := samples[:0]
 	keep := func(least float64) {
@@ -121,9 +122,12 @@ func (r *reader) split(samples []sample, interval float64) (parts [][]sample) {
 		}
 		part = part[len(part):]
 	}
-	skipped, least := 0, 0.0
+	skipped, least := 0, shortestDrive
+	if r.has(vehicleID) { // its tracks are cut by the edge of the picture
+		least = shortestPart
+	}
 	for _, s := range samples {
-		if !known(s.leader) && !r.exact || hasFollower && !known(s.follower) {
+		if !known(s.lead.speed) && !r.exact || hasFollower && !known(s.follower) {
 			skipped++
 			continue
 		}
@@ -135,7 +139,7 @@ func (r *reader) split(samples []sample, interval float64) (parts [][]sample) {
 				r.bridged, skipped = r.bridged+1, 0
 			}
 		}
-		if len(part) == 0 && hasGap && !known(s.gap) && !r.exact { // no place to start from
+		if len(part) == 0 && hasGap && !known(s.lead.gap) && !r.exact { // no place to start from
 			skipped++
 			continue
 		}
@@ -148,24 +152,33 @@ func (r *reader) split(samples []sample, interval float64) (parts [][]sample) {
 }
 
 // drive starts the samples' clock at 0, numbers their leads, and limits the noise in their speeds.
-func (r *reader) drive(samples []sample) *Drive {
+func (r *reader) drive(samples []sample, longest float64) *Drive {
 	start := samples[0].time
 	for i := range samples {
 		s := &samples[i]
 		s.time = math.Round((s.time-start)/tick) / (1 / tick)
-		if r.exact && !known(s.leader+s.gap) {
-			s.leader, s.gap = math.NaN(), math.NaN()
+		if r.exact && !known(s.lead.speed+s.lead.gap) {
+			s.lead.speed, s.lead.gap = math.NaN(), math.NaN()
 		}
 	}
 	r.numberLeads(samples)
 	for i := 1; i < len(samples) && !r.exact; i++ {
 		before, s := &samples[i-1], &samples[i]
-		if most := grip * (s.time - before.time); s.id == before.id && math.Abs(s.leader-before.leader) > most {
-			s.leader = before.leader + math.Copysign(most, s.leader-before.leader)
+		if speed := withinGrip(before.lead.speed, s.lead.speed, s.time-before.time); s.lead.id == before.lead.id && speed != s.lead.speed {
+			s.lead.speed = speed
 			r.limited++
 		}
 	}
+	r.placeSecond(samples, longest)
 	return newDrive(samples)
+}
+
+// withinGrip returns the speed nearest to a recorded one that a car can reach from another in dt.
+func withinGrip(from, recorded, dt float64) float64 {
+	if most := grip * dt; math.Abs(recorded-from) > most {
+		return from + math.Copysign(most, recorded-from)
+	}
+	return recorded
 }
 
 // numberLeads replaces the file's own ids by ones that rise with each new lead,
@@ -173,47 +186,47 @@ func (r *reader) drive(samples []sample) *Drive {
 // spacing that the two speeds do not explain.
 func (r *reader) numberLeads(samples []sample) {
 	const drift = 0.5 // m/s; the error allowed to the speeds while there is no spacing
-	id, given := 0.0, samples[0].id
-	expected, since := samples[0].gap, 0.0
-	explains := func(s *sample, gap float64) bool { return !(math.Abs(s.gap-gap) > carLength+drift*(s.time-since)) }
+	id, given := 0.0, samples[0].lead.id
+	expected, since := samples[0].lead.gap, 0.0
+	explains := func(s *sample, gap float64) bool { return !(math.Abs(s.lead.gap-gap) > carLength+drift*(s.time-since)) }
 
 	for i := range samples {
 		s := &samples[i]
-		if !known(s.leader) {
-			s.id = 0
+		if !known(s.lead.speed) {
+			s.lead.id = 0
 			continue
 		}
-		isNew := i == 0 || samples[i-1].id == 0
+		isNew := i == 0 || samples[i-1].lead.id == 0
 		if !isNew {
 			expected += opening(&samples[i-1], s)
 		}
 		switch {
 		case isNew:
-		case !known(s.gap):
+		case !known(s.lead.gap):
 			if known(expected) {
 				r.noGap++
 			}
-		case known(s.id) && known(given):
-			isNew = s.id != given
+		case known(s.lead.id) && known(given):
+			isNew = s.lead.id != given
 		case explains(s, expected):
-		case i+1 < len(samples) && known(samples[i+1].gap) && explains(&samples[i+1], expected+opening(s, &samples[i+1])):
-			s.gap = math.NaN()
+		case i+1 < len(samples) && known(samples[i+1].lead.gap) && explains(&samples[i+1], expected+opening(s, &samples[i+1])):
+			s.lead.gap = math.NaN()
 			r.spikes++
 		default:
 			isNew = true
 			r.newLeads++
 		}
-		if known(s.gap) {
-			expected, since, given = s.gap, s.time, s.id
+		if known(s.lead.gap) {
+			expected, since, given = s.lead.gap, s.time, s.lead.id
 		}
 		if isNew {
 			id++
 		}
-		s.id = id
+		s.lead.id = id
 	}
 }
 
 // opening returns the growth of the gap from one sample to the next, in m, by their speeds.
 func opening(a, b *sample) float64 {
-	return (b.time - a.time) * (a.leader - a.follower + b.leader - b.follower) / 2
+	return (b.time - a.time) * (a.lead.speed - a.follower + b.lead.speed - b.follower) / 2
 }

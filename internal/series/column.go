@@ -1,0 +1,93 @@
+package series
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// A Column is a role's place in a file.
+type Column struct {
+	Name string // its heading
+
+	index    int
+	role     string
+	quantity *Quantity
+	twin     bool    // another column has the same heading
+	unit     string  // empty if neither the file, the mapping nor the role gives one
+	stated   bool    // by the heading or the mapping
+	scale    float64 // to SI
+
+	value    float64
+	possible int     // cells so far with a value
+	highest  float64 // of those values
+	faults   faults
+	fast     error // the first speed that would be possible in km/h
+}
+
+// faults counts the cells or rows that were left out, and keeps the first.
+type faults struct {
+	count int
+	line  int
+	first string
+}
+
+func (f *faults) add(line int, cause func() string) {
+	if f.count++; f.count == 1 {
+		f.line, f.first = line, cause()
+	}
+}
+
+func (f *faults) note(what string) string {
+	return fmt.Sprintf("%s: %d (line %d: %s)", what, f.count, f.line, f.first)
+}
+
+// Value returns the cell of the present row in SI. It is NaN if the cell is empty
+// or impossible, or if the column is nil.
+func (c *Column) Value() float64 {
+	if c == nil {
+		return math.NaN()
+	}
+	return c.value
+}
+
+// setUnit states the column's unit, unless that is empty.
+func (c *Column) setUnit(unit string) error {
+	if unit == "" {
+		return nil
+	}
+	c.unit, c.scale = unit, c.quantity.size(unit)
+	if c.scale != 0 {
+		return nil
+	}
+	hint := "none"
+	if c.quantity.dimension != nil {
+		hint = c.quantity.hint
+	}
+	return fmt.Errorf("column %q has the unit %.20q; expected %s", c.Name, unit, hint)
+}
+
+// flag returns the option that gives the column a unit.
+func (c *Column) flag(unit string) string {
+	name := c.Name
+	if strings.ContainsAny(name, ",:") || name == fmt.Sprint("column ", c.index+1) {
+		name = fmt.Sprint(c.index + 1)
+	}
+	return fmt.Sprintf("--columns %q", c.role+"="+name+":"+unit)
+}
+
+// Describe says which columns were read, and which units were guessed. It passes over nil.
+func Describe(columns []*Column) string {
+	var parts []string
+	for _, c := range columns {
+		if c == nil {
+			continue
+		}
+		part := fmt.Sprintf("%s from %q", c.role, c.Name)
+		if d := c.quantity.dimension; c.unit == "" && d != nil {
+			part += " (no unit stated; taken as " + d.si + ")"
+		}
+		parts = append(parts, part)
+	}
+	return "read " + strings.Join(parts, ", ")
+}

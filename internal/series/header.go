@@ -1,0 +1,144 @@
+package series
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A heading is a column's name, taken apart: "Lead speed (km/h)" has the stem
+// "leadspeed" and the unit "km/h".
+type heading struct{ name, stem, unit string }
+
+func newHeading(name string) heading {
+	stem, unit := name, ""
+	if i := strings.IndexAny(name, "(["); i > 0 {
+		stem, unit = name[:i], strings.Trim(name[i:], "()[] ")
+	}
+	return heading{name, letters(stem), unit}
+}
+
+// is says whether the heading is the stem, alone or with a unit such as in "speed_kmh".
+func (h heading) is(stem string, d *dimension) (unit string, ok bool) {
+	rest, ok := strings.CutPrefix(h.stem, stem)
+	switch {
+	case !ok:
+		return "", false
+	case rest == "" && d.size(stem) != 0:
+		return cmp.Or(h.unit, stem), true
+	case rest == "":
+		return h.unit, true
+	}
+	rest = strings.TrimPrefix(rest, "in")
+	// Else "t" and "s" would claim "ts", and "v" and "ms" "vms".
+	return rest, d.size(rest) != 0 && (len(stem) > 1 || !unicode.IsLetter(rune(h.name[1])))
+}
+
+// statedUnit returns the unit in brackets or, failing that, in the name's last words.
+func (h heading) statedUnit(d *dimension) string {
+	if h.unit != "" || d == nil {
+		return h.unit
+	}
+	if len(h.stem) > 1 && d.size(h.name) != 0 { // one letter is likelier a symbol, as g is for a gap
+		return h.name
+	}
+	for i, r := range h.name {
+		if strings.ContainsRune("_ .-", r) && d.size(h.name[i+1:]) != 0 {
+			return h.name[i+1:]
+		}
+	}
+	return ""
+}
+
+// A Header is a line that may name a log's columns.
+type Header struct {
+	headings []heading
+	mapping  Mapping
+	columns  map[columnKey]*Column // so that one which is found twice is read once
+}
+
+type columnKey struct {
+	index    int
+	quantity *Quantity
+	unit     string
+}
+
+func newHeader(names []string, mapping Mapping) *Header {
+	h := &Header{headings: make([]heading, len(names)), mapping: mapping, columns: map[columnKey]*Column{}}
+	for i, name := range names {
+		h.headings[i] = newHeading(name)
+	}
+	return h
+}
+
+// Fresh returns the header as it was before any column was found in it, to try other roles on.
+func (h *Header) Fresh() *Header { return &Header{h.headings, h.mapping, map[columnKey]*Column{}} }
+
+// Len returns the number of columns.
+func (h *Header) Len() int { return len(h.headings) }
+
+// Has says whether each of the stems, parted by spaces, begins some heading.
+func (h *Header) Has(stems string) bool {
+	for stem := range strings.FieldsSeq(stems) {
+		if !slices.ContainsFunc(h.headings, func(h heading) bool { return strings.HasPrefix(h.stem, stem) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Find returns each role's column, or nil for one that has none. If a column of
+// the mapping is absent, no role has one.
+func (h *Header) Find(roles []Role) []*Column {
+	found, free := make([]*Column, len(roles)), slices.Clone(h.headings)
+	for _, c := range h.mapping.choices {
+		r, index := slices.IndexFunc(roles, func(r Role) bool { return r.Name == c.role.Name }), h.locate(c)
+		if r < 0 || index < 0 {
+			return make([]*Column, len(roles))
+		}
+		found[r] = h.column(roles[r], index, cmp.Or(c.unit, h.headings[index].statedUnit(roles[r].Quantity.dimension)))
+		if _, numbered := c.index(); numbered {
+			found[r].twin = false
+		}
+		free[index] = heading{}
+	}
+	for r, role := range roles {
+		for stem := range strings.FieldsSeq(role.Stems) {
+			for index := 0; index < len(free) && found[r] == nil; index++ {
+				if unit, ok := free[index].is(stem, role.Quantity.dimension); ok {
+					found[r], free[index] = h.column(role, index, unit), heading{}
+				}
+			}
+		}
+	}
+	return found
+}
+
+// locate returns the place of a column that the user has chosen, or −1.
+func (h *Header) locate(c choice) int {
+	if i := slices.IndexFunc(h.headings, func(h heading) bool { return strings.EqualFold(h.name, c.column) }); i >= 0 {
+		return i
+	}
+	if i, ok := c.index(); ok && h.mapping.numbered() && i < len(h.headings) {
+		return i
+	}
+	stem := letters(c.column)
+	return slices.IndexFunc(h.headings, func(h heading) bool { return h.stem == stem && stem != "" })
+}
+
+func (h *Header) column(role Role, index int, stated string) *Column {
+	key := columnKey{index, role.Quantity, cmp.Or(stated, role.Unit)}
+	if c := h.columns[key]; c != nil {
+		return c
+	}
+	c := &Column{Name: h.headings[index].name, index: index, role: role.Name, quantity: role.Quantity, scale: 1, stated: stated != ""}
+	if role.Quantity.dimension != nil {
+		c.unit = key.unit
+	}
+	for i, other := range h.headings {
+		c.twin = c.twin || i != index && strings.EqualFold(other.name, c.Name)
+	}
+	h.columns[key] = c
+	return c
+}
