@@ -4,25 +4,48 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/palette"
 )
 
 // A sprite is a car seen from above, heading right.
 type sprite struct {
-	at      point   // its middle
-	length  float64 // units
-	yaw     float64 // rad, clockwise
-	ink     color.NRGBA
-	accel   float64 // m/s²
-	stopped bool
-	faded   float64 // from 0, solid, to 1, gone
+	at            point   // its middle
+	length, width float64 // units
+	shape         shape
+	yaw           float64 // rad, clockwise
+	ink           color.NRGBA
+	accel         float64 // m/s²
+	stopped       bool
+	faded         float64 // from 0, solid, to 1, gone
 }
 
-// carWidth is a car's width over its length.
-const carWidth = 0.43
+// A shape is what a thing is drawn as, to judge by its size.
+type shape int
 
-// The outlines of one side of a car whose length is 100, about its middle.
+const (
+	saloon shape = iota
+	lorry
+	obstacle // such as a pedestrian or a bicycle
+)
+
+func shapeOf(size sim.Size) shape {
+	switch {
+	case size.Length < 2.5 || size.Width < 1.2:
+		return obstacle
+	case size.Length > 7:
+		return lorry
+	}
+	return saloon
+}
+
+// The outlines of one side of a car whose length is 100 and width 43, about its middle.
 var (
+	cab          = outline{{33, 0}, {33, 20}, {49, 20}, {50, 0}}
+	windscreen   = outline{{45, 0}, {45, 18}, {48, 16}, {48.5, 0}}
+	trailer      = outline{{-50, 0}, {-50, 21.5}, {31.5, 21.5}, {31.5, 0}}
+	trailerLight = outline{{-50.3, 11}, {-50.3, 21}, {-48.6, 21}, {-48.6, 11}}
+
 	hull      = outline{{-50, 0}, {-49.5, 15}, {-44, 21}, {-22, 21.5}, {0, 20.6}, {28, 21.5}, {43, 20}, {49.5, 10}, {50, 0}}
 	glass     = outline{{-38, 0}, {-35.5, 14.5}, {-14, 17.6}, {19, 17.8}, {24.5, 8}, {25, 0}}
 	roof      = outline{{-26, 0}, {-25, 13}, {6.5, 13.6}, {8.5, 0}}
@@ -55,10 +78,19 @@ func (f frame) car(s sprite) {
 		defer f.Veil(box(s.at.X, s.at.Y, 0, 0).Inset(-s.length, -0.6*s.length), s.faded)()
 	}
 	black, red := palette.RGB(0x0b0e13), palette.RGB(0xff2a1a)
-	unit := s.length / 100
+	if s.shape == obstacle {
+		const least = 7 // units
+		w, h := max(s.length, least), max(s.width, least)
+		f.Round(box(s.at.X-w/2, s.at.Y-h/2, w, h), min(w, h)/2, s.ink)
+		return
+	}
+	along, unit := s.length/100, s.width/43
 	s.at.X = f.Snap(s.at.X)
 	sin, cos := math.Sincos(s.yaw)
-	place := func(x, y float64) point { return pt(s.at.X+unit*(x*cos-y*sin), s.at.Y+unit*(x*sin+y*cos)) }
+	place := func(x, y float64) point {
+		x, y = along*x, unit*y
+		return pt(s.at.X+x*cos-y*sin, s.at.Y+x*sin+y*cos)
+	}
 
 	var corners []point
 	fill := func(radius float64, ink color.NRGBA) {
@@ -91,6 +123,14 @@ func (f frame) car(s sprite) {
 			f.Glow(box(lamp.X-1.6*size, lamp.Y-size, 3.2*size, 2*size), palette.Fade(red, min(1.2*brake, 0.7)))
 		}
 	}
+	lamps := palette.Mix(palette.RGB(0x7a1c1c), palette.RGB(0xff5a48), 2*brake)
+	if s.shape == lorry {
+		whole(cab, 6, s.ink)
+		whole(windscreen, 2, palette.Mix(s.ink, black, 0.86))
+		whole(trailer, 2, s.ink)
+		pair(trailerLight, 0, lamps)
+		return
+	}
 	pair(frontTyre, 2, black)
 	pair(rearTyre, 2, black)
 	pair(mirror, 2, palette.Mix(s.ink, black, 0.2))
@@ -102,7 +142,7 @@ func (f frame) car(s sprite) {
 	}
 	whole(roof, 4, palette.Mix(s.ink, palette.White, 0.16))
 	pair(headlight, 1.5, palette.RGB(0xfffbe0))
-	pair(taillight, 1.5, palette.Mix(palette.RGB(0x7a1c1c), palette.RGB(0xff5a48), 2*brake))
+	pair(taillight, 1.5, lamps)
 }
 
 // burst marks a collision.

@@ -53,6 +53,8 @@ func (s *Scene) findEvents() []event {
 	for _, c := range s.cars {
 		if c.row(c.end()).Collision() {
 			events = append(events, event{c.end(), "collision", danger})
+		} else if c.row(c.end()).Contact != nil {
+			events = append(events, event{c.end(), "side contact", warning})
 		}
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.time, b.time) })

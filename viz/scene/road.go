@@ -22,17 +22,29 @@ type road struct {
 	car      float64 // units, the length of a car
 	bumper   float64 // x of the front of the last car, which stays in place
 	perMetre float64 // units
+	flanked bool // the lanes at the sides have traffic
 }
 
 // newRoad fits a queue of controlled cars, their lead, and gaps that add up to
 // span, in m, into r.
-func newRoad(r rect, cars int, span float64) road {
+func newRoad(r rect, cars int, span float64, flanked bool) road {
 	const ends = 44 // units before the first car and behind the last
-	w := road{rect: r, lane: min(0.62*r.H, 0.3*r.H+22, max(70, (r.H-20)/3), 110)}
-	w.car = min(0.66*w.lane/carWidth, 0.5*r.W/float64(cars+1))
+	w := road{rect: r, flanked: flanked, lane: min(0.62*r.H, 0.3*r.H+22, max(70, (r.H-20)/3), 110)}
+	if flanked {
+		w.lane = min(w.lane, max((r.H-44)/3, min(r.H/2.7, 40))) // with labels beyond the three, if there is room
+	}
+	w.car = min(w.lane*sim.DefaultLength/sim.LaneWidth, 0.5*r.W/float64(cars+1))
 	w.bumper = r.X + ends + w.car
 	w.perMetre = (r.W - 2*ends - float64(cars+1)*w.car) / span
 	return w
+}
+
+// enlarged returns a length, in m, in the units of the scale of cars.
+func (w road) enlarged(length float64) float64 { return length * w.car / sim.DefaultLength }
+
+func (w road) sprite(size sim.Size, ink color.NRGBA) sprite {
+	size = size.OrDefault()
+	return sprite{length: w.enlarged(size.Length), width: w.enlarged(size.Width), shape: shapeOf(size), ink: ink}
 }
 
 // span returns the length of road, in m, that the camera shows for a queue. It
@@ -40,18 +52,24 @@ func newRoad(r rect, cars int, span float64) road {
 func (f frame) span(queue ...*car) float64 {
 	const (
 		closest     = 32.0     // m
+		nearby      = 70.0     // m; cars other than the lead show up to here
 		grid        = 0.25     // s
 		hold, relax = 2.5, 9.0 // s
 	)
 	need := func(time float64) (sum float64) {
 		for _, c := range queue {
-			if row := c.row(time); row.HasLead {
-				seen := axis.Range{Max: row.Lead.Gap}
-				if c == f.cars[0] && !f.platoon {
+			row, seen := c.row(time), axis.Range{}
+			if row.HasLead {
+				if seen.Include(row.Lead.Gap); c == f.cars[0] && !f.platoon {
 					seen.Include(row.GapToKeep)
 				}
-				sum += min(seen.Max, farthest)
 			}
+			for i := range row.Cars {
+				if other := &row.Cars[i]; !f.platoon && other.Gap < farthest {
+					seen.Include(other.Gap * ease(other.Gap, 2*nearby, nearby))
+				}
+			}
+			sum += min(seen.Max, farthest)
 		}
 		return sum
 	}
@@ -89,18 +107,21 @@ func (f frame) surface(w road, travelled float64) {
 // lane draws one controlled car, its traffic, and the gaps that matter to it.
 func (f frame) lane(r rect, c *car, span float64) {
 	defer f.Clip(r)()
-	w, now := newRoad(r, 1, span), c.at(f.Time)
+	w, now := newRoad(r, 1, span, slices.ContainsFunc(f.cars, func(c *car) bool { return c.flanked })), c.at(f.Time)
 	f.surface(w, now.Ego.Position)
 	marks := w.marks(w.bumper, c, &now)
 	f.zones(w, w.bumper, marks)
-	f.leads(w, w.bumper, c, &now)
-	f.ego(w, w.bumper, c, &now)
 	if len(f.cars) <= 2 || c == f.cars[0] {
 		f.labels(w, marks)
 	}
+	neighbours := f.neighbours(w, w.bumper, c, &now)
+	f.traffic(neighbours)
+	f.ego(w, w.bumper, c, &now)
 
 	y, figures := w.Centre().Y, c.row(f.Time)
 	switch room := min(now.Lead.Gap*w.perMetre, w.Right()-w.bumper); {
+	case now.Contact != nil && now.Contact.Side:
+		f.tag(w.bumper+w.car+24, y, strong.In(night), warning, "Contact with a car alongside or behind")
 	case !now.HasLead:
 	case now.Collision():
 		impact := "Collision at " + axis.Number(now.Ego.Speed-now.Lead.Speed, 1) + " m/s"
@@ -124,8 +145,8 @@ func (f frame) arrows(left, right, y float64) {
 // queue draws part of a platoon, front car first, behind a car of some colour.
 func (f frame) queue(r rect, cars []*car, slots int, span float64, front color.NRGBA) {
 	defer f.Clip(r)()
-	w := newRoad(r, slots, span)
-	w.lane = min(w.lane, 2.2*carWidth*w.car)
+	w := newRoad(r, slots, span, false)
+	w.lane = min(w.lane, w.enlarged(sim.LaneWidth+0.75))
 	bumper := w.bumper
 	for i := len(cars) - 1; i >= 0; i-- {
 		c, now := cars[i], cars[i].at(f.Time)
@@ -134,9 +155,10 @@ func (f frame) queue(r rect, cars []*car, slots int, span float64, front color.N
 		}
 		f.zones(w, bumper, w.marks(bumper, c, &now))
 		if i == 0 && front == traffic {
-			f.leads(w, bumper, c, &now)
+			f.traffic(f.neighbours(w, bumper, c, &now))
 		} else if i == 0 {
-			f.car(w.lead(bumper, now.Lead, front))
+			now.Lead.Gap = max(0, now.Lead.Gap)
+			f.car(w.place(bumper, now.EgoSize, now.Lead.AsCar(), front))
 		}
 		f.ego(w, bumper, c, &now)
 		gap := max(0, now.Lead.Gap) * w.perMetre
@@ -152,10 +174,16 @@ func (f frame) queue(r rect, cars []*car, slots int, span float64, front color.N
 }
 
 func (f frame) ego(w road, bumper float64, c *car, now *sim.Row) {
-	y := w.Centre().Y
-	f.car(sprite{at: pt(bumper-w.car/2, y), length: w.car, ink: c.ink, accel: now.Ego.Accel, stopped: now.Ego.Speed == 0})
+	s := w.sprite(now.EgoSize, c.ink)
+	s.at, s.accel, s.stopped = pt(bumper-s.length/2, w.Centre().Y), now.Ego.Accel, now.Ego.Speed == 0
+	f.car(s)
 	if now.Collision() {
-		f.burst(pt(bumper, y), 0.36*w.car)
+		f.burst(pt(bumper, s.at.Y), 0.36*w.car)
+	} else if now.Contact != nil {
+		other, _ := now.Car(now.Contact.ID)
+		to := w.place(bumper, now.EgoSize, other, traffic).at
+		near := func(from, to, reach float64) float64 { return from + min(max(to-from, -reach), reach) }
+		f.burst(pt(near(s.at.X, to.X, s.length/2), near(s.at.Y, to.Y, s.width/2)), 0.24*w.car)
 	}
 }
 
@@ -197,6 +225,9 @@ func (f frame) zones(w road, bumper float64, marks []mark) {
 // labels names the marks, if the road has room beside the lane.
 func (f frame) labels(w road, marks []mark) {
 	from, to := 0.42*w.lane, min(0.5*w.lane+20, w.H/2-13) // from the middle of the lane
+	if w.flanked {
+		to = w.H/2 - 13
+	}
 	if to < from+11 {
 		return
 	}

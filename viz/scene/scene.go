@@ -8,6 +8,7 @@ import (
 
 	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/internal/signal"
 	"github.com/headway/headway/viz/palette"
 )
 
@@ -83,19 +84,17 @@ const instant = 1e-6
 
 type car struct {
 	Car
-	ink      color.NRGBA
-	safeGap  func(*sim.Row) float64
-	shielded bool
-	changes  []int // the rows at which the lead is another car, or none
+	ink         color.NRGBA
+	safeGap     func(*sim.Row) float64
+	shielded    bool
+	appearances []appearance
+	// flanked says that some car is out of its lane, so that three lanes must show.
+	flanked bool
 }
 
 func newCar(from Car, ink color.NRGBA) *car {
 	c := &car{Car: from, ink: ink, safeGap: from.Config.SafeGap(), shielded: from.Trace.Shielded()}
-	for i := 1; i < len(c.Trace); i++ {
-		if c.Trace[i].LeadChanged(&c.Trace[i-1]) {
-			c.changes = append(c.changes, i)
-		}
-	}
+	c.appearances, c.flanked = findAppearances(c.Trace), signal.Flanked(c.Trace)
 	return c
 }
 
