@@ -10,7 +10,7 @@ import (
 
 func ExampleTrain() {
 	cfg := agent.DefaultConfig()
-	cfg.Training.Steps = 200 // far too few to drive well, but it cannot crash
+	cfg.Training.Steps = 200 // far too few to drive well, but the shield holds
 
 	policy, err := train.Train(context.Background(), cfg)
 	if err != nil {

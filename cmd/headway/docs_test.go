@@ -17,7 +17,7 @@ import (
 
 var (
 	// listed is a whole command on a line of its own, with any redirection and comment.
-	listed = regexp.MustCompile(`(?m)^headway ([^#>\n]+)(?:> (\S+))?`)
+	listed = regexp.MustCompile(`(?m)^(?:go run \./cmd/)?headway ([^#>\n]+)(?:> (\S+))?`)
 	// mentioned is a command in running text, which may lack its arguments.
 	mentioned = regexp.MustCompile("`(?:time )?headway ([a-z][^`]*)`")
 	longFlag  = regexp.MustCompile(`--([a-z-]+)`)

@@ -46,7 +46,8 @@ func main() { os.Exit(run(os.Args[1:])) }
 func newParser(ctx context.Context) *kong.Kong {
 	return kong.Must(&commands{},
 		kong.Name("headway"),
-		kong.Description("Learn and test an adaptive cruise controller that cannot crash."),
+		kong.Description("Learn and test adaptive cruise controllers behind a safety shield. While that says \"guaranteed\", the gap stays "+
+			"at 2 m or more, for any lead that brakes at up to 10 m/s², if car and sensors keep within their declared errors."),
 		kong.Writers(stdout, os.Stderr),
 		kong.Vars{"version": cli.Version()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
