@@ -21,6 +21,8 @@ type Kind struct {
 	Name string
 	// Policy is nil unless the controllers are learned ones.
 	Policy *Policy
+	// External says that the controllers run outside this process.
+	External bool
 	// New returns a controller. The caller passes it to [sim.Release] when done.
 	New func(Options) (sim.Controller, error)
 
@@ -50,7 +52,7 @@ func Lookup(name string) (Kind, error) {
 func lookup(name string) (Kind, error) {
 	if command, ok := strings.CutPrefix(name, "exec:"); ok {
 		create, err := external.Program(name, command)
-		return Kind{Name: name, New: create}, err
+		return Kind{Name: name, External: true, New: create}, err
 	}
 	if create, ok := classical.Lookup(name); ok {
 		return Kind{Name: name, New: func(o Options) (sim.Controller, error) { return create(o.Config, o.Seed), nil }}, nil

@@ -58,12 +58,9 @@ func (c *compareCmd) setups() ([]cli.Setup, error) {
 	if len(c.Controllers) < 2 {
 		return nil, errors.New(`compare needs two or more controllers, as in "headway compare default idm mpc"`)
 	}
-	setups := make([]cli.Setup, len(c.Controllers))
-	for i, name := range c.Controllers {
-		var err error
-		if setups[i], err = c.SetupFor(name); err != nil {
-			return nil, err
-		}
+	setups, err := c.Setups(c.Controllers...)
+	if err != nil {
+		return nil, err
 	}
 	host := setups[max(0, slices.IndexFunc(setups, func(s cli.Setup) bool { return s.Kind.Policy != nil }))]
 	if slices.ContainsFunc(setups, func(s cli.Setup) bool { return s.Traffic != host.Traffic || s.Config.Config != host.Config.Config }) {

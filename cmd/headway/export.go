@@ -32,6 +32,10 @@ func (c *exportCmd) Run() error {
 	if c.Format == "c" {
 		err = driver.WriteC(c.Out)
 	} else {
+		cli.Moot("ONNX holds no shield", "lead-model")
+		if c.Preset != nil || c.Config != "" {
+			cli.Tell([]string{"ONNX holds no shield, so most settings of --preset and --config have no effect on it."})
+		}
 		next, writeVectors = "It holds no shield: its inputs low_mps2 and high_mps2 must come from one.", driver.WriteONNXVectors
 		err = atomicfile.Write(c.Out, driver.WriteONNX)
 	}

@@ -85,6 +85,9 @@ func (n Node) decodeSingle(v reflect.Value) error {
 		if !n.isSingle() {
 			return n.mustBe("text")
 		}
+		if v.Type() != reflect.TypeFor[string]() { // one of a few names
+			text = strings.ToLower(text)
+		}
 		v.SetString(text)
 	case v.Kind() == reflect.Bool:
 		i := slices.Index([]string{"false", "true", "no", "yes", "off", "on"}, strings.ToLower(text))

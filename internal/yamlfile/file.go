@@ -1,7 +1,7 @@
 // Package yamlfile reads YAML files strictly into structs that already hold
 // their defaults. Every fault is reported as "file:line: cause".
 //
-// Keys are matched whatever their letter case, "-" stands for "_", and a dotted
+// Keys, and values of a named string type, may have any letter case. In a key "-" stands for "_", and a dotted
 // key such as "shield.min_gap" reaches into a section. A field whose jsonschema
 // tag says "required" must be given. A key that a struct no longer has is dropped
 // with a note, if a blank field lists it:

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/headway/headway/agent"
@@ -41,6 +42,9 @@ func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
 	if f.LeadModel != nil {
 		cfg.Shield.LeadModel = *f.LeadModel
 	}
+	if !cfg.Shielded {
+		Moot("the shield is off", "lead-model")
+	}
 	return cfg, cfg.Validate()
 }
 
@@ -70,9 +74,28 @@ func (f DriveFlags) Setup() (Setup, error) { return f.SetupFor(f.Controller) }
 
 // SetupFor resolves the flags for the named controller.
 func (f EpisodeFlags) SetupFor(controller string) (Setup, error) {
-	setup, err := f.SettingsFlags.SetupFor(controller)
-	setup.Seed, setup.patience = f.Seed, time.Duration(f.Patience)
-	return setup, err
+	setups, err := f.Setups(controller)
+	if err != nil {
+		return Setup{}, err
+	}
+	return setups[0], nil
+}
+
+// Setups resolves the flags for all the controllers of a command.
+func (f EpisodeFlags) Setups(controllers ...string) ([]Setup, error) {
+	setups := make([]Setup, len(controllers))
+	for i, name := range controllers {
+		setup, err := f.SettingsFlags.SetupFor(name)
+		if err != nil {
+			return nil, err
+		}
+		setup.Seed, setup.patience = f.Seed, time.Duration(f.Patience)
+		setups[i] = setup
+	}
+	if !slices.ContainsFunc(setups, func(s Setup) bool { return s.Kind.External }) {
+		Moot("only a controller in another process can be late", "patience")
+	}
+	return setups, nil
 }
 
 // SetupFor resolves the settings alone for the named controller.

@@ -26,19 +26,22 @@ func (f Flags) lanes(runs []string) ([]lane, error) {
 	if len(names) == 0 {
 		names = []string{"default"}
 	}
+	if f.OnAndOff && f.Shield != nil {
+		return nil, errors.New("--on-and-off shows both choices of --shield; give one or the other")
+	}
+	setups, err := f.Setups(names...)
+	if err != nil {
+		return nil, err
+	}
 	var lanes []lane
-	for _, name := range names {
-		setup, err := f.SetupFor(name)
-		if err != nil {
-			return nil, err
-		}
+	for _, setup := range setups {
 		switch l := (lane{name: setup.Kind.Name, runner: setup.Runner()}); {
 		case f.OnAndOff:
 			on, off := l, l
 			on.runner.Config.Shielded, off.runner.Config.Shielded = true, false
 			lanes = append(lanes, on, off)
 		case len(runs) == 1 && len(names) == 1 && f.Cars == 0:
-			return stages(name, setup)
+			return stages(runs[0], setup)
 		default:
 			lanes = append(lanes, l)
 		}

@@ -102,6 +102,10 @@ func (f Flags) cases(in inputs) (set scenarios.Set, err error) {
 		set = tour()
 	case f.Case != "" || f.Cars != 0 || f.OnAndOff:
 		return set, errors.New("--case, --cars and --on-and-off are for scenarios; a trace has been driven already")
+	case !cli.Given("drive"):
+		// The car's settings remain of use, for the closest safe gap.
+		err = cli.Refuse("is for scenarios; a trace has been driven already",
+			"controller", "columns", "set-speed", "time-gap", "shield", "lead-model", "seed", "patience")
 	}
 	if err != nil || f.Case == "" {
 		return set, err

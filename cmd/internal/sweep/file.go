@@ -172,7 +172,7 @@ func (f *file) resolve(v namedVariant, cell []choice) (cfg agent.Config, err err
 	}
 	cfg = agent.DefaultConfig()
 	if !preset.IsZero() {
-		if cfg, err = agent.Preset(preset.Text()); err != nil {
+		if cfg, err = agent.Preset(strings.ToLower(preset.Text())); err != nil {
 			return cfg, preset.Errorf("%v", err)
 		}
 	}
