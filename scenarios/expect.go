@@ -21,6 +21,11 @@ type Expect struct {
 	// MaxMoveOff is the longest time, in s, from a lead's moving off (reaching
 	// 0.5 m/s, or leaving the lane) to the ego's.
 	MaxMoveOff *Seconds `yaml:"max_move_off,omitempty"`
+	// MaxStops is the most times that the car may halt, having rolled.
+	MaxStops *int `yaml:"max_stops,omitempty"`
+	// MaxStopDecel is the greatest deceleration in the last step before rest, in m/s².
+	// The car must come to rest.
+	MaxStopDecel *Accel `yaml:"max_stop_decel,omitempty"`
 	// During holds limits for parts of the episode.
 	During []Window `yaml:"during,omitempty"`
 }
@@ -85,12 +90,17 @@ func (e *Expect) validate(duration Seconds) error {
 		); err != nil {
 			return check.In(fmt.Sprint("during.", i), err)
 		}
+		if w.Limits == (Limits{}) {
+			return &check.Error{Key: fmt.Sprint("during.", i), Cause: "checks nothing; give it a limit, such as min_gap"}
+		}
 	}
 	return cmp.Or(
 		e.Limits.validate(),
 		check.In("final_gap", e.FinalGap.validate(maxGap)),
 		check.In("final_speed", e.FinalSpeed.validate(maxSpeed)),
 		ifSet("max_move_off", e.MaxMoveOff, 0, maxDuration),
+		check.That(e.MaxStops == nil || *e.MaxStops >= 0, "max_stops", "must be 0 or more"),
+		ifSet("max_stop_decel", e.MaxStopDecel, 0, maxAccel),
 	)
 }
 

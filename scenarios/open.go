@@ -18,15 +18,17 @@ type Options struct {
 	Columns recording.Columns
 	// Controls, where set, replace the driver's settings with which each case starts.
 	Controls
+	// KeepGoing lists a file that cannot be read in [Set.Refused], as long as another can.
+	KeepGoing bool
 }
 
 // A format is one kind of file that holds cases.
 type format struct {
 	// read returns an empty set for a file that only serves others.
 	read func(path string, options Options) (Set, error)
-	// fallback says that a directory's files of this kind count only if it has no
-	// others, since traces are often written beside the scenarios that made them.
-	fallback bool
+	// A directory's recordings count only if it has no other files, since traces are
+	// often written beside the scenarios that made them.
+	recording bool
 }
 
 // formats maps a file's extension to its format.
@@ -34,32 +36,43 @@ var formats = map[string]format{
 	".yaml": {read: readYAML},
 	".yml":  {read: readYAML},
 	".xosc": {read: readOpenSCENARIO},
-	".csv":  {read: readRecording, fallback: true},
-	".tsv":  {read: readRecording, fallback: true},
+	".csv":  {read: readRecording, recording: true},
+	".tsv":  {read: readRecording, recording: true},
 }
 
 // Open returns the cases of a file, of every file under a directory, of a
 // built-in suite, or of one built-in scenario. To find none is an error.
-func Open(name string, options Options) (Set, error) {
+func Open(name string, options Options) (Set, error) { return OpenAll([]string{name}, options) }
+
+// OpenAll joins what [Open] returns for each name.
+func OpenAll(names []string, options Options) (Set, error) {
+	set, err := openEach(names, options.open)
+	if err == nil && (set.Len == 0 || !options.KeepGoing) {
+		err = set.Refused.Err()
+	}
+	if err != nil {
+		return Set{}, err
+	}
+	return options.Apply(set), nil
+}
+
+// open returns an error only for a name that stands for nothing.
+func (o Options) open(name string) (Set, error) {
 	var set Set
-	info, err := os.Stat(name)
-	switch {
+	switch info, err := os.Stat(name); {
 	case errors.Is(err, fs.ErrNotExist):
-		set, err = openBuiltIn(name)
-	case err != nil:
-	case info.IsDir():
-		set, err = openDirectory(name, options)
-	default:
-		kind, known := formatOf(name)
-		if !known { // such as a pipe
-			kind.read = readYAML
+		return openBuiltIn(name)
+	case err == nil && info.IsDir():
+		if set, err = o.openDirectory(name); err != nil {
+			return Set{}, err
 		}
-		set, err = kind.read(name, options)
+	default:
+		set = o.openFile(name)
 	}
-	if err == nil && set.Len == 0 {
-		err = fmt.Errorf("%s holds no scenario", name)
+	if set.Len == 0 && len(set.Refused) == 0 {
+		set.Refused = Refusals{{name, fmt.Errorf("%s holds no scenario", name)}}
 	}
-	return options.adjust(set), err
+	return set, nil
 }
 
 func formatOf(path string) (format, bool) {
@@ -67,45 +80,82 @@ func formatOf(path string) (format, bool) {
 	return kind, known
 }
 
-func openDirectory(dir string, options Options) (Set, error) {
-	var paths, fallbacks []string
-	// The trailing separator has a link to a directory followed.
-	root := filepath.Clean(dir) + string(filepath.Separator)
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == root {
-			return err
-		}
-		hidden := strings.HasPrefix(entry.Name(), ".")
-		switch kind, known := formatOf(path); {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case hidden || entry.IsDir() || !known:
-		case kind.fallback:
-			fallbacks = append(fallbacks, path)
-		default:
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	if err != nil {
-		return Set{}, err
+func (o Options) openFile(path string) Set {
+	kind, known := formatOf(path)
+	if !known { // such as a pipe
+		kind.read = readYAML
 	}
+	set, err := kind.read(path, o)
+	if err != nil {
+		set = Set{Refused: Refusals{{path, err}}}
+	}
+	build := set.Case
+	set.Files, set.Recordings = append(set.Files, path), kind.recording
+	set.Case = func(i int) (Case, error) {
+		c, err := build(i)
+		c.Source = path
+		return c, err
+	}
+	return set
+}
+
+func (o Options) openDirectory(dir string) (Set, error) {
+	found := listing{visited: map[string]bool{}}
+	found.walk(filepath.Clean(dir))
+	paths := found.scenarios
 	if len(paths) == 0 {
 		// After "test ncap --traces ncap", the name must still mean the suite.
 		if _, err := findBuiltIns(dir); err == nil && !strings.HasSuffix(dir, "/") {
 			return openBuiltIn(dir)
 		}
-		paths = fallbacks
+		paths = found.recordings
 	}
-	return openEach(paths, func(path string) (Set, error) {
-		kind, _ := formatOf(path)
-		return kind.read(path, options)
-	})
+	sets := []Set{{Refused: found.refused}}
+	for _, path := range paths {
+		sets = append(sets, o.openFile(path))
+	}
+	return Join(sets...), nil
 }
 
-// OpenAll joins what [Open] returns for each name.
-func OpenAll(names []string, options Options) (Set, error) {
-	return openEach(names, func(name string) (Set, error) { return Open(name, options) })
+// A listing holds the files under a directory, hidden ones apart.
+type listing struct {
+	scenarios, recordings []string
+	refused               Refusals
+	visited               map[string]bool // directories, by their real paths
+}
+
+// walk follows links, and enters each directory once, however many lead to it.
+func (l *listing) walk(dir string) {
+	absolute, _ := filepath.Abs(dir)
+	resolved, _ := filepath.EvalSymlinks(absolute) // a fault shows when it is read
+	if resolved != "" && l.visited[resolved] {
+		return
+	}
+	l.visited[resolved] = true
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		l.refused = append(l.refused, Refusal{dir, err})
+	}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		info, err := os.Stat(path)
+		switch kind, known := formatOf(path); {
+		case err == nil && info.IsDir():
+			l.walk(path)
+		case !known && (err == nil || filepath.Ext(path) != ""):
+		case err != nil: // such as a link that leads nowhere
+			l.refused = append(l.refused, Refusal{path, err})
+		case !info.Mode().IsRegular(): // to open a pipe would wait for ever
+			l.refused = append(l.refused, Refusal{path, fmt.Errorf("%s is not a regular file", path)})
+		case kind.recording:
+			l.recordings = append(l.recordings, path)
+		default:
+			l.scenarios = append(l.scenarios, path)
+		}
+	}
 }
 
 func openEach(names []string, open func(string) (Set, error)) (Set, error) {
@@ -119,8 +169,8 @@ func openEach(names []string, open func(string) (Set, error)) (Set, error) {
 	return Join(sets...), nil
 }
 
-// adjust gives the scripted cases of a set the options' controls. The other readers take them themselves.
-func (o Options) adjust(set Set) Set {
+// Apply gives the scripted cases of a set the options' controls. The other readers take them themselves.
+func (o Options) Apply(set Set) Set {
 	build := set.Case
 	set.Case = func(i int) (Case, error) {
 		c, err := build(i)

@@ -188,6 +188,7 @@ func (s Scenario) Case() Case {
 		Name:        s.Name,
 		Description: s.Description,
 		Expect:      s.Expect,
+		PlaysOn:     true,
 		Traffic:     func() sim.Traffic { return newScript(&s) },
 	}
 }

@@ -17,6 +17,8 @@ type Case struct {
 	Description string
 	// Traffic returns traffic of its own at each call.
 	Traffic func() sim.Traffic
+	// PlaysOn says that the traffic still gives scenes after its last.
+	PlaysOn bool
 	Expect  Expect
 	// Settings, if set, changes the settings under which the case is driven.
 	Settings func(*sim.Config) error
@@ -31,6 +33,11 @@ func (c Case) Config(base sim.Config) (sim.Config, error) {
 	}
 	err := c.Settings(&base)
 	return base, err
+}
+
+// Matches says whether the case's name or source holds the text, in any letter case.
+func (c Case) Matches(text string) bool {
+	return strings.Contains(strings.ToLower(c.Source+": "+c.Name), strings.ToLower(text))
 }
 
 // ErrSkip marks a case that its own file rules out, such as a combination of
@@ -62,6 +69,11 @@ type Set struct {
 	Case func(i int) (Case, error)
 	// Notes say what the reader did that the user should know.
 	Notes []string
+	// Files are those that were opened, and Recordings says that one of them is a recording.
+	Files      []string
+	Recordings bool
+	// Refused are the files that [Options.KeepGoing] left out.
+	Refused Refusals
 }
 
 // SetOf returns a set of the given cases.
@@ -76,6 +88,9 @@ func Join(sets ...Set) Set {
 	for i, s := range sets {
 		all.Len += s.Len
 		all.Notes = append(all.Notes, s.Notes...)
+		all.Files = append(all.Files, s.Files...)
+		all.Recordings = all.Recordings || s.Recordings
+		all.Refused = append(all.Refused, s.Refused...)
 		ends[i] = all.Len
 	}
 	all.Case = func(i int) (Case, error) {
@@ -85,23 +100,21 @@ func Join(sets ...Set) Set {
 	return all
 }
 
-// Where returns the cases whose name or source holds the text, in any letter case.
+// Where returns the cases that match the text. It keeps those that cannot be built,
+// since they might.
 func (s Set) Where(text string) (Set, error) {
 	var kept []int
-	want := strings.ToLower(text)
 	for i := range s.Len {
-		switch c, err := s.Case(i); {
-		case errors.Is(err, ErrSkip):
-		case err != nil:
-			return Set{}, err
-		case strings.Contains(strings.ToLower(c.Source+": "+c.Name), want):
+		if c, err := s.Case(i); !errors.Is(err, ErrSkip) && (err != nil || c.Matches(text)) {
 			kept = append(kept, i)
 		}
 	}
 	if len(kept) == 0 {
-		return Set{}, fmt.Errorf("no case has %q in its name", text)
+		return Set{}, errors.Join(fmt.Errorf("no case has %q in its name", text), s.Refused.Err())
 	}
-	return Set{Len: len(kept), Notes: s.Notes, Case: func(i int) (Case, error) { return s.Case(kept[i]) }}, nil
+	build := s.Case
+	s.Len, s.Case = len(kept), func(i int) (Case, error) { return build(kept[i]) }
+	return s, nil
 }
 
 // Pick returns the case that a number, from 1, or a part of its name chooses. An

@@ -13,6 +13,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/report"
 )
@@ -52,7 +53,7 @@ func printJSON[T any](report T) error {
 // printError says why a command stopped. One that was asked for JSON, and has no
 // report, still prints an object. The arguments tell, since they may not have parsed.
 func printError(err error, args []string) {
-	fmt.Fprintln(os.Stderr, "headway:", err)
+	fmt.Fprintln(os.Stderr, "headway:", cli.PlainLines(err.Error()))
 	if slices.Contains(args, "--json") && !printedJSON {
 		_ = printJSON(map[string]string{"error": err.Error()}) // the exit status says enough
 	}
@@ -62,7 +63,11 @@ func printError(err error, args []string) {
 func printTable(rows [][]string) error {
 	w := tabwriter.NewWriter(stdout, 0, 0, 3, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintln(w, strings.Join(row, "\t"))
+		cells := make([]string, len(row))
+		for i := range row {
+			cells[i] = cli.Plain(row[i])
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}
 	return w.Flush()
 }

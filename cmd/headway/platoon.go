@@ -97,7 +97,7 @@ func (r platoonReport) print() error {
 		}
 		fmt.Fprint(stdout, "\nThe worst: ")
 	}
-	fmt.Fprintf(stdout, "%s: %s\n\n", r.Source, r.Name)
+	fmt.Fprintf(stdout, "%s: %s\n\n", cli.Plain(r.Source), cli.Plain(r.Name))
 	rows := [][]string{{"car", "speed swing", "least gap", "most braking"}, {"leader", fmt.Sprintf("%.2f m/s", r.LeaderSwing), "-", "-"}}
 	for i, car := range r.Cars {
 		gap := car.MinGap.Text("%.2f m")

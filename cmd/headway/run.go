@@ -36,7 +36,13 @@ func (c *runCmd) Run(ctx context.Context) error {
 		return err
 	}
 	runner := setup.Runner()
-	outcome, trace, err := runner.Drive(chosen)
+	var outcome judge.Outcome
+	var trace sim.Trace
+	if c.Trace == "" && c.Plot == "" && c.Video == "" {
+		outcome, err = runner.Judge(chosen)
+	} else {
+		outcome, trace, err = runner.Drive(chosen)
+	}
 	if err != nil {
 		return err
 	}
@@ -83,11 +89,11 @@ func (r runReport) print(controller string) error {
 	line("RMS jerk", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s³", r.RMSJerk) })
 	line("emergency braking", func(r sim.Result) string { return fmt.Sprintf("%.1f s", r.Emergency) })
 
-	fmt.Fprintf(stdout, "%s: %s\n\n", r.Source, r.Name)
+	fmt.Fprintf(stdout, "%s: %s\n\n", cli.Plain(r.Source), cli.Plain(r.Name))
 	if err := printTable(rows); err != nil {
 		return err
 	}
-	if !r.Passed {
+	if r.Verdict().Fails() {
 		fmt.Fprintln(stdout, "\nA test would fail:")
 	}
 	printRemarks(&r.Outcome)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -39,11 +40,11 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	set, err := c.cases()
+	names, set, err := c.cases()
 	if err != nil {
 		return err
 	}
-	var before baseline.Baseline
+	var before *baseline.Baseline
 	if c.Baseline != "" {
 		if before, err = baseline.Read(c.Baseline); err != nil {
 			return err
@@ -64,50 +65,54 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	result.Controller = c.Controller
+	result.SetSpeed, result.TimeGap = float64(*cmp.Or(c.SetSpeed, new(scenarios.Speed))), float64(*cmp.Or(c.TimeGap, new(scenarios.Seconds)))
 	if before != nil {
-		if err := before.Compare(&result, c.Tolerance); err != nil {
+		test := baseline.Test{Runner: runner, Set: set, Names: names, Filter: c.Filter, Tolerance: c.Tolerance, KnownFailures: c.KnownFailures}
+		if err := before.Compare(ctx, &result, test); err != nil {
 			return fmt.Errorf("%s: %w", c.Baseline, err)
 		}
 	}
 
+	if err := cmp.Or(c.write(&result, &album), result.Refused.Err()); err != nil {
+		return err
+	}
+	if result.Fails() {
+		return errFailed
+	}
+	return nil
+}
+
+func (c *testCmd) write(result *judge.Report, album *report.Album) error {
 	if c.JUnit != "" {
 		if err := atomicfile.Write(c.JUnit, result.WriteJUnit); err != nil {
 			return err
 		}
 	}
 	if c.Report != "" {
-		if err := report.Test(c.Controller, result, &album).Save(c.Report); err != nil {
+		if err := report.Test(result, album).Save(c.Report); err != nil {
 			return err
 		}
 	}
 	if c.JSON {
-		err = result.WriteJSON(stdout)
-	} else {
-		err = printReport(result, c.Verbose)
+		printedJSON = true
+		return result.WriteJSON(stdout)
 	}
-	if err == nil && c.fails(result) {
-		return errFailed
-	}
-	return err
+	return printReport(result, c.Verbose)
 }
 
-func (c *testCmd) cases() (set scenarios.Set, err error) {
-	if len(c.Scenarios) > 0 {
-		set, err = c.Open(c.Scenarios...)
+// cases returns the cases to test, with the names that stand for them.
+func (c *testCmd) cases() (names []string, set scenarios.Set, err error) {
+	if names = c.Scenarios; len(names) > 0 {
+		set, err = c.OpenReadable(names...)
 	} else {
-		set, err = scenarios.BuiltIn(scenarios.Suites()...)
+		names = scenarios.Suites()
+		set, err = c.BuiltIn(names...)
 	}
-	if err != nil || c.Filter == "" {
-		return set, err
+	if err == nil && c.Filter != "" {
+		set, err = set.Where(c.Filter)
 	}
-	return set.Where(c.Filter)
-}
-
-func (c *testCmd) fails(r judge.Report) bool {
-	if b := r.Baseline; b != nil && b.Worse+b.NewFailed > 0 {
-		return true
-	}
-	return r.Failed > 0 && !c.KnownFailures
+	return names, set, err
 }
 
 var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)

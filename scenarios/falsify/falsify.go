@@ -61,7 +61,7 @@ func Search(ctx context.Context, r judge.Runner, steps int) (_ Finding, err erro
 	if found.Scenario, err = worst.simplify(); err != nil {
 		return Finding{}, err
 	}
-	outcome, err := worst.Drive(found.Scenario.Case())
+	outcome, err := r.Judge(found.Scenario.Case())
 	found.Collision, found.MinGap, found.Impact = outcome.Collision, float64(outcome.MinGap), outcome.Impact
 	return found, err
 }

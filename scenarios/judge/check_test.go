@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -16,8 +17,15 @@ func TestEachLimitPassesAndFailsAtItsValue(t *testing.T) {
 	const (
 		closing = "duration: 10\nego: {speed: 20}\nlead: {gap: 60, speed: 16}\nexpect: "
 		alone   = "duration: 3\nego: {speed: 30}\nexpect: "
+		stop    = "duration: 12\nego: {speed: 5}\nexpect: "
 		queue   = "duration: 9\nego: {speed: 0}\nlead: {gap: 4, speed: 0}\nevents: [{at: 1, accel: 1}]\nexpect: "
 	)
+	twoStops := func(obs sim.Observation) float64 {
+		if obs.Time > 6 && obs.Time < 7 {
+			return 1
+		}
+		return -1
+	}
 	for _, c := range []struct {
 		file         string
 		law          scenariotest.Law
@@ -42,6 +50,10 @@ func TestEachLimitPassesAndFailsAtItsValue(t *testing.T) {
 		{alone, scenariotest.From(0, 2), "{max_speed: 35.01}", "{max_speed: 35}", "max_speed: the speed was 35 m/s at 3 s, 0.00248 m/s above"},
 		{alone, scenariotest.From(0, -2), "{min_speed: 24.99}", "{min_speed: 25}", "min_speed"},
 		{alone, scenariotest.From(1, -2), "{max_jerk: 3.63}", "{max_jerk: 3.6}", "jerk was 3.625 m/s³ at 1.1 s"},
+		// The lag has died away by the stop, at 5.5 s.
+		{stop, scenariotest.From(0, -1), "{max_stop_decel: 1}", "{max_stop_decel: 0.99}", "deceleration on coming to rest was 1 m/s² at 5.5 s"},
+		{stop, scenariotest.Coast, "{max_stops: 0}", "{max_stop_decel: 1}", "the car never came to rest"},
+		{stop, twoStops, "{max_stops: 2}", "{max_stops: 1}", "the car made stop number 2 at"},
 		// The lead passes 0.5 m/s at 1.5 s, and the ego 0.92 s after it starts.
 		{queue, scenariotest.From(3, 1), "{max_move_off: 2.5}", "{max_move_off: 2.4}", "the wait to move off was 2.5 s at 4 s"},
 		{queue, scenariotest.Coast, "{}", "{max_move_off: 20}", "had not moved off by the end"},
@@ -116,7 +128,7 @@ func TestCollisionSaysWhetherBrakingCouldHaveHelped(t *testing.T) {
 
 	outcome, _ := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), avoidable)
 	require.Len(t, outcome.Failures, 1)
-	assert.Equal(t, "collision: hit the lead at 4.4 s, closing at 30.0 m/s (108 km/h); braking could have avoided it", outcome.Failures[0].String())
+	assert.Equal(t, "collision: hit the lead at 4.33 s, closing at 30.0 m/s (108 km/h); braking could have avoided it, by 6.12 m", outcome.Failures[0].String())
 
 	outcome, _ = scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), hopeless)
 	require.Len(t, outcome.Failures, 1)
@@ -135,4 +147,65 @@ func TestCollisionSaysWhetherBrakingCouldHaveHelped(t *testing.T) {
 		outcome, _ = scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), text)
 		assert.Equal(t, passes, outcome.Passed, text)
 	}
+}
+
+func TestVerdictOfACollisionDoesNotDependOnTheDuration(t *testing.T) {
+	const cutIn = "ego: {speed: 22}\nlead: {gap: 37, speed: 22}\nevents: [{at: 4.1, cut_in: {gap: 11, speed: 19}}, {at: 4.3, accel: -10%s}]\nduration: %v"
+	for _, until := range []string{"", ", until_speed: 3.1"} {
+		late := scenariotest.Unshielded(scenariotest.From(5, -9))
+		long, _ := scenariotest.Drive(t, late, fmt.Sprintf(cutIn, until, 15))
+		short, _ := scenariotest.Drive(t, late, fmt.Sprintf(cutIn, until, 5.8))
+		require.NotNil(t, short.Impact)
+		assert.Equal(t, long.Impact, short.Impact)
+		assert.True(t, short.Impact.Unavoidable, until)
+	}
+}
+
+// The oracle is a controller that brakes in full on its first sight of the car.
+func TestUnavoidableIsWhatFullBrakingHits(t *testing.T) {
+	sleepy := scenariotest.Unshielded(scenariotest.Coast)
+	alert := scenariotest.Unshielded(func(obs sim.Observation) float64 {
+		if obs.HasLead {
+			return -9
+		}
+		return 0
+	})
+	realistic, nearSighted := sim.RealisticConfig(), sim.DefaultConfig()
+	nearSighted.Shield.SensorRange = 30
+	for _, cfg := range []sim.Config{sim.DefaultConfig(), realistic, nearSighted} {
+		cfg.Shielded = false
+		sleepy.Config, alert.Config = cfg, cfg
+		verdicts := map[bool]int{}
+		for gap := 1; gap < 60; gap += 2 {
+			text := fmt.Sprintf("{duration: 15, ego: {speed: 22}, events: [{at: 1, cut_in: {gap: %d, speed: 16}, accel: -6}]}", gap)
+			hit, _ := scenariotest.Drive(t, sleepy, text)
+			braked, _ := scenariotest.Drive(t, alert, text)
+			require.Equal(t, braked.Collision, hit.Impact.Unavoidable, text)
+			assert.InDelta(t, max(0, float64(braked.MinGap)), float64(hit.Impact.Spare), 1e-6, text)
+			verdicts[braked.Collision]++
+		}
+		assert.Len(t, verdicts, 2)
+	}
+}
+
+func TestWhatChecksNothingIsAnError(t *testing.T) {
+	for _, window := range []string{
+		"{from: 5.01, to: 5.05, max_speed: 0}", "{to: 0, max_jerk: 0}", "{from: 5, to: 5, iso_limits: true}", "{from: 5.01, to: 5.05, no_emergency: true}",
+	} {
+		_, err := scenariotest.Unshielded(scenariotest.Coast).Judge(scenariotest.Case(t, "{duration: 9, ego: {speed: 20}, expect: {during: ["+window+"]}}"))
+		assert.ErrorContains(t, err, "checks nothing", window)
+	}
+	_, err := scenariotest.Open(t, "{duration: 9, ego: {speed: 20}, expect: {during: [{from: 5}]}}")
+	assert.ErrorContains(t, err, "a.yaml:1: expect.during.0 checks nothing")
+}
+
+func TestSideContactDoesNotPassWhatItLeavesUnchecked(t *testing.T) {
+	outcome, _ := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), `
+duration: 9
+ego: {speed: 20}
+cars: [{name: van, gap: -3, lateral: 3.5, speed: 20}]
+events: [{at: 1, car: van, move_to: {lateral: 0, speed: 1}}]
+expect: {max_speed: 20, final_speed: {min: 20}}`)
+	require.Len(t, outcome.Failures, 1)
+	assert.Equal(t, "final_speed: a side contact at 2.7 s ended the episode first", outcome.Failures[0].String())
 }

@@ -34,5 +34,5 @@ func Example() {
 	fmt.Println(report.Cases[0].Failures[0])
 	// Output:
 	// 0 passed, 1 failed
-	// collision: hit the lead at 3.5 s, closing at 13.9 m/s (50 km/h); braking could have avoided it
+	// collision: hit the lead at 3.50 s, closing at 13.9 m/s (50 km/h); braking could have avoided it, by 4.26 m
 }

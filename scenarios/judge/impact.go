@@ -2,67 +2,113 @@ package judge
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/vehicle"
 )
 
 // An Impact describes a collision.
 type Impact struct {
 	Time  float64 `json:"time_s"`
 	Speed float64 `json:"speed_mps"` // the closing speed
-	// Unavoidable says that full braking, from the first step at which the sensors
-	// could show that car, would have hit it too.
+	// Unavoidable says that full braking, from the first confirmed reading of that car
+	// as the lead, would have hit it too.
 	Unavoidable bool `json:"unavoidable"`
 	// LeastSpeed is the closing speed of that impact, or 0 if there is none.
 	LeastSpeed float64 `json:"least_speed_mps"`
+	// Spare is the least gap that full braking would have left otherwise.
+	Spare sim.Measure `json:"spare_gap_m"`
 }
 
 func (i Impact) String() string {
-	text := fmt.Sprintf("hit the lead at %s, closing at %.1f m/s (%.0f km/h)", seconds(i.Time), i.Speed, 3.6*i.Speed)
+	text := fmt.Sprintf("hit the lead at %.2f s, closing at %.1f m/s (%.0f km/h)", i.Time, i.Speed, 3.6*i.Speed)
 	if i.Unavoidable {
 		return fmt.Sprintf("%s; unavoidable: full braking would have hit it at %.1f m/s", text, i.LeastSpeed)
 	}
-	return text + "; braking could have avoided it"
+	if text += "; braking could have avoided it"; i.Spare.Exists() {
+		text += i.Spare.Text(", by %.2f m")
+	}
+	return text
 }
 
-// studyImpact drives the traffic of a trace that ends in a collision again: with
-// the same commands until the car that was hit is the lead, then braking in full.
-func studyImpact(cfg sim.Config, traffic sim.Traffic, trace sim.Trace, seed uint64) (Impact, error) {
-	first := len(trace) - 1
-	hit := &trace[first]
-	for first > 0 && trace[first-1].HasLead && trace[first-1].Lead.ID == hit.Lead.ID {
-		first--
-	}
-	impact := Impact{Time: hit.Time, Speed: closingAtContact(&trace[max(first, len(trace)-2)], hit)}
+// A tenure follows for how long the lead has been the same car.
+type tenure struct {
+	present bool
+	id      int
+	since   int // step
+}
 
-	cfg.Shielded = false
+func (t *tenure) add(r *sim.Row, step int) {
+	if !t.present || t.id != r.Lead.ID {
+		t.since = step
+	}
+	t.present, t.id = r.HasLead, r.Lead.ID
+}
+
+func (w *Worker) studyImpact(c scenarios.Case, hit *sim.Contact, since int) (*Impact, error) {
+	spare, again, err := w.BrakeInFull(c, hit.ID, since)
+	impact := &Impact{Time: hit.Time, Speed: max(0, hit.Speed), Spare: sim.Measure(spare)}
+	if again != nil {
+		impact.Unavoidable, impact.LeastSpeed = true, max(0, again.Speed)
+	}
+	return impact, err
+}
+
+// BrakeInFull repeats the latest drive, which was of this case, up to the
+// step at which a car became the lead. From the first confirmed reading of it, then or
+// later, the ego brakes in full until it rests, past the traffic's own end if need be.
+// It returns the least gap to that car, in m, and the collision with it, if any.
+func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64, hit *sim.Contact, err error) {
+	const longestStop = 300 // s; the weakest brakes need 200 from the highest speed
+	cfg := w.cfg
+	cfg.Shielded = false // so that the commands reach the car as they did
 	episode, err := sim.NewEpisode(cfg)
 	if err != nil {
-		return impact, err
+		return 0, nil, err
 	}
-	episode.Reset(traffic, seed)
-	for i := range min(first+cfg.NoticeSteps(trace[first].Lead), len(trace)-1) {
-		episode.Step(trace[i].Command)
+	episode.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
+	last := len(w.commands) - 1
+	for i := 0; i < last && (i < since+cfg.Vehicle.Steps(cfg.Flaws.SensorDelay) || !episode.Reading().HasLead); i++ {
+		episode.Step(w.commands[i])
 	}
-	for before := *episode.Now(); ; {
+	leastGap = math.Inf(1)
+	for end := float64(last) * cfg.Vehicle.Step; ; {
 		row := episode.Step(cfg.Vehicle.MinAccel)
-		if row.Collision() && row.Lead.ID == hit.Lead.ID {
-			impact.Unavoidable, impact.LeastSpeed = true, closingAtContact(&before, row)
+		if row.Collision() && row.Lead.ID == id {
+			return 0, row.Contact, nil
 		}
-		if row.Last || row.Ego.Speed == 0 {
-			return impact, nil
+		leads := row.HasLead && row.Lead.ID == id
+		if leads {
+			leastGap = min(leastGap, row.Lead.Gap)
 		}
-		before = *row
+		settled := row.Ego.Speed == 0 && row.Time > end && !(leads && row.Lead.Speed < 0)
+		if row.Last || settled || row.Time > end+longestStop {
+			return leastGap, nil, nil
+		}
 	}
 }
 
-// closingAtContact returns the closing speed, in m/s, where the gap passes zero
-// between two rows.
-func closingAtContact(before, hit *sim.Row) float64 {
-	closing := hit.Ego.Speed - hit.Lead.Speed
-	if before.HasLead && before.Lead.Gap > 0 {
-		overshoot := hit.Lead.Gap / (hit.Lead.Gap - before.Lead.Gap)
-		closing += overshoot * (before.Ego.Speed - before.Lead.Speed - closing)
+// prolonged is traffic that has no end. If it cannot play on, its last lead holds its acceleration.
+type prolonged struct {
+	sim.Traffic
+	playsOn  bool
+	last     sim.Scene
+	time, at float64 // of that scene, and the ego's position then
+}
+
+func (p *prolonged) Scene(time float64, ego sim.Ego) sim.Scene {
+	if p.playsOn || !p.last.Last {
+		p.last, p.time, p.at = p.Traffic.Scene(time, ego), time, ego.Position
+		scene := p.last
+		scene.Last = false
+		return scene
 	}
-	return max(0, closing)
+	scene := p.last
+	scene.FindLead()
+	scene.Last, scene.Cars = false, nil
+	lead := vehicle.State{Position: p.at + scene.Lead.Gap, Speed: scene.Lead.Speed, Accel: scene.Lead.Accel}.Hold(time - p.time)
+	scene.Lead.Gap, scene.Lead.Speed, scene.Lead.Accel = lead.Position-ego.Position, lead.Speed, lead.Accel
+	return scene
 }

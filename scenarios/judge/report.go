@@ -2,38 +2,105 @@ package judge
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"iter"
-	"strings"
+	"slices"
+
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
 )
 
 // A Report is the outcome of a test.
 type Report struct {
-	Passed  int `json:"passed"`
-	Failed  int `json:"failed"`
-	Skipped int `json:"skipped"`
+	Passed     int `json:"passed"`
+	Failed     int `json:"failed"`
+	Skipped    int `json:"skipped"`
+	OutOfReach int `json:"out_of_reach"`
+	Conditions
+	// Refused are the files and cases that could not be read, played or checked.
+	Refused scenarios.Refusals `json:"refused,omitempty"`
 	// Baseline is set once the report is compared with one.
 	Baseline *Comparison `json:"baseline,omitempty"`
 	// Cases are those that were driven, in the order of their set.
 	Cases []Outcome `json:"cases,omitempty"`
 }
 
+// Conditions are what a result depends on, apart from its cases. A [Runner] knows the
+// seed and the settings, and leaves the rest to its caller.
+type Conditions struct {
+	Controller string     `json:"controller"`
+	Seed       uint64     `json:"seed"`
+	Settings   sim.Config `json:"settings"`
+	// SetSpeed and TimeGap replaced those of the cases, unless they are 0.
+	SetSpeed float64 `json:"set_speed_mps"`
+	TimeGap  float64 `json:"time_gap_s"`
+}
+
 // A Comparison counts the cases of a report by how they stand to a baseline.
 type Comparison struct {
+	// Compared and Worse include the lost cases.
 	Compared int `json:"compared"`
 	Worse    int `json:"worse"`
 	// New cases are not in the baseline; NewFailed of them fail.
 	New       int `json:"new"`
 	NewFailed int `json:"new_failed"`
-	// Missing cases are only in the baseline.
-	Missing int `json:"missing"`
+	// Missing cases are only in the baseline. Lost are those of them that the test was asked for.
+	Missing int        `json:"missing"`
+	Lost    []LostCase `json:"lost,omitempty"`
+	// Mismatches name the conditions that differ from the baseline's.
+	Mismatches []string `json:"mismatches,omitempty"`
+}
+
+// A LostCase is one of a baseline that should have been run again, and was not.
+type LostCase struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+}
+
+// Fault words the loss, as [Outcome.Faults] does any other change for the worse.
+func (LostCase) Fault() string { return "worse than the baseline: it was not run" }
+
+func (r *Report) count() {
+	for i := range r.Cases {
+		switch r.Cases[i].Verdict() {
+		case Passed:
+			r.Passed++
+		case OutOfReach:
+			r.OutOfReach++
+		default:
+			r.Failed++
+		}
+	}
+}
+
+// Lost returns the cases of the baseline, if any, that should have been run.
+func (r *Report) Lost() []LostCase {
+	if r.Baseline == nil {
+		return nil
+	}
+	return r.Baseline.Lost
+}
+
+// Fails says whether a case fails the test.
+func (r *Report) Fails() bool {
+	return len(r.Lost()) > 0 || slices.ContainsFunc(r.Cases, func(o Outcome) bool { return o.Verdict().Fails() })
+}
+
+// ByVerdict returns the cases, regressions first and passes last.
+func (r *Report) ByVerdict() []*Outcome {
+	cases := make([]*Outcome, len(r.Cases))
+	for i := range cases {
+		cases[i] = &r.Cases[i]
+	}
+	slices.SortStableFunc(cases, func(a, b *Outcome) int { return cmp.Compare(a.Verdict(), b.Verdict()) })
+	return cases
 }
 
 // BySource yields the cases of one file after another.
-func (r Report) BySource() iter.Seq[[]Outcome] {
+func (r *Report) BySource() iter.Seq[[]Outcome] {
 	return func(yield func([]Outcome) bool) {
 		for rest := r.Cases; len(rest) > 0; {
 			n := 1
@@ -50,18 +117,25 @@ func (r Report) BySource() iter.Seq[[]Outcome] {
 
 // WriteJSON writes the report as one object, a case to a line. It holds no more
 // than one case's text at a time.
-func (r Report) WriteJSON(w io.Writer) error {
-	cases := r.Cases
-	r.Cases = nil
-	head, err := json.Marshal(r)
+func (r *Report) WriteJSON(w io.Writer) error {
+	summary := *r
+	summary.Cases = nil
+	head, err := json.Marshal(&summary)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, `%s,"cases":[`, head[:len(head)-1])
 	separator := ""
-	for i := range cases {
-		line, err := json.Marshal(&cases[i])
+	for i := range r.Cases {
+		c := struct {
+			*Outcome
+			Misses []float64 `json:"misses,omitempty"` // one for each failure
+		}{Outcome: &r.Cases[i]}
+		for _, f := range c.Failures {
+			c.Misses = append(c.Misses, f.Miss)
+		}
+		line, err := json.Marshal(&c)
 		if err != nil {
 			return err
 		}
@@ -70,81 +144,4 @@ func (r Report) WriteJSON(w io.Writer) error {
 	}
 	fmt.Fprint(out, "\n]}\n")
 	return out.Flush()
-}
-
-// The layout of JUnit XML, as Jenkins and GitLab read it.
-type (
-	junitCounts struct {
-		Tests    int `xml:"tests,attr"`
-		Failures int `xml:"failures,attr"`
-	}
-	junitReport struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Name    string   `xml:"name,attr"`
-		junitCounts
-		Suites []junitSuite `xml:"testsuite"`
-	}
-	junitSuite struct {
-		Name string `xml:"name,attr"`
-		junitCounts
-		Errors int        `xml:"errors,attr"`
-		Cases  junitCases `xml:"testcase"`
-	}
-	junitCase struct {
-		Name    string        `xml:"name,attr"`
-		Class   string        `xml:"classname,attr"`
-		Failure *junitFailure `xml:"failure"`
-	}
-	junitFailure struct {
-		Message string `xml:"message,attr"`
-		Text    string `xml:",chardata"`
-	}
-)
-
-// junitCases are worded one at a time, as they are written.
-type junitCases []Outcome
-
-func (cases junitCases) MarshalXML(encoder *xml.Encoder, start xml.StartElement) error {
-	for i := range cases {
-		c := junitCase{Name: cases[i].Name, Class: cases[i].Source}
-		if faults := cases[i].Faults(); len(faults) > 0 {
-			c.Failure = &junitFailure{Message: faults[0], Text: strings.Join(faults, "\n")}
-		}
-		if err := encoder.EncodeElement(c, start); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Faults returns the case's failures, followed by what has worsened.
-func (o *Outcome) Faults() []string {
-	var faults []string
-	for _, f := range o.Failures {
-		faults = append(faults, f.String())
-	}
-	for _, text := range o.Worse {
-		faults = append(faults, "worse than the baseline: "+text)
-	}
-	return faults
-}
-
-// WriteJUnit writes the report as JUnit XML, with a test suite for each file. A
-// case that has worsened since the baseline counts as failed.
-func (r Report) WriteJUnit(w io.Writer) error {
-	all := junitReport{Name: "headway"}
-	for cases := range r.BySource() {
-		suite := junitSuite{Name: cases[0].Source, junitCounts: junitCounts{Tests: len(cases)}, Cases: cases}
-		for i := range cases {
-			suite.Failures += min(1, len(cases[i].Failures)+len(cases[i].Worse))
-		}
-		all.Tests, all.Failures = all.Tests+suite.Tests, all.Failures+suite.Failures
-		all.Suites = append(all.Suites, suite)
-	}
-	if _, err := io.WriteString(w, xml.Header); err != nil {
-		return err
-	}
-	encoder := xml.NewEncoder(w)
-	encoder.Indent("", "  ")
-	return encoder.Encode(all)
 }

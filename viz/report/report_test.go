@@ -42,13 +42,15 @@ func test(t *testing.T, cases, threads int, name string, fails func(i int) bool)
 	}})
 	require.NoError(t, err)
 	var page strings.Builder
-	require.NoError(t, report.Test(name, outcome, &album).Write(&page))
+	outcome.Controller = name
+	require.NoError(t, report.Test(&outcome, &album).Write(&page))
 	return page.String()
 }
 
 func TestFailuresComeFirstWithTheirMoment(t *testing.T) {
 	parts := strings.Split(test(t, 3, 3, "case", func(i int) bool { return i == 2 }), "<details")[1:]
-	require.Len(t, parts, 3)
+	require.Len(t, parts, 4)
+	assert.Contains(t, parts[3], "min_accel")
 	assert.Contains(t, parts[0], " open><summary>case 2<")
 	assert.Contains(t, parts[0], "<li>collision: ")
 	assert.Contains(t, parts[0], ">collision</text>")

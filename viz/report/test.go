@@ -1,11 +1,11 @@
 package report
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
 	"html"
-	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/headway/headway/scenarios/judge"
@@ -16,7 +16,7 @@ import (
 // These keep a test's report under 5 MB, however many cases there are.
 const (
 	plotBytes   = 4_100_000
-	listedBytes = 300_000 // of names and faults, for the failed and again for the passed
+	listedBytes = 150_000 // of names and faults, for each verdict
 	partBytes   = 120     // of markup around one case
 )
 
@@ -67,63 +67,76 @@ func (a *Album) filledBefore(o judge.Outcome) bool {
 	return size >= plotBytes
 }
 
-// Test returns the report of a controller's test: failures first, each with its
-// plot from the album, then a summary, and then the cases that passed.
-func Test(controller string, r judge.Report, album *Album) Page {
-	// Those that failed come before those that have only worsened.
-	cases := slices.Clone(r.Cases)
-	slices.SortStableFunc(cases, func(a, b judge.Outcome) int { return cmp.Compare(rank(&a), rank(&b)) })
-	faulty, collisions := 0, 0
-	for i := range cases {
-		if len(cases[i].Faults()) > 0 {
-			faulty++
-		}
-		if cases[i].Collision {
+// Test returns the report of a controller's test: regressions and failures first, each
+// with its plot from the album, then a summary, and then the other cases.
+func Test(r *judge.Report, album *Album) Page {
+	var groups [judge.Passed + 1][]*judge.Outcome
+	collisions := 0
+	for i := range r.Cases {
+		o := &r.Cases[i]
+		if groups[o.Verdict()] = append(groups[o.Verdict()], o); o.Collision {
 			collisions++
 		}
 	}
-
-	page := Page{Title: "Scenario test", Subtitle: "Controller: " + controller, Facts: []Fact{
+	page := Page{Title: "Scenario test", Subtitle: fmt.Sprintf("Controller: %s · seed %d", r.Controller, r.Seed), Facts: []Fact{
 		{Label: "Passed", Value: strconv.Itoa(r.Passed)}, Count("Failed", r.Failed),
 		{Label: "Skipped", Value: strconv.Itoa(r.Skipped)}, {Label: "Collisions", Value: strconv.Itoa(collisions)},
 	}}
-	if r.Baseline != nil {
-		page.Facts = append(page.Facts, Count("Worse than the baseline", r.Baseline.Worse))
+	if r.OutOfReach > 0 {
+		page.Facts = append(page.Facts, Fact{Label: "Out of reach", Value: strconv.Itoa(r.OutOfReach)})
 	}
+	if err := r.Refused.Err(); err != nil {
+		page.Facts = append(page.Facts, Count("Refused", len(r.Refused)))
+		page.addList("Refused", strings.Split(err.Error(), "\n"))
+	}
+	if b := r.Baseline; b != nil {
+		page.Facts = append(page.Facts, Count("Worse than the baseline", b.Worse))
+		page.addList("The baseline was made under other conditions", b.Mismatches)
+		var lost []string
+		for _, c := range b.Lost {
+			lost = append(lost, c.Source+": "+c.Name)
+		}
+		page.addList("In the baseline, but not run", lost)
+	}
+
 	room := plotBytes
-	if faulty > 0 {
-		page.Sections = append(page.Sections, album.section("Failures", cases[:faulty], &room))
+	for verdict, title := range [...]string{"Worse than the baseline", "Failures", "Known failures", "Out of this car's reach", "Passed"} {
+		if judge.Verdict(verdict) == judge.KnownFailure {
+			page.Sections = append(page.Sections, Section{Title: "By file", Table: bySource(r)})
+		}
+		if len(groups[verdict]) > 0 {
+			page.Sections = append(page.Sections, album.section(title, groups[verdict], &room))
+		}
 	}
-	page.Sections = append(page.Sections, Section{Title: "By file", Table: bySource(r)})
-	if faulty < len(cases) {
-		page.Sections = append(page.Sections, album.section("Passed", cases[faulty:], &room))
-	}
+	settings, _ := json.MarshalIndent(r.Settings, "", "  ") // valid settings are finite
+	page.Sections = append(page.Sections, Section{Title: "Settings", Folded: true, Code: string(settings)})
 	return page
 }
 
-func rank(o *judge.Outcome) int {
-	switch {
-	case !o.Passed:
-		return 0
-	case len(o.Worse) > 0:
-		return 1
+// addList adds a section of bad news, if there is any.
+func (p *Page) addList(title string, points []string) {
+	const most = 100
+	if len(points) > most {
+		points = append(points[:most:most], fmt.Sprintf("and %d more", len(points)-most))
 	}
-	return 2
+	if len(points) > 0 {
+		p.Sections = append(p.Sections, Section{Title: title, Tone: Bad, Points: points})
+	}
 }
 
 // section lists cases, with plots for as long as there is room, in bytes.
-func (a *Album) section(title string, cases []judge.Outcome, room *int) Section {
+func (a *Album) section(title string, cases []*judge.Outcome, room *int) Section {
 	s := Section{Title: title}
 	listed, plotted := 0, 0
 	for i := 0; i < len(cases) && listed < listedBytes; i++ {
-		o := &cases[i]
-		part := Section{Title: fmt.Sprintf("%.300s", o.Name), Tone: Bad, Points: o.Faults(), Text: fmt.Sprintf(
+		o := cases[i]
+		part := Section{Title: fmt.Sprintf("%.300s", o.Name), Tone: Bad, Points: append(o.Faults(), o.Remarks()...), Text: fmt.Sprintf(
 			"%.300s · least gap %s · most braking %.2f m/s² · RMS jerk %.2f m/s³", o.Source, o.MinGap.Text("%.2f m"), o.MaxDecel, o.RMSJerk)}
-		if len(part.Points) == 0 {
-			part.Tone, part.Folded = Good, true
-			if o.Impact != nil {
-				part.Points = []string{"allowed: " + o.Impact.String()}
-			}
+		if !o.Verdict().Fails() {
+			part.Tone, part.Folded = "", true
+		}
+		if o.Verdict() == judge.Passed {
+			part.Tone = Good
 		}
 		if plot, ok := a.plots[o.Passed][o.Index]; ok {
 			if *room -= len(plot.svg); *room >= 0 {
@@ -141,21 +154,23 @@ func (a *Album) section(title string, cases []judge.Outcome, room *int) Section 
 	return s
 }
 
-func bySource(r judge.Report) [][]string {
+func bySource(r *judge.Report) [][]string {
 	const mostRows = 300
 	rows := [][]string{{"file", "passed", "failed", "least gap", "most braking"}}
 	for cases := range r.BySource() {
 		if len(rows) > mostRows {
 			return append(rows, []string{"and more"})
 		}
-		passed, gap, decel := 0, cases[0].MinGap, 0.0
+		passed, failed, gap, decel := 0, 0, cases[0].MinGap, 0.0
 		for i := range cases {
 			if gap, decel = min(gap, cases[i].MinGap), max(decel, cases[i].MaxDecel); cases[i].Passed {
 				passed++
+			} else if cases[i].OutOfReach == "" {
+				failed++
 			}
 		}
 		rows = append(rows, []string{
-			fmt.Sprintf("%.120s", cases[0].Source), strconv.Itoa(passed), strconv.Itoa(len(cases) - passed),
+			fmt.Sprintf("%.120s", cases[0].Source), strconv.Itoa(passed), strconv.Itoa(failed),
 			gap.Text("%.2f m"), fmt.Sprintf("%.2f m/s²", decel),
 		})
 	}

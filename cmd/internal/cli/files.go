@@ -74,7 +74,7 @@ var told sync.Map // the set of notes printed so far
 func Tell(notes []string) {
 	for _, note := range notes {
 		if _, again := told.LoadOrStore(note, nil); !again {
-			fmt.Fprintln(os.Stderr, note)
+			fmt.Fprintln(os.Stderr, PlainLines(note))
 		}
 	}
 }

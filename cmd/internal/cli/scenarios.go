@@ -11,14 +11,33 @@ import (
 
 // Open returns the cases of files, directories and built-in names, and tells the
 // user what was assumed or repaired.
-func (f FileFlags) Open(names ...string) (scenarios.Set, error) {
+func (f FileFlags) Open(names ...string) (scenarios.Set, error) { return f.open(names, false) }
+
+// OpenReadable is [FileFlags.Open], but that it lists in the set the files that it cannot read.
+func (f FileFlags) OpenReadable(names ...string) (scenarios.Set, error) { return f.open(names, true) }
+
+func (f FileFlags) open(names []string, keepGoing bool) (scenarios.Set, error) {
 	options, err := f.options()
 	if err != nil {
 		return scenarios.Set{}, err
 	}
+	options.KeepGoing = keepGoing
 	set, err := scenarios.OpenAll(names, options)
 	Tell(set.Notes)
-	return set, blameRun(err, names...)
+	if err != nil {
+		return set, blameRun(err, names...)
+	}
+	return set, Protect(set.Files...)
+}
+
+// BuiltIn returns the cases of built-in names, whatever files have the same.
+func (f FileFlags) BuiltIn(names ...string) (scenarios.Set, error) {
+	options, err := f.options()
+	if err != nil {
+		return scenarios.Set{}, err
+	}
+	set, err := scenarios.BuiltIn(names...)
+	return options.Apply(set), err
 }
 
 // CaseFlags are those of a command that drives one case of a file.

@@ -1,0 +1,216 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+// An excess is the moment at which a value was farthest past its limit.
+type excess struct{ time, value, limit, by float64 }
+
+// failure words the excess, if there is one.
+func (e *excess) failure(noun, unit string) Failure {
+	switch {
+	case !(e.by > rounding):
+		return Failure{}
+	case math.IsInf(e.value, 1):
+		return Failure{Time: e.time, Text: "there was no lead at " + seconds(e.time)}
+	}
+	where := "above"
+	if e.value < e.limit {
+		where = "below"
+	}
+	return Failure{Time: e.time, Miss: e.by, Text: fmt.Sprintf("%s was %.4g%s at %s, %.3g%s %s the limit of %.4g%s",
+		noun, e.value, unit, seconds(e.time), e.by, unit, where, e.limit, unit)}
+}
+
+// inRange keeps a gauge between two limits, of which either may be infinite.
+type inRange struct {
+	*gauge
+	low, high float64
+	worst     excess
+}
+
+func newRange[T ~float64](g *gauge, r scenarios.Range[T]) inRange {
+	m := inRange{gauge: g, low: math.Inf(-1), high: math.Inf(1)}
+	if r.Min != nil {
+		m.low = float64(*r.Min)
+	}
+	if r.Max != nil {
+		m.high = float64(*r.Max)
+	}
+	return m
+}
+
+func (m *inRange) add(before *step, r *sim.Row) {
+	switch v := m.read(before, r); {
+	case m.low-v > m.worst.by:
+		m.worst = excess{r.Time, v, m.low, m.low - v}
+	case v-m.high > m.worst.by:
+		m.worst = excess{r.Time, v, m.high, v - m.high}
+	}
+}
+
+func (m *inRange) failure() Failure { return m.worst.failure(m.noun, m.unit) }
+
+// finalGap also fails on an empty road, which meets any other least gap.
+type finalGap struct{ inRange }
+
+func (m *finalGap) add(before *step, r *sim.Row) {
+	if m.inRange.add(before, r); !r.HasLead {
+		m.worst = excess{time: r.Time, value: math.Inf(1), by: math.Inf(1)}
+	}
+}
+
+// An isoRule limits the mean rate at which a quantity changes over a span of time.
+type isoRule struct {
+	noun, unit string
+	span       float64 // s
+	limit      safety.Limit
+	// The change is the sum of these weights times those of speed and acceleration.
+	speed, accel float64
+}
+
+// isoRules are stated apart from the shield's settings, which they must be able to fail.
+var isoRules = []isoRule{
+	{"mean deceleration over 2 s", " m/s²", 2, safety.Limit{Slow: 5, Fast: 3.5}, -1, 0},
+	{"mean acceleration over 2 s", " m/s²", 2, safety.Limit{Slow: 4, Fast: 2}, 1, 0},
+	{"mean negative jerk over 1 s", " m/s³", 1, safety.Limit{Slow: 5, Fast: 2.5}, 0, -1},
+}
+
+// isoMean checks each span against the limit at the lower of its first and last speeds.
+type isoMean struct {
+	*isoRule
+	recent []step // those from start on lie within the span
+	start  int
+	worst  excess
+}
+
+func (m *isoMean) add(_ *step, r *sim.Row) {
+	if 2*m.start > len(m.recent) {
+		m.recent, m.start = append(m.recent[:0], m.recent[m.start:]...), 0
+	}
+	m.recent = append(m.recent, step{time: r.Time, ego: r.Ego})
+	for m.recent[m.start].time < r.Time-m.span-instant {
+		m.start++
+	}
+	first := &m.recent[m.start].ego
+	mean := (m.speed*(r.Ego.Speed-first.Speed) + m.accel*(r.Ego.Accel-first.Accel)) / m.span
+	if limit := m.limit.At(min(first.Speed, r.Ego.Speed)); mean-limit > m.worst.by {
+		m.worst = excess{r.Time, mean, limit, mean - limit}
+	}
+}
+
+func (m *isoMean) failure() Failure { return m.worst.failure(m.noun, m.unit) }
+
+type noEmergency struct {
+	seen, lasting bool    // there has been one; the row before was one
+	first, total  float64 // s
+	hardest       float64 // m/s²
+}
+
+func (m *noEmergency) add(before *step, r *sim.Row) {
+	if m.lasting {
+		m.total += r.Time - before.time
+	}
+	if m.lasting = r.Mode == safety.Emergency; m.lasting {
+		if !m.seen {
+			m.seen, m.first = true, r.Time
+		}
+		m.hardest = max(m.hardest, -r.Command)
+	}
+}
+
+func (m *noEmergency) failure() Failure {
+	if !m.seen {
+		return Failure{}
+	}
+	return Failure{Time: m.first, Miss: m.total, Text: fmt.Sprintf(
+		"the shield braked beyond comfort from %s, for %.3g s in all, asking for up to %.3g m/s²", seconds(m.first), m.total, m.hardest)}
+}
+
+// moveOff times each wait of a standing ego behind a lead that has left.
+type moveOff struct {
+	limit           float64 // s
+	queued          bool    // both have stood since the ego last moved
+	waiting, waited bool    // the lead has left since then; it has ever done so
+	left, now       float64 // s
+	worst           excess
+}
+
+func (m *moveOff) add(_ *step, r *sim.Row) {
+	const moving = 0.5 // m/s
+	m.now = r.Time
+	leadStands := r.HasLead && r.Lead.Speed < moving
+	if m.queued && !leadStands && !m.waiting {
+		m.waiting, m.waited, m.left = true, true, r.Time
+	}
+	if wait := r.Time - m.left; m.waiting && wait-m.limit > m.worst.by {
+		m.worst = excess{r.Time, wait, m.limit, wait - m.limit}
+	}
+	if r.Ego.Speed >= moving || leadStands {
+		m.queued, m.waiting = r.Ego.Speed < moving, false
+	}
+}
+
+func (m *moveOff) failure() Failure {
+	switch f := m.worst.failure("the wait to move off", " s"); {
+	case !m.waited:
+		return Failure{Time: m.now, Text: "the car never stood behind a lead that then moved off"}
+	case f.Text == "" && m.waiting:
+		return Failure{Time: m.now, Text: "the car had not moved off by the end, after a lead that left at " + seconds(m.left)}
+	default:
+		return f
+	}
+}
+
+// stops counts the halts that a passenger would notice.
+type stops struct {
+	limit, count int
+	rolling      bool
+	last         float64 // s
+}
+
+func (m *stops) add(_ *step, r *sim.Row) {
+	const halted, rolling = 0.05, 0.1 // m/s
+	if m.rolling && r.Ego.Speed < halted {
+		m.rolling, m.count, m.last = false, m.count+1, r.Time
+	}
+	m.rolling = m.rolling || r.Ego.Speed > rolling
+}
+
+func (m *stops) failure() Failure {
+	if m.count <= m.limit {
+		return Failure{}
+	}
+	return Failure{Time: m.last, Miss: float64(m.count - m.limit), Text: fmt.Sprintf(
+		"the car made stop number %d at %s, and the limit is %d", m.count, seconds(m.last), m.limit)}
+}
+
+// softStop limits the deceleration with which the car comes to rest.
+type softStop struct {
+	limit   float64 // m/s²
+	stopped bool
+	now     float64 // s
+	worst   excess
+}
+
+func (m *softStop) add(before *step, r *sim.Row) {
+	if m.now = r.Time; before.ego.Speed > 0 && comesToRest(before, r) {
+		m.stopped = true
+		if decel := -before.ego.Accel; decel-m.limit > m.worst.by {
+			m.worst = excess{r.Time, decel, m.limit, decel - m.limit}
+		}
+	}
+}
+
+func (m *softStop) failure() Failure {
+	if !m.stopped {
+		return Failure{Time: m.now, Text: "the car never came to rest"}
+	}
+	return m.worst.failure("deceleration on coming to rest", " m/s²")
+}

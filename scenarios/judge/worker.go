@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+// A Worker drives one case after another, and keeps its controller for as long
+// as their settings are the same.
+type Worker struct {
+	Runner
+	cfg        sim.Config
+	episode    *sim.Episode
+	controller sim.Controller
+
+	// Of the latest drive:
+	trace    sim.Trace
+	commands []float64 // m/s², which with the seed repeat it
+}
+
+// Prepare readies the episode and the controller for the case's settings.
+func (w *Worker) Prepare(c scenarios.Case) error {
+	cfg, err := c.Config(w.Config)
+	if err != nil {
+		return refuse(c, err)
+	}
+	if w.controller != nil && cfg == w.cfg {
+		return nil
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	if w.episode, err = sim.NewEpisode(cfg); err != nil {
+		return err
+	}
+	controller, err := w.Controller(cfg)
+	if err == nil {
+		w.cfg, w.controller = cfg, controller
+	}
+	return err
+}
+
+// Settings returns those of the case that was last prepared.
+func (w *Worker) Settings() *sim.Config { return &w.cfg }
+
+// LastTrace returns the latest drive's trace, which the next overwrites.
+func (w *Worker) LastTrace() sim.Trace { return w.trace }
+
+// Close releases the controller.
+func (w *Worker) Close() error {
+	controller := w.controller
+	w.controller = nil
+	return sim.Release(controller)
+}
+
+// Record drives the traffic into the worker's trace, and judges nothing.
+func (w *Worker) Record(traffic sim.Traffic, seed uint64) error {
+	return cmp.Or(w.drive(traffic, seed, w.trace.Add), scenarios.FaultOf(traffic))
+}
+
+func (w *Worker) drive(traffic sim.Traffic, seed uint64, visit func(*sim.Row)) error {
+	w.trace, w.commands = w.trace[:0], w.commands[:0]
+	w.episode.Reset(traffic, seed)
+	return w.episode.Drive(w.controller, func(row *sim.Row) {
+		w.commands = append(w.commands, row.Command)
+		visit(row)
+	})
+}
+
+func (w *Worker) test(set scenarios.Set, i int) (Outcome, error) {
+	c, err := set.Case(i)
+	if errors.Is(err, scenarios.ErrSkip) {
+		return Outcome{}, err
+	} else if err != nil {
+		return Outcome{}, refuse(c, err)
+	}
+	outcome, err := w.judge(c, w.Trace != nil)
+	outcome.Index = i
+	if err == nil && w.Trace != nil {
+		err = w.Trace(outcome, w.trace)
+	}
+	return outcome, err
+}
+
+// refuse marks a fault as the case's own, which need not stop the others.
+func refuse(c scenarios.Case, err error) error { return &scenarios.Refusal{Source: c.Source, Err: err} }
+
+func (w *Worker) judge(c scenarios.Case, keepTrace bool) (Outcome, error) {
+	if err := w.Prepare(c); err != nil {
+		return Outcome{}, err
+	}
+	var (
+		traffic, checker = c.Traffic(), newChecker(&c.Expect)
+		meter            sim.Meter
+		lead             tenure
+		engaged          bool
+	)
+	err := w.drive(traffic, w.Seed, func(row *sim.Row) {
+		meter.Add(row)
+		checker.add(row)
+		lead.add(row, len(w.commands)-1)
+		engaged = engaged || !row.Manual && !row.Last
+		if keepTrace {
+			w.trace.Add(row)
+		}
+	})
+	if err != nil {
+		return Outcome{}, fmt.Errorf("%s: %w", c.Name, err)
+	}
+	if err := scenarios.FaultOf(traffic); err != nil {
+		return Outcome{}, refuse(c, fmt.Errorf("%s: %w", c.Name, err))
+	}
+	failures, err := checker.failures()
+	if !engaged && checker.contact == nil {
+		err = errors.New("it checks nothing: the controller never drives a step")
+	}
+	if err != nil {
+		return Outcome{}, refuse(c, fmt.Errorf("%s: %s: %w", c.Source, c.Name, err))
+	}
+
+	o := Outcome{Name: c.Name, Source: c.Source, Result: meter.Result(), Failures: []Failure{}}
+	if s, ok := traffic.(scenarios.Story); ok {
+		o.CutShort = s.CutShort()
+		if time, touched := s.SideContact(); touched {
+			o.SideContact = &time
+		}
+	}
+	if o.Collision {
+		if o.Impact, err = w.studyImpact(c, checker.contact, lead.since); err != nil {
+			return Outcome{}, err
+		}
+		if excused := c.Expect.Collision || c.Expect.UnavoidableCollision && o.Impact.Unavoidable; !excused {
+			o.Failures = append(o.Failures, Failure{Key: "collision", Time: o.Impact.Time, Text: o.Impact.String()})
+		}
+	}
+	o.Failures = append(o.Failures, failures...)
+	o.Passed = len(o.Failures) == 0
+	return o, nil
+}
