@@ -28,10 +28,10 @@ func TestBarrierChangesACommandThatTheShieldAllows(t *testing.T) {
 	require.NoError(t, err)
 	request := func(gap, leadSpeed float64) float64 {
 		wide := safety.Interval{Low: -1, High: 2}
-		u, err := driver.Accel(sim.Observation{
+		u, err := driver.Accel(sim.Observation{Observation: safety.Observation{
 			State:   safety.State{Speed: 21, SetSpeed: 30, HasLead: true, Gap: gap, LeadSpeed: leadSpeed},
 			TimeGap: 1.5, GapToKeep: 35.5, Interval: wide, Comfort: wide,
-		})
+		}})
 		require.NoError(t, err)
 		return u
 	}

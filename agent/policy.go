@@ -40,7 +40,7 @@ func (c learned) Accel(obs sim.Observation) (float64, error) {
 	if obs.GapToKeep == 0 {
 		return 0, errNoGapToKeep
 	}
-	return c.Request(&obs), nil
+	return c.Request(&obs.Observation), nil
 }
 
 // Score drives the policy through the series of episodes that the seed names,

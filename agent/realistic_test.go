@@ -37,8 +37,10 @@ func driveRealistically(t *testing.T, scenario string, seed uint64) sim.Trace {
 }
 
 func TestDefaultPolicyFollowsSteadilyWithFlaws(t *testing.T) {
+	shield, err := safety.New(new(sim.RealisticConfig()).Safety())
+	require.NoError(t, err)
 	for seed, speed := range []float64{3, 8, 15, 20, 25, 30, 35} {
-		gap := 4 + 1.5*speed
+		gap := max(4+1.5*speed, shield.ShortestGap(speed))
 		scenario := fmt.Sprintf("{duration: 200, ego: {speed: %v, set_speed: 45}, lead: {gap: %v, speed: %[1]v}}", speed, gap)
 		trace := driveRealistically(t, scenario, uint64(seed))
 		assert.Less(t, trace.Result().RMSAccel, 0.15, "%v m/s", speed)

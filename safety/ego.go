@@ -3,125 +3,182 @@ package safety
 import (
 	"math"
 
-	"github.com/headway/headway/internal/delay"
+	"github.com/headway/headway/safety/internal/proof"
 	"github.com/headway/headway/vehicle"
 )
 
-// pullRate is the fastest change in gravity's pull that the estimates expect, in
-// m/s³: about 1% of grade a second. The guarantee does not rest on it.
-const pullRate = 0.1
-
-// An egoFilter estimates the car's lag and the pull of the grade.
-//
-// One step changes the acceleration a by α(u + pull − a), where α is the lag's
-// response. Each step so confines α and the pull to a range, and the estimates
-// move only as far as they must to stay in it.
-type egoFilter struct {
-	flaws    *Flaws
-	limits   vehicle.Params
-	steepest float64  // m/s², the bound on the pull
-	declared Interval // of α
-
-	now     vehicle.State
-	guessed bool                // now was not measured
-	pending delay.Line[float64] // commands on their way to the actuators
-	acting  float64             // m/s², what the actuators deliver from now on
-
-	response Interval // what is left of declared
-	pull     float64  // m/s²
-	// The last step's u − a and change in a, if the car rolled throughout.
-	rolled         bool
-	drive, reacted float64
+// A history holds the last values of a signal.
+type history struct {
+	values [proof.MaxDelay + 1]float64
+	newest int
+	depth  int // steps that it goes back
 }
 
-func (f *egoFilter) start(now vehicle.State) {
-	f.now, f.response, f.pull, f.rolled, f.guessed = now, f.declared, 0, false, false
-	f.pending.Fill(now.Accel)
+func (h *history) fill(v float64) {
+	for i := range h.depth + 1 {
+		h.values[i] = v
+	}
+}
+
+func (h *history) push(v float64) {
+	if h.newest++; h.newest > h.depth {
+		h.newest = 0
+	}
+	h.values[h.newest] = v
+}
+
+// ago returns the value so many steps before the newest.
+func (h *history) ago(steps int) float64 {
+	if steps > h.newest {
+		return h.values[h.newest-steps+h.depth+1]
+	}
+	return h.values[h.newest-steps]
+}
+
+// An egoFilter estimates the car's motion, the push of the road, and how far the
+// lags lie from the declared ones. The guarantee rests on none of it.
+//
+// The last two, with the acceleration a, are the state of an extended Kalman filter:
+// one step changes a by α(u + push − a), where α is the lag's response.
+type egoFilter struct {
+	flaws   Flaws
+	limits  vehicle.Params
+	maxPush float64 // m/s²
+	exact   bool    // there is nothing to estimate
+
+	sent   history       // to the actuators; as deep as the likely dead time
+	acted  float64       // m/s², the command of the last step
+	now    vehicle.State // at position 0
+	push   float64       // m/s²
+	offset float64       // s, of both lags
+	cov    [3][3]float64 // of a, push and offset
+
+	// The car at the likely lags, and at the shortest that are plausible, which keep
+	// the jerk within its limit.
+	throttle, brakes           vehicle.Model
+	quickThrottle, quickBrakes dynamics
+}
+
+func (f *egoFilter) start(speed, accel float64) {
+	f.now, f.acted, f.push, f.offset = vehicle.State{Speed: max(0, speed), Accel: accel}, accel, 0, 0
+	f.sent.fill(accel)
+	f.cov = [3][3]float64{}
+	f.cov[0][0], f.cov[1][1], f.cov[2][2] = square(f.flaws.AccelNoise), square(f.maxPush/2), square(f.flaws.LagSpread/2)
+	f.remodel()
+}
+
+func square(v float64) float64 { return v * v }
+
+// remodel brings the models up to the estimate of the lags.
+func (f *egoFilter) remodel() {
+	throttle, brakes := f.limits, f.limits.Braking()
+	throttle.Lag, brakes.Lag = throttle.Lag+f.offset, brakes.Lag+f.offset
+	f.throttle, f.brakes = vehicle.New(throttle), vehicle.New(brakes)
+	doubt := f.lagDoubt()
+	throttle.Lag, brakes.Lag = throttle.Lag-doubt, brakes.Lag-doubt
+	f.quickThrottle, f.quickBrakes = newDynamics(throttle), newDynamics(brakes)
+}
+
+// lagDoubt returns how much shorter than their estimates the lags may be, in s.
+func (f *egoFilter) lagDoubt() float64 {
+	return min(3*math.Sqrt(f.cov[2][2]), f.offset+f.flaws.LagSpread)
 }
 
 // compensate returns the command to the actuators under which the car does u in
-// spite of the grade. It never eases full braking.
+// spite of the road. It never eases full braking.
 func (f *egoFilter) compensate(u float64) float64 {
 	if u <= f.limits.MinAccel {
 		return f.limits.MinAccel
 	}
-	return f.limits.Clamp(u - f.pull)
+	return f.limits.Clamp(u - f.push)
 }
 
-func (f *egoFilter) send(command float64) {
-	f.acting = f.flaws.Powered(f.pending.Pass(command), f.now.Speed)
-}
-
-// update takes the state one step on, and says whether the declared car explains it.
-func (f *egoFilter) update(now vehicle.State) (explained bool) {
-	const tolerance = 1e-6 // m/s²
-	before, guessed := f.now, f.guessed
-	f.now, f.guessed = now, false
-	if guessed || now.Speed <= 0 || before.Speed+min(before.Accel, now.Accel, 0)*f.limits.Step <= 0 {
-		f.rolled = false // coming to rest sheds acceleration, which tells nothing
-		return true
+// model returns the car while the actuators get a command.
+func (f *egoFilter) model(command float64) *vehicle.Model {
+	if command < 0 {
+		return &f.brakes
 	}
-	drive, reacted := f.acting-before.Accel, now.Accel-before.Accel
-	if f.rolled {
-		f.narrow(drive-f.drive, reacted-f.reacted)
-	}
-	f.rolled, f.drive, f.reacted = true, drive, reacted
-
-	pulls := func(response Interval) Interval {
-		return between(reacted/response.Low-drive, reacted/response.High-drive)
-	}
-	f.pull = Interval{-f.steepest, f.steepest}.Clamp(pulls(f.response).Clamp(f.pull))
-	return math.Abs(pulls(f.declared).Clamp(0)) <= f.steepest+tolerance
+	return &f.throttle
 }
 
-// guess takes the place of update when the reading is unusable. It returns the position.
-func (f *egoFilter) guess(car *vehicle.Model) float64 {
-	f.now, f.guessed = car.Roll(f.now, f.acting+f.pull), true
-	return f.now.Position
+// roll returns the likely state one step after s, while the actuators get a command.
+func (f *egoFilter) roll(s vehicle.State, command float64) vehicle.State {
+	return f.model(command).Roll(s, f.flaws.Powered(command, s.Speed)+f.push)
 }
 
-// narrow confines α by the difference of two steps, from which the pull drops out.
-func (f *egoFilter) narrow(drive, reacted float64) {
-	drift := pullRate * f.limits.Step
-	if math.Abs(drive) <= 2*drift {
+// advance moves on by a step, at whose start a command was sent. It takes the
+// readings at its end, if they are usable.
+func (f *egoFilter) advance(sent float64, r *Reading, usable bool) {
+	f.sent.push(sent)
+	if usable && f.exact {
+		f.now.Speed, f.now.Accel = max(0, r.Speed), r.Accel
 		return
 	}
-	fits := between(reacted/(drive-drift), reacted/(drive+drift))
-	f.response = Interval{max(f.response.Low, fits.Low), min(f.response.High, fits.High)}
-	if f.response.Low > f.response.High { // the road has changed abruptly
-		f.response = f.declared
+	const speedGain = 0.2
+	before, acting := f.now, f.sent.ago(f.sent.depth)
+	f.now = f.roll(before, acting)
+	f.now.Position = 0
+	if usable {
+		// Coming to rest sheds acceleration, which tells nothing of the road or the lags.
+		if min(r.Speed, before.Speed)-2*f.flaws.EgoSpeedNoise+min(before.Accel, f.now.Accel, 0)*f.limits.Step > 0 {
+			f.correct(r.Accel, before, acting)
+		}
+		if f.now.Speed > 0 {
+			f.now.Speed += speedGain * (r.Speed - f.now.Speed)
+		}
+		f.now.Speed = max(0, around(r.Speed, f.flaws.EgoSpeedNoise).Clamp(f.now.Speed))
+		f.now.Accel = around(r.Accel, f.flaws.AccelNoise).Clamp(f.now.Accel)
+	}
+	f.acted = acting
+}
+
+// correct is one step of the Kalman filter, after the estimate has been rolled on.
+func (f *egoFilter) correct(reading float64, before vehicle.State, acting float64) {
+	const (
+		pushDrift = 0.05  // m/s² in 1 s
+		leastMiss = 0.003 // m/s², of the model in one step
+		outlier   = 5     // standard errors
+		change    = 0.002 // s; a lesser one is not worth new models
+	)
+	car, dt, p := f.model(acting), f.limits.Step, &f.cov
+	alpha, drive := car.Response(), f.flaws.Powered(acting, before.Speed)+f.push-before.Accel
+	slope := [3]float64{1 - alpha, alpha, -(1 - alpha) * dt / square(car.Lag) * drive} // of the next a
+
+	var cov [3]float64 // of the next a with each of the three
+	for i := range 3 {
+		cov[i] = slope[0]*p[0][i] + slope[1]*p[1][i] + slope[2]*p[2][i]
+	}
+	mistimed := alpha * (acting - f.acted) * f.flaws.DeadTimeSpread / dt
+	cov[0] = slope[0]*cov[0] + slope[1]*cov[1] + slope[2]*cov[2] + square(leastMiss) + square(mistimed)
+	for i := range 3 {
+		p[0][i], p[i][0] = cov[i], cov[i]
+	}
+	p[1][1] += square(min(pushDrift, f.maxPush)) * dt
+
+	variance := cov[0] + square(f.flaws.AccelNoise)/3
+	miss := around(0, outlier*math.Sqrt(variance)).Clamp(reading-f.now.Accel) / variance
+	f.now.Accel += cov[0] * miss
+	f.push = around(0, f.maxPush).Clamp(f.push + cov[1]*miss)
+	f.offset = around(0, f.flaws.LagSpread).Clamp(f.offset + cov[2]*miss)
+	for i := range 3 {
+		gain := cov[i] / variance
+		for j := range 3 {
+			p[i][j] -= gain * cov[j]
+		}
+	}
+	p[2][2] = max(0, p[2][2])
+	if math.Abs(f.limits.Lag+f.offset-f.lagDoubt()-f.quickThrottle.Lag) > change || math.Abs(f.limits.Lag+f.offset-f.throttle.Lag) > change {
+		f.remodel()
 	}
 }
 
-// lag returns the shortest lag that fits, in s: that keeps the jerk within its limit.
-func (f *egoFilter) lag() float64 {
-	return max(f.limits.Lag-f.flaws.LagSpread, -f.limits.Step/math.Log1p(-f.response.High))
-}
-
-// lagDoubt returns how much longer the lag may be, in s.
-func (f *egoFilter) lagDoubt() float64 { return -f.limits.Step/math.Log1p(-f.response.Low) - f.lag() }
-
 // predict returns the likely state when the next command starts to act.
-func (f *egoFilter) predict(car *vehicle.Model) vehicle.State {
+func (f *egoFilter) predict() vehicle.State {
 	s := f.now
-	for _, u := range f.pending {
-		s = car.Roll(s, f.flaws.Powered(u, s.Speed)+f.pull)
+	for i := f.sent.depth - 1; i >= 0; i-- {
+		s = f.roll(s, f.sent.ago(i))
 	}
 	return s
 }
 
-// worst returns a steady state that will travel no less than the true car does
-// once the next command starts to act, if it has the given lag. It also bounds the
-// distance covered until then.
-func (f *egoFilter) worst(lag float64) (s vehicle.State, covered float64) {
-	dt := f.limits.Step
-	p, q := f.now.Position+lag*f.now.Speed, max(0, f.now.Speed+lag*f.now.Accel)
-	fastest := max(f.now.Speed, q)
-	for _, u := range f.pending {
-		distance, _, next := hold(q, u+f.steepest, dt)
-		p, q, fastest = p+distance, next, max(fastest, next)
-	}
-	return vehicle.State{Position: p - lag*q, Speed: q}, fastest * dt * float64(len(f.pending))
-}
-
-func between(a, b float64) Interval { return Interval{min(a, b), max(a, b)} }
+func around(centre, width float64) Interval { return Interval{centre - width, centre + width} }

@@ -80,7 +80,7 @@ func iso(speed, slow, fast float64) float64 {
 func TestComfort(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
 		d, wait := newDice(2), cfg.Vehicle.Steps(cfg.Flaws.DeadTime)
-		slack := tiny + cfg.Flaws.Grade // a changing grade is known a moment late
+		slack := tiny + cfg.Flaws.Grade + 2*cfg.Flaws.EgoSpeedNoise // a changing grade is known a moment late
 		for seed := range scale(200) {
 			trace := drive(t, cfg, hostileRoad(d, cfg), hostileDriver(d), seed)
 			for i, r := range trace[:len(trace)-1-wait] {
@@ -89,11 +89,12 @@ func TestComfort(t *testing.T) {
 				}
 				ego, next := trace[i+wait].Ego, trace[i+wait+1].Ego // while the command acts
 				v := r.Ego.Speed
+				v -= 2 * cfg.Flaws.EgoSpeedNoise // as the shield may take it
 				if r.Low < -iso(v, 5, 3.5)-tiny || r.High > iso(v, 4, 2)+tiny || r.Ego.Accel > iso(v, 4, 2)+slack {
 					require.Failf(t, "harsh command", "%+v", r)
 				}
-				releasing, stopping := ego.Accel < -iso(v, 5, 3.5), ego.Speed+ego.Accel*0.1 <= 0 || next.Speed == 0
-				if jerk := math.Abs(next.Accel-ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny {
+				releasing, stopping := ego.Accel < -iso(v, 5, 3.5), min(r.Ego.Speed, ego.Speed+ego.Accel*0.1) <= 2*cfg.Flaws.EgoSpeedNoise || next.Speed == 0
+				if jerk := math.Abs(next.Accel-ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny+2*cfg.Flaws.AccelNoise/cfg.Vehicle.Lag {
 					require.Failf(t, "harsh jerk", "%v m/s³ after %+v", jerk, r)
 				}
 				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+slack {
@@ -108,8 +109,8 @@ func TestClosesOnTheSetSpeedGently(t *testing.T) {
 	eachPreset(t, func(t *testing.T, cfg sim.Config) {
 		for seed, speed := range []float64{0, 19, 21, 45} {
 			trace := drive(t, cfg, &road{speed: speed, setSpeed: 20, duration: 60, appears: 100}, fullThrottle, seed)
-			assert.InDelta(t, 20, trace[len(trace)-1].Ego.Speed, 0.05)
-			assert.Less(t, trace.Result().MaxDecel, 0.85)
+			assert.InDelta(t, 20, trace[len(trace)-1].Ego.Speed, 0.05+cfg.Flaws.EgoSpeedNoise)
+			assert.Less(t, trace.Result().MaxDecel, cfg.Shield.CruiseBraking+0.05+cfg.Flaws.AccelNoise)
 		}
 	})
 }
@@ -119,10 +120,7 @@ func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
 		d := newDice(3)
 		for seed := range scale(300) {
 			speed, at, braking := d.edgy(1, 40), d.edgy(0, 20), d.edgy(1, 3.5)
-			if cfg.Flaws.DeadTime > 0 && speed > 33 {
-				at += 10 // for the shield to widen the gap, which is too short at this speed
-			}
-			r := stopping(speed, 4+1.5*speed, at, braking)
+			r := stopping(speed, max(4+1.5*speed, newShield(t, cfg).ShortestGap(speed)), at, braking)
 			r.setSpeed += d.edgy(0, 5) // with speed to spare, the ego first closes in
 			trace := drive(t, cfg, r, fullThrottle, seed)
 			require.Zero(t, trace.Result().Emergency, "seed %d: from %v m/s at %v s and %v m/s²", seed, speed, at, braking)
@@ -132,9 +130,10 @@ func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
 }
 
 func TestSteadyFollowingAtOneSecond(t *testing.T) {
-	shield := safety.New(safety.Default(), vehicle.Default())
+	shield := newShield(t, sim.DefaultConfig())
 	for speed := 0.0; speed <= 40; speed += 0.5 {
-		d := shield.Decide(safety.State{Speed: speed, SetSpeed: 50, HasLead: true, NewLead: true, Gap: 4 + speed, LeadSpeed: speed})
+		shield.Reset()
+		d := decide(shield, safety.State{Speed: speed, SetSpeed: 50, HasLead: true, NewLead: true, Gap: 4 + speed, LeadSpeed: speed})
 		assert.True(t, d.Guaranteed && d.Mode == safety.Normal && d.Low < 0 && d.High > 0, "%v m/s: %+v", speed, d)
 	}
 }
@@ -161,6 +160,9 @@ func TestCutInAtTheSameSpeedIsGentle(t *testing.T) {
 		d := newDice(4)
 		for seed := range scale(200) {
 			speed, gap := d.edgy(1, 40), d.edgy(3, 15)
+			if cfg.Flaws.DeadTime > 0 {
+				gap += 10 // that much is needed to survive its braking
+			}
 			r := &road{speed: speed, setSpeed: speed, duration: 40, appears: 10, gap: gap, leadSpeed: speed}
 			trace := drive(t, cfg, r, fullThrottle, seed)
 			require.Zero(t, trace.Result().Emergency, "seed %d: %v m/s, %v m", seed, speed, gap)

@@ -3,7 +3,7 @@ package safety
 import (
 	"math"
 
-	"github.com/headway/headway/internal/finite"
+	"github.com/headway/headway/safety/internal/proof"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -13,12 +13,9 @@ type plan struct {
 	jerk    float64 // m/s³; 0 means at once
 }
 
-// dynamics gives a car's stopping distances in closed form.
-//
-// The lag drops out. With p = x + τv and q = v + τa,
-// dp/dt = q and dq/dt = u. Where x peaks, v = 0 and x = p, so the peak of p, at
-// q = 0, bounds it. Keeping q at zero or above covers a car that comes to rest
-// and so sheds its braking.
+// dynamics gives the stopping distances that comfort plans with, in closed form, for
+// a car whose lag τ is known. With p = x + τv and q = v + τa, as in package proof,
+// dp/dt = q and dq/dt = u. Where x peaks, v = 0 and x = p, so the peak of p bounds it.
 type dynamics struct {
 	vehicle.Model
 	commandPerJerk float64 // s; a jerk limit J is the bound |u − a| ≤ J·commandPerJerk
@@ -29,22 +26,12 @@ func newDynamics(car vehicle.Params) dynamics {
 	return dynamics{model, car.Step / model.Response()}
 }
 
-// hold returns how far p moves under the command u within dt, for how long it
-// does, and q afterwards.
-func hold(q, u, dt float64) (distance, time, next float64) {
-	time = dt
-	if q >= 0 && q+u*dt < 0 {
-		time = q / -u
-	}
-	return time * (q + u*time/2), time, max(0, q+u*dt)
-}
-
 // reach returns how far p still rises, and until when, if the car holds the
 // command u for one step and then follows the plan. Seen from a faster lead, q is
 // negative.
 func (d *dynamics) reach(q, accel, u float64, p plan) (distance, time float64) {
 	dt := d.Step
-	distance, time, q = hold(q, u, dt)
+	distance, time, q = proof.Travel(q, u, dt)
 	if p.jerk > 0 {
 		// The plan's commands lie under a ramp that starts here. One step along
 		// the plan leaves the same ramp, so a safe state has a safe successor.
@@ -87,7 +74,7 @@ func (d *dynamics) closest(x *State, u float64, p plan, b float64) float64 {
 	}
 	// The ego brakes harder, now or later, so the gap can be least while both
 	// move: the same problem, seen from the lead.
-	moving := d.overrun(x)
+	moving := x.Gap - d.Lag*(x.Speed-x.LeadSpeed)
 	if b < p.braking {
 		distance, time := d.reach(d.settling(x)-x.LeadSpeed+d.Lag*b, x.Accel+b, u+b, plan{p.braking - b, p.jerk})
 		if b*time <= x.LeadSpeed { // or else the lead stops first
@@ -95,56 +82,4 @@ func (d *dynamics) closest(x *State, u float64, p plan, b float64) float64 {
 		}
 	}
 	return min(gap, moving)
-}
-
-// overrun returns the gap that is left once the lag has run its course.
-func (d *dynamics) overrun(x *State) float64 { return x.Gap - d.Lag*(x.Speed-x.LeadSpeed) }
-
-// worstGap is the least gap to both a lead that brakes at b and a stopped car at
-// the limit of sight.
-func (d *dynamics) worstGap(x *State, u float64, p plan, b, sight float64) float64 {
-	gap := sight - d.stopping(x, u, p)
-	if x.HasLead {
-		gap = min(gap, d.closest(x, u, p, b))
-	}
-	return gap
-}
-
-// largest returns the largest command in the interval whose margin, a falling
-// function in m, is positive, or else its low end. It errs on the safe side.
-func largest(in Interval, margin func(u float64) float64) float64 {
-	const (
-		pad       = 1e-6 // m; so that rounding along the boundary never crosses it
-		precision = 1e-6 // m/s²
-		secants   = 10   // nearly always enough; halving finishes the rest
-		halvings  = 25
-	)
-	atHigh := margin(in.High) - pad
-	if atHigh >= 0 {
-		return in.High
-	}
-	atLow := margin(in.Low) - pad
-	if !(atLow >= 0) {
-		return in.Low
-	}
-	// False position, with the Illinois rule: an end that stays put twice counts half.
-	wasSafe := false
-	for i := 0; i < secants+halvings && in.High-in.Low > precision; i++ {
-		share := atLow / (atLow - atHigh)
-		if i >= secants || !finite.Is(share) {
-			share = 0.5
-		}
-		u := Interval{in.Low + precision/2, in.High - precision/2}.Clamp(in.Low + share*(in.High-in.Low))
-		at := margin(u) - pad
-		safe := at >= 0
-		if i > 0 && safe == wasSafe {
-			atLow, atHigh = atLow/2, atHigh/2
-		}
-		if wasSafe = safe; safe {
-			in.Low, atLow = u, at
-		} else {
-			in.High, atHigh = u, at
-		}
-	}
-	return in.Low
 }

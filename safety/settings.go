@@ -56,6 +56,8 @@ type Settings struct {
 	LastGap float64 `json:"last_gap" yaml:"last_gap"`
 	// LeadBraking is the hardest braking of a lead that the guarantee covers, in m/s².
 	LeadBraking float64 `json:"lead_braking" yaml:"lead_braking"`
+	// CutInBraking is the braking of a new lead, in m/s², that is survived from its first step; 0 means two thirds of the car's surest full braking.
+	CutInBraking float64 `json:"cut_in_braking" yaml:"cut_in_braking"`
 	// OrdinaryBraking is the braking of a lead, in m/s², that must cause no emergency.
 	OrdinaryBraking float64 `json:"ordinary_braking" yaml:"ordinary_braking"`
 	// SensorRange is how far ahead a lead is seen, in m; 0 means no limit.
@@ -100,6 +102,7 @@ func (s Settings) Validate() error {
 		check.Range("min_gap", s.MinGap, 0.1, 50),
 		check.Range("last_gap", s.LastGap, 0.01, s.MinGap),
 		check.Range("lead_braking", s.LeadBraking, 0.5, 30),
+		check.Range("cut_in_braking", s.CutInBraking, 0, 30),
 		check.Range("ordinary_braking", s.OrdinaryBraking, 0.1, 30),
 		check.That(s.SensorRange == 0 || s.SensorRange >= s.MinGap+10 && s.SensorRange <= 1e4,
 			"sensor_range", "must be from min_gap + 10 to 10000, or 0 for no limit"),

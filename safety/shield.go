@@ -3,264 +3,195 @@ package safety
 import (
 	"math"
 
-	"github.com/headway/headway/vehicle"
+	"github.com/headway/headway/internal/finite"
+	"github.com/headway/headway/safety/internal/proof"
 )
 
-// rounding is the shortfall of a margin, in m, that is put down to arithmetic.
+// rounding is the shortfall, in m or s, that is put down to arithmetic.
 const rounding = 1e-9
 
-// A Shield decides on the safe interval, once per step, for one ideal car.
+// A Shield keeps one car safe. Each step, call [Shield.Observe] and then
+// [Shield.Admit]. It holds no pointer, so a copy is a snapshot.
 type Shield struct {
-	set         Settings
-	car         dynamics
-	comfortable plan
-	full        plan
-	sight       float64 // m
-	topSpeed    float64 // m/s from which the car can stop within sight
-	robust      *Robust // nil for an ideal car, whose state is no mere estimate
+	set     Settings
+	flaws   Flaws
+	spacing Spacing
+	bounds  proof.Bounds
 
-	guaranteed bool
-	cramped    bool    // too close to stop in comfort if the lead brakes
-	keep       float64 // m; below MinGap only after a cut-in that leaves no choice
+	comfortable, full plan
+	cutInBraking      float64 // m/s²
+	sight             float64 // m within which every car is read
+	topSpeed          float64 // m/s from which the car can stop within sight
+	shortestGaps      [gapSpeeds]float64
+	sensorDelay       float64 // s
+	blindTime         float64 // s from a change in the road to the first effect of the answer, at most
+	confirmation      int     // steps from an object's first reading until it counts
+	unconfirmed       float64 // s for which that can take, dropouts included
+	longestMemory     float64 // readings
+	uncertain         bool    // the proof's bounds are wider than the estimates
+
+	step         int     // −1 before the first usable reading
+	speed, accel float64 // the ego's, as last read
+	odometer     history // m; as deep as the sensor's delay
+	pending      proof.Pending
+	sent         float64 // m/s², to the actuators at this step
+	pedalAt      int     // the last step at which the driver drove
+	ego          egoFilter
+	monitor      monitor
+
+	tracks  [maxTracks]track
+	count   int
+	lead    int  // an index into tracks, or −1
+	hadLead bool // at the last step
+	swapped bool // the lead of the State is another car than at the last reading
+	seenAt  int  // the step that the last reading of the road describes
+	// horizon is the nearest position that an unseen car could have then. While
+	// sighted, the guarantee covers one at rest there.
+	horizon float64
+	sighted bool
+
+	obs      Observation
+	decision Decision
 }
 
-// New returns a shield, ready for its first step, for valid settings.
-func New(set Settings, car vehicle.Params) *Shield { return newShield(set, car, nil) }
-
-func newShield(set Settings, car vehicle.Params, robust *Robust) *Shield {
-	var flaws Flaws
-	if robust != nil {
-		flaws = robust.flaws
+// New returns a shield that is ready for its first step, or the first fault of the settings.
+func New(c Config) (*Shield, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
 	}
-	braking := -car.MinAccel - flaws.Pull()
+	const memoryTime = 1 // s; a longer one is calmer, but trails the lead, so that speed waves grow
+	car, f := c.Flaws.Gripping(c.Vehicle), c.Flaws
 	s := &Shield{
-		set:         set,
-		car:         newDynamics(car),
-		comfortable: plan{min(set.Braking.least(), braking), set.Jerk.least()},
-		full:        plan{braking: braking},
-		sight:       math.Inf(1),
-		topSpeed:    math.Inf(1),
-		robust:      robust,
+		set: c.Shield, flaws: f, spacing: c.Spacing, bounds: c.bounds(), cutInBraking: c.CutInBraking(),
+		sight: math.Inf(1), longestMemory: max(firstMemory, memoryTime/car.Step),
 	}
-	if set.SensorRange > 0 {
-		const spare = 1 // m, so that cruising and not the guarantee limits the speed
-		lost := braking*(car.Lag+flaws.LagSpread+car.Step+flaws.BlindTime()) + 2*flaws.Pull()*(car.Step+flaws.DeadTime)
-		s.sight = set.SensorRange
-		s.topSpeed = math.Sqrt(lost*lost+2*braking*(s.sight-set.MinGap-spare)) - lost
+	s.ego = egoFilter{flaws: f, limits: car, maxPush: f.Push(), exact: f.Push()+f.LagSpread+f.AccelNoise+f.EgoSpeedNoise == 0}
+	s.odometer.depth, s.ego.sent.depth = car.Steps(f.SensorDelay), s.bounds.Latest
+	if f.DeadTimeSpread > 0 {
+		s.ego.sent.depth = int(math.Round(f.DeadTime / car.Step))
 	}
+	s.sensorDelay = float64(s.odometer.depth) * car.Step
+	s.blindTime = s.sensorDelay + f.Dropout + float64(s.bounds.Latest)*car.Step
+	s.uncertain = !s.ego.exact || s.blindTime+f.GapNoise+f.SpeedNoise > 0 || s.bounds.Fastest != s.bounds.Slowest
+	if f.GhostTime > 0 {
+		s.confirmation = int(f.GhostTime/car.Step+1e-6) + 1
+		s.unconfirmed = float64(s.confirmation)*car.Step + f.Dropout
+	}
+	if c.Shield.SensorRange > 0 {
+		s.sight = c.Shield.SensorRange - 2*f.GapNoise
+	}
+	if !s.ego.exact {
+		const jerkShare = 0.95 // the rest is for the road, and for errors in the estimates
+		s.set.Jerk = Limit{jerkShare * s.set.Jerk.Slow, jerkShare * s.set.Jerk.Fast}
+	}
+	s.full = plan{braking: f.FullBraking(car)}
+	s.comfortable = plan{min(s.set.Braking.least(), s.full.braking), s.set.Jerk.least()}
 	s.Reset()
-	return s
+	s.survey()
+	return s, nil
 }
 
-// Reset starts a new episode.
-func (s *Shield) Reset() { s.guaranteed, s.cramped, s.keep = false, false, s.set.MinGap }
-
-// Comfort returns the commands that the comfort limits and the set speed allow,
-// whatever lies ahead. After an emergency, the limit on braking wins over that
-// on jerk.
-func (s *Shield) Comfort(x *State) Interval {
-	fastest := x.Speed
-	if s.robust != nil { // the limits hold when a command is given as well as when it acts
-		fastest = max(fastest, s.robust.ego.now.Speed)
-	}
-	// The limit on acceleration falls with speed, so the lag must be led down it.
-	limit := s.set.Accel.At(fastest)
-	soon := s.set.Accel.At(fastest + s.car.Step*limit)
-	ease := max(0, x.Accel+(soon-x.Accel)/s.car.Response())
-	allowed := Interval{
-		Low:  max(-s.set.Braking.At(fastest), s.car.MinAccel),
-		High: min(limit, ease, s.car.MaxAccel),
-	}
-	change := s.set.Jerk.At(fastest) * s.car.commandPerJerk
-	in := Interval{allowed.Clamp(x.Accel - change), allowed.Clamp(x.Accel + change)}
-
-	// The speed tends to v + τa, so to cap that is to rule out overshoot.
-	spare := min(x.SetSpeed, s.topSpeed) - (x.Speed + s.car.Lag*x.Accel)
-	in.High = in.Clamp(max(s.set.CruiseGain*spare, -s.set.CruiseBraking))
-	return in
+// Reset starts a new drive.
+func (s *Shield) Reset() {
+	s.step, s.pedalAt, s.count, s.lead, s.seenAt = -1, -2-s.bounds.Latest, 0, -1, 0
+	s.hadLead, s.swapped, s.sighted, s.monitor = false, false, false, monitor{quiet: spellEnd}
+	s.obs = Observation{Step: s.bounds.Step}
+	s.ego.start(0, 0)
+	s.fail()
 }
 
-// Decide returns the safe commands for this step. A state that is not finite
-// gets full braking.
-func (s *Shield) Decide(x State) Decision {
-	if !x.finite() {
-		s.Reset()
-		return Decision{Interval: Interval{s.car.MinAccel, s.car.MinAccel}, Mode: Emergency, Reason: NotFinite}
+// Observe takes this step's reading, and decides on the safe commands. A reading that
+// is not finite gets full braking. The next step overwrites the result.
+func (s *Shield) Observe(r *Reading) *Observation {
+	usable := r.usable()
+	if usable || s.step >= 0 {
+		s.readEgo(r, usable)
+		s.readRoad(r, usable)
 	}
-	comfort := s.Comfort(&x)
-	if s.set.LeadModel == Constant {
-		return s.paperRule(&x, comfort)
+	if usable {
+		s.estimate(r)
+		s.obs.Comfort = s.Comfort(&s.obs.State)
+		s.decide(r)
+	} else {
+		s.monitor.suspect(NotFinite)
+		s.fail()
 	}
+	s.obs.Interval = s.decision.Interval
+	s.sent = s.ego.compensate(s.decision.High) // the worst, should Admit not be called
+	return &s.obs
+}
 
-	high := comfort.High
-	if x.HasLead {
-		if x.NewLead {
-			s.Reset()
-		}
-		if high = s.follow(&x, comfort); s.robust != nil && high > comfort.Low {
-			high = s.robust.keepClear(&x, Interval{comfort.Low, high})
-		}
-	}
-	high, reason := s.guarantee(&x, comfort.Low, high)
+// fail decides on full braking.
+func (s *Shield) fail() {
+	full := Interval{s.bounds.Full, s.bounds.Full}
+	s.obs.Comfort, s.decision = full, Decision{Interval: full, Mode: Emergency, Reason: NotFinite}
+}
 
-	d := Decision{Interval: Interval{min(comfort.Low, high), high}, Guaranteed: s.guaranteed, Reason: reason}
+// readEgo moves on by a step, and takes what a reading says of the car itself.
+func (s *Shield) readEgo(r *Reading, usable bool) {
+	b := &s.bounds
+	if s.step++; s.step == 0 {
+		s.ego.start(r.Speed, r.Accel)
+		s.odometer.fill(0)
+		s.monitor.trust(b, r)
+		b.Fill(&s.pending, r.Accel+b.AccelError)
+		s.speed, s.accel = r.Speed, r.Accel
+		return
+	}
+	before, acted := s.speed, b.Send(&s.pending, s.sent)
+	s.ego.advance(s.sent, r, usable)
+	s.monitor.wait(b.Step)
+	s.speed, s.accel = r.Speed, r.Accel
 	switch {
-	case high < comfort.Low:
-		d.Mode = Emergency
-	case !s.guaranteed:
-		d.Mode = Recover
+	case !usable:
+		s.speed, s.accel, s.monitor.speed = s.ego.now.Speed, s.ego.now.Accel, math.Inf(1)
+	case s.step <= s.pedalAt+b.Latest+1 || s.monitor.speed == math.Inf(1): // there is nothing to check it against
+		s.monitor.trust(b, r)
+	default:
+		s.monitor.check(b, r, acted)
 	}
-	return d
+	s.odometer.push(s.odometer.ago(0) + b.Step*(before+s.speed)/2)
 }
 
-// paperRule keeps a comfortable stop possible behind a lead that holds its
-// acceleration.
-func (s *Shield) paperRule(x *State, comfort Interval) Decision {
-	d := Decision{Interval: comfort}
-	if x.HasLead {
-		margin := func(u float64) float64 {
-			return s.car.closest(x, u, s.comfortable, max(0, -x.LeadAccel)) - s.set.MinGap
+// Decision returns what the shield has made of the last reading.
+func (s *Shield) Decision() Decision { return s.decision }
+
+// Admit returns the command that the car gets for a request, in m/s²: the nearest in
+// the interval. A request that is not finite shows that the controller has failed,
+// and gets full braking, unless the driver has the controls.
+func (s *Shield) Admit(request float64) Command {
+	c := Command{Decision: s.decision, Accel: s.decision.Clamp(request)}
+	if !finite.Is(request) {
+		if c.Reason != Driver {
+			c.Interval, c.Mode = Interval{s.bounds.Full, s.bounds.Full}, Emergency
 		}
-		d.High = largest(comfort, margin)
-		if d.High == d.Low && margin(d.Low) < -rounding {
-			d.Mode = Recover
-		}
+		c.Accel = c.Low
 	}
-	return d
+	c.Send = s.Bypass(c.Accel)
+	return c
 }
 
-// follow returns the highest command that leaves room for ordinary braking by
-// the lead. It is below comfort only if the lead's present braking demands it.
-func (s *Shield) follow(x *State, comfort Interval) float64 {
-	if s.cramped && comfortRoom(s, *x) >= 0 {
-		s.cramped = false
+// Bypass takes the place of [Shield.Admit] for a command, in m/s², that need not lie
+// in the interval, and returns what to send. Above it, nothing is guaranteed.
+func (s *Shield) Bypass(command float64) float64 {
+	s.obs.Sent, s.sent = command, s.ego.compensate(command)
+	if command > s.decision.High {
+		s.yield()
 	}
-	if !s.cramped {
-		high := largest(comfort, func(u float64) float64 { return s.comfortMargin(x, u) })
-		if high > comfort.Low || s.comfortMargin(x, high) >= -rounding {
-			return high
-		}
-		s.cramped = true
-	}
-	return min(s.reopen(x, comfort, comfortRoom), s.graded(x, comfort))
+	return s.sent
 }
 
-// comfortMargin is the room to spare, in m, in a comfortable stop after u.
-func (s *Shield) comfortMargin(x *State, u float64) float64 {
-	return s.car.closest(x, u, s.comfortable, max(s.set.OrdinaryBraking, -x.LeadAccel)) - s.set.MinGap
-}
-
-// graded returns the highest command that keeps the gap if the lead holds its
-// present braking: a comfortable one, or else the least constant braking that does.
-func (s *Shield) graded(x *State, comfort Interval) float64 {
-	b := max(0, -x.LeadAccel)
-	if best := s.car.closest(x, s.car.MinAccel, s.full, b); best < s.keep-rounding {
-		// Out of reach. Settle once on a gap that leaves some braking in reserve.
-		s.keep = max(s.set.LastGap, (best+s.set.LastGap)/2)
+// Amend says that the actuators got another value than was to be sent, as when a bus
+// rounds it. The guarantee holds only if that value is no higher.
+func (s *Shield) Amend(sent float64) {
+	if finite.Is(sent) {
+		s.obs.Sent += sent - s.sent
+		s.sent = sent
 	}
-	gently := func(u float64) float64 { return s.car.closest(x, u, s.comfortable, b) - s.keep }
-	if gently(comfort.Low) >= -rounding {
-		return largest(comfort, gently)
-	}
-	high := s.steadily(x, Interval{s.car.MinAccel, comfort.High}, s.keep)
-	switch {
-	case s.robust == nil:
-		return high
-	case s.guaranteed:
-		return s.robust.cushioned(x, comfort, high, -gently(comfort.Low))
-	}
-	// With no guarantee to fall back on, braking that comes late cannot be made up.
-	doubted := s.robust.doubted(*x)
-	return s.steadily(&doubted, Interval{s.car.MinAccel, high}, s.set.LastGap)
 }
 
-// steadily returns the least constant braking that keeps a gap if the lead holds
-// its present braking.
-func (s *Shield) steadily(x *State, in Interval, keep float64) float64 {
-	const slightest = -0.01 // m/s²; a constant command must brake to end in a stop
-	in.High = min(in.High, slightest)
-	return largest(in, func(u float64) float64 {
-		return s.car.closest(x, u, plan{braking: -u}, max(0, -x.LeadAccel)) - keep
-	})
-}
+// DeadSteps returns the likely dead time, in steps, over which observations are carried.
+func (s *Shield) DeadSteps() int { return s.ego.sent.depth }
 
-// guarantee lowers high as far as the worst case demands. Where the guarantee
-// does not hold, it says why, and lowers high, but not below low, so as to regain it.
-func (s *Shield) guarantee(x *State, low, high float64) (float64, Reason) {
-	exact, reason := s.robust == nil, TooClose
-	switch {
-	case exact && x.HasLead && x.LeadAccel < -s.set.LeadBraking-rounding:
-		s.guaranteed, reason = false, LeadBraking
-	case !s.guaranteed:
-		// Not at the first moment that full braking could keep it: that would end
-		// a gentle recovery with a stab of the brakes.
-		s.guaranteed = s.proves(x, min(high, max(low, min(x.Accel, 0))))
-	case exact && x.HasLead && x.Gap < s.set.MinGap-rounding:
-		s.guaranteed, reason = false, GapLost
-	}
-	if s.guaranteed {
-		margin := func(u float64) float64 { return s.margin(x, u) }
-		s.keep = s.set.MinGap
-		low = min(low, high)
-		if capped := largest(Interval{low, high}, margin); capped > low || margin(low) >= 0 {
-			return capped, NoReason
-		}
-		// Full braking keeps the true margin, even where its bound has gone negative.
-		if !exact || margin(s.car.MinAccel) >= -rounding {
-			return largest(Interval{s.car.MinAccel, low}, margin), NoReason
-		}
-		s.guaranteed, reason = false, LeadJumped
-	}
-	if high <= low || !x.HasLead {
-		return high, reason
-	}
-	return s.reopen(x, Interval{low, high}, worstRoom), reason
-}
-
-// proves says whether the guarantee can begin with the command u.
-func (s *Shield) proves(x *State, u float64) bool {
-	if s.robust != nil {
-		return s.robust.settled() && s.robust.margin(u) >= 0
-	}
-	return (!x.HasLead || x.Gap >= s.set.MinGap-rounding) && s.worstMargin(x, u) >= 0
-}
-
-// margin bounds the worst-case margin of the true state.
-func (s *Shield) margin(x *State, u float64) float64 {
-	if s.robust != nil {
-		return s.robust.margin(u)
-	}
-	return s.worstMargin(x, u)
-}
-
-// worstMargin is the room to spare, in m, if the car brakes in full after u, and
-// both the lead and whatever is just out of sight do their worst.
-func (s *Shield) worstMargin(x *State, u float64) float64 {
-	return s.car.worstGap(x, u, s.full, s.set.LeadBraking, s.sight) - s.set.MinGap
-}
-
-// A room is the margin of a state in which the car holds its acceleration.
-type room func(*Shield, State) float64
-
-func comfortRoom(s *Shield, x State) float64 { return s.comfortMargin(&x, x.Accel) }
-func worstRoom(s *Shield, x State) float64   { return s.worstMargin(&x, x.Accel) }
-
-// reopen returns the highest command, short of harsh braking, under which a
-// lack of room decays with the recovery time.
-func (s *Shield) reopen(x *State, in Interval, room room) float64 {
-	const surplus = 0.5 // m; aiming past zero gets there in a finite time
-	now := room(s, *x)
-	in.Low = in.Clamp(-s.comfortable.braking)
-	return s.steer(x, in, room, now+(surplus-now)*s.car.Step/s.set.RecoveryTime)
-}
-
-// steer returns the highest command that leaves the wanted room one step on.
-func (s *Shield) steer(x *State, in Interval, room room, want float64) float64 {
-	lead := vehicle.State{Position: x.Gap, Speed: x.LeadSpeed, Accel: x.LeadAccel}.Hold(s.car.Step)
-	next := State{HasLead: true, LeadSpeed: lead.Speed, LeadAccel: lead.Accel}
-	return largest(in, func(u float64) float64 {
-		ego := s.car.Next(vehicle.State{Speed: x.Speed, Accel: x.Accel}, u)
-		next.Speed, next.Accel, next.Gap = ego.Speed, ego.Accel, lead.Position-ego.Position
-		return room(s, next) - want
-	})
-}
+// car returns the model that comfort plans its stops with.
+func (s *Shield) car() *dynamics { return &s.ego.quickBrakes }

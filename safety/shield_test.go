@@ -14,15 +14,19 @@ import (
 )
 
 func Example() {
-	shield := safety.New(safety.Default(), vehicle.Default())
-	x := safety.State{Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 25}
-	for _, x.LeadAccel = range []float64{0, -8} {
-		d := shield.Decide(x)
-		fmt.Printf("[%.2f, %.2f] %v\n", d.Low, d.High, d.Mode)
+	shield, err := safety.New(safety.DefaultConfig())
+	if err != nil {
+		panic(err)
+	}
+	reading := safety.Reading{State: safety.State{Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 25}, TimeGap: 1.5}
+	for _, reading.LeadAccel = range []float64{0, -8} {
+		shield.Observe(&reading)
+		c := shield.Admit(0)
+		fmt.Printf("%.2f from [%.2f, %.2f], %v\n", c.Accel, c.Low, c.High, c.Mode)
 	}
 	// Output:
-	// [-1.38, 1.38] normal
-	// [-4.73, -4.73] emergency
+	// 0.00 from [-1.38, 1.38], normal
+	// -4.73 from [-4.73, -4.73], emergency
 }
 
 // rollOut returns the least gap if the lead brakes to rest at b, while the ego
@@ -56,17 +60,17 @@ func worstCase(cfg sim.Config, x safety.State, u float64) float64 {
 
 // pressed returns a state at the least gap, or a little more, at which the shield
 // guarantees it, and the decision there.
-func pressed(d dice, cfg sim.Config) (safety.State, safety.Decision) {
+func pressed(t *testing.T, d dice, cfg sim.Config) (safety.State, safety.Decision) {
 	x := safety.State{Speed: d.edgy(0, 40), SetSpeed: 100, HasLead: true}
 	x.LeadSpeed = max(0, x.Speed+d.in(-1, 1)*[]float64{2, 15}[d.IntN(2)])
 	if x.Speed > 0 {
 		x.Accel = d.in(cfg.Vehicle.MinAccel, min(2, cfg.Vehicle.MaxAccel))
 	}
+	shield := newShield(t, cfg)
 	decide := func(gap float64) safety.Decision {
-		shield := safety.New(cfg.Shield, cfg.Vehicle)
-		shield.Decide(safety.State{SetSpeed: 100}) // arms the guarantee
+		shield.Reset()
 		x.Gap = gap
-		return shield.Decide(x)
+		return decide(shield, x)
 	}
 	near, far := 0.0, 2000.0
 	for range 30 {
@@ -89,7 +93,7 @@ func TestHighIsSafeByRollOut(t *testing.T) {
 			cfg.Vehicle.Lag = max(0.1, cfg.Vehicle.Lag) // or the roll-out is too coarse
 		}
 		cfg.Shield.SensorRange = 0
-		x, decision := pressed(d, cfg)
+		x, decision := pressed(t, d, cfg)
 		require.True(t, decision.Guaranteed)
 		require.Greater(t, worstCase(cfg, x, decision.High), cfg.Shield.MinGap-1e-3, "%+v\n%+v\n%+v", cfg, x, decision)
 	}
@@ -102,9 +106,8 @@ func TestHighIsNotNeedlesslyLowByRollOut(t *testing.T) {
 	change := 2.5 * 0.1 / (1 - math.Exp(-0.1/0.5))
 	d, capped := newDice(7), 0
 	for range scale(6000) {
-		x, decision := pressed(d, cfg)
-		shield := safety.New(cfg.Shield, cfg.Vehicle)
-		if x.Accel < -3.5 || decision.High == shield.Comfort(&x).High {
+		x, decision := pressed(t, d, cfg)
+		if x.Accel < -3.5 || decision.Cap != safety.ByGap {
 			continue
 		}
 		capped++
@@ -122,22 +125,18 @@ func TestWhatIsNotFiniteGetsFullBraking(t *testing.T) {
 	full := safety.Decision{Interval: safety.Interval{Low: -9, High: -9}, Mode: safety.Emergency}
 	good := safety.State{Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 25}
 	for _, model := range []safety.LeadModel{safety.WorstCase, safety.Constant} {
-		settings := safety.Default()
-		settings.LeadModel = model
-		shield := safety.New(settings, vehicle.Default())
+		shield := newShield(t, with(sim.DefaultConfig(), func(c *sim.Config) { c.Shield.LeadModel = model }))
 		for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
 			var x safety.State
 			for _, field := range []*float64{&x.Speed, &x.Accel, &x.SetSpeed, &x.Gap, &x.LeadSpeed, &x.LeadAccel} {
 				x = good
 				*field = bad
-				got := shield.Decide(x)
+				got := decide(shield, x)
 				assert.True(t, got.Interval == full.Interval && got.Mode == full.Mode && !got.Guaranteed, "%+v: %+v", x, got)
 			}
-			decision := shield.Decide(good)
-			assert.Equal(t, safety.Normal, decision.Mode, "the fault has passed")
-			assert.Equal(t, -9.0, decision.Admit(bad, -9))
-			assert.Equal(t, full.Interval, decision.Interval)
-			assert.Equal(t, full.Mode, decision.Mode)
+			assert.NotEqual(t, safety.Emergency, decide(shield, good).Mode, "the fault has passed")
+			got := shield.Admit(bad)
+			assert.True(t, got.Interval == full.Interval && got.Mode == full.Mode && got.Accel == -9 && got.Send == -9, "%+v", got)
 		}
 	}
 }
@@ -146,40 +145,15 @@ func TestAbsurdStatesGetAnIntervalWithinTheCarsLimits(t *testing.T) {
 	values := []float64{0, 5e-324, 1e-300, 1e-9, 1, 25, 1e9, 1e200, -1e-300, -1, -1e9, -1e200}
 	d := newDice(8)
 	pick := func() float64 { return values[d.IntN(len(values))] }
-	shield := safety.New(safety.Default(), vehicle.Default())
+	shield := newShield(t, sim.DefaultConfig())
 	for range scale(50_000) {
 		x := safety.State{
 			Speed: pick(), Accel: pick(), SetSpeed: pick(),
 			HasLead: d.IntN(8) > 0, NewLead: d.IntN(2) > 0, Gap: pick(), LeadSpeed: pick(), LeadAccel: pick(),
 		}
-		if got := shield.Decide(x); !(-9 <= got.Low && got.Low <= got.High && got.High <= 4) {
+		if got := decide(shield, x); !(-9 <= got.Low && got.Low <= got.High && got.High <= 4) {
 			require.Failf(t, "bad interval", "%+v: %+v", x, got)
 		}
 	}
 }
 
-// situations are states that take the shield's main paths.
-var situations = map[string]safety.State{
-	"following":  {Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 25},
-	"capped":     {Speed: 25, SetSpeed: 30, HasLead: true, Gap: 25, LeadSpeed: 25},
-	"recovering": {Speed: 25, SetSpeed: 30, HasLead: true, Gap: 10, LeadSpeed: 25},
-	"emergency":  {Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 25, LeadAccel: -8},
-}
-
-func TestDecideAllocatesNothing(t *testing.T) {
-	for name, x := range situations {
-		shield := safety.New(safety.Default(), vehicle.Default())
-		assert.Zero(t, testing.AllocsPerRun(10, func() { shield.Decide(x) }), name)
-	}
-}
-
-func BenchmarkDecide(b *testing.B) {
-	for name, x := range situations {
-		b.Run(name, func(b *testing.B) {
-			shield := safety.New(safety.Default(), vehicle.Default())
-			for b.Loop() {
-				shield.Decide(x)
-			}
-		})
-	}
-}

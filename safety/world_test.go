@@ -132,8 +132,21 @@ func drive(t testing.TB, cfg sim.Config, r *road, c driver, seed int) sim.Trace 
 	require.NoError(t, err)
 	episode.Reset(r, uint64(seed))
 	trace := make(sim.Trace, 0, cfg.Vehicle.Steps(r.duration)+2)
-	require.NoError(t, episode.Drive(c, func(row *sim.Row) { trace = append(trace, *row) }))
+	require.NoError(t, episode.Drive(c, trace.Add))
 	return trace
+}
+
+func newShield(t testing.TB, cfg sim.Config) *safety.Shield {
+	t.Helper()
+	shield, err := safety.New(cfg.Safety())
+	require.NoError(t, err)
+	return shield
+}
+
+// decide returns the decision on one more reading.
+func decide(shield *safety.Shield, x safety.State) safety.Decision {
+	shield.Observe(&safety.Reading{State: x, TimeGap: 1.5})
+	return shield.Decision()
 }
 
 // with returns the settings after a change.

@@ -11,9 +11,9 @@ import (
 // declared, and until braking could first act it gets the highest commands that
 // can be on their way.
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
-	params := c.Flaws.Gripping(c.Vehicle)
+	params := c.Flaws.Gripping(c.Vehicle).Braking()
 	params.Lag += c.Flaws.LagSpread
-	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Pull(), c.NoticeSteps(lead)+params.Steps(c.Flaws.DeadTime)
+	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Push(), c.NoticeSteps(lead)+params.Steps(c.Flaws.DeadTime+c.Flaws.DeadTimeSpread)
 	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
 	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
 		if ego.Speed == 0 && wait <= 0 {
@@ -40,7 +40,7 @@ func (c *Config) GapUsed(ego vehicle.State, lead Lead) float64 {
 // highestCommand bounds what acts on the car in a state, in m/s², whatever lies ahead.
 func (c *Config) highestCommand(car *vehicle.Model, ego vehicle.State) float64 {
 	if !c.Shielded {
-		return car.MaxAccel + c.Flaws.Pull()
+		return car.MaxAccel + c.Flaws.Push()
 	}
 	set := &c.Shield
 	allowed := safety.Interval{Low: -set.Braking.At(ego.Speed), High: set.Accel.At(ego.Speed)}
@@ -63,11 +63,8 @@ func (c *Config) NoticeSteps(lead Lead) int {
 // SafeGap returns a function that gives the closest safe gap, in m, in a row that has
 // a lead, by the shield of these valid settings. Threads may call it at the same time.
 func (c Config) SafeGap() func(*Row) float64 {
-	gap := safety.New(c.Shield, c.Vehicle).SafeGap
-	if c.Flaws != (safety.Flaws{}) {
-		gap = safety.NewRobust(c.Shield, c.Vehicle, c.Flaws).SafeGap
-	}
+	shield, _ := safety.New(c.Safety())
 	return func(r *Row) float64 {
-		return gap(safety.State{Speed: r.Ego.Speed, Accel: r.Ego.Accel, HasLead: true, LeadSpeed: r.Lead.Speed, LeadAccel: r.Lead.Accel})
+		return shield.SafeGap(safety.State{Speed: r.Ego.Speed, Accel: r.Ego.Accel, HasLead: true, LeadSpeed: r.Lead.Speed, LeadAccel: r.Lead.Accel})
 	}
 }

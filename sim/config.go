@@ -21,17 +21,13 @@ type Config struct {
 	// Shield holds the shield's limits and assumptions.
 	Shield safety.Settings `json:"shield" yaml:"shield"`
 	// Spacing defines the gap to keep.
-	Spacing Spacing `json:"spacing" yaml:"spacing"`
+	Spacing safety.Spacing `json:"spacing" yaml:"spacing"`
 }
 
 // DefaultConfig returns a shielded passenger car.
 func DefaultConfig() Config {
-	return Config{
-		Vehicle:  vehicle.Default(),
-		Shielded: true,
-		Shield:   safety.Default(),
-		Spacing:  Spacing{Standstill: 4},
-	}
+	c := safety.DefaultConfig()
+	return Config{Vehicle: c.Vehicle, Shielded: true, Shield: c.Shield, Spacing: c.Spacing}
 }
 
 // PaperConfig returns the car of the ConstraintNet benchmark.
@@ -40,7 +36,7 @@ func PaperConfig() Config {
 	c.Vehicle.Lag, c.Vehicle.MinAccel, c.Vehicle.MaxAccel = 0.55, -4.5, 3
 	c.Shield.LeadBraking, c.Shield.SensorRange = 4.5, 0
 	c.Shield.Accel = safety.Limit{Slow: 3, Fast: 3}
-	c.Spacing = Spacing{Standstill: 3.2, FadeSpeed: 3.333}
+	c.Spacing = safety.Spacing{Standstill: 3.2, FadeSpeed: 3.333}
 	return c
 }
 
@@ -48,9 +44,10 @@ func PaperConfig() Config {
 func RealisticConfig() Config {
 	c := DefaultConfig()
 	c.Flaws = safety.Flaws{
-		DeadTime: 0.2, LagSpread: 0.1, Grade: 0.06,
-		SensorDelay: 0.1, GapNoise: 0.3, SpeedNoise: 0.2, EstimateLeadAccel: true,
+		DeadTime: 0.2, LagSpread: 0.1, Grade: 0.06, Disturbance: 0.15, EgoSpeedNoise: 0.05, AccelNoise: 0.05,
+		SensorDelay: 0.1, GapNoise: 0.3, SpeedNoise: 0.2, LateralNoise: 0.1, GhostTime: 0.3, EstimateLeadAccel: true,
 	}
+	c.Shield.CutInBraking = 5.6
 	return c
 }
 
@@ -67,34 +64,22 @@ func (c *Config) trueFlaws() safety.Flaws {
 		GapNoise:          cmp.Or(actual.GapNoise, declared.GapNoise),
 		SpeedNoise:        cmp.Or(actual.SpeedNoise, declared.SpeedNoise),
 		Dropout:           cmp.Or(actual.Dropout, declared.Dropout),
+		DeadTimeSpread:    cmp.Or(actual.DeadTimeSpread, declared.DeadTimeSpread),
+		Disturbance:       cmp.Or(actual.Disturbance, declared.Disturbance),
+		EgoSpeedNoise:     cmp.Or(actual.EgoSpeedNoise, declared.EgoSpeedNoise),
+		AccelNoise:        cmp.Or(actual.AccelNoise, declared.AccelNoise),
+		LateralNoise:      cmp.Or(actual.LateralNoise, declared.LateralNoise),
+		GhostTime:         cmp.Or(actual.GhostTime, declared.GhostTime),
 		EstimateLeadAccel: actual.EstimateLeadAccel || declared.EstimateLeadAccel,
 	}
 }
 
+// Safety returns what the shield is told.
+func (c *Config) Safety() safety.Config {
+	return safety.Config{Vehicle: c.Vehicle, Flaws: c.Flaws, Shield: c.Shield, Spacing: c.Spacing}
+}
+
 // Validate reports the first impossible setting.
 func (c Config) Validate() error {
-	return cmp.Or(
-		check.In("vehicle", c.Vehicle.Validate()),
-		check.In("flaws", c.Flaws.Validate(c.Vehicle)),
-		check.In("actual_flaws", c.trueFlaws().Validate(c.Vehicle)),
-		check.In("shield", c.Shield.Validate()),
-		check.Range("spacing.standstill", c.Spacing.Standstill, 0.1, 100),
-		check.Range("spacing.fade_speed", c.Spacing.FadeSpeed, 0, 100),
-	)
-}
-
-// Spacing defines the gap to keep: a gap at rest plus time gap × speed.
-type Spacing struct {
-	// Standstill is the gap to keep at rest, in m.
-	Standstill float64 `json:"standstill" yaml:"standstill"`
-	// FadeSpeed is the speed, in m/s, by which that part has faded out; 0 means never.
-	FadeSpeed float64 `json:"fade_speed" yaml:"fade_speed"`
-}
-
-// Gap returns the gap to keep, in m.
-func (s Spacing) Gap(speed, timeGap float64) float64 {
-	if s.FadeSpeed > 0 {
-		return s.Standstill*max(0, 1-speed/s.FadeSpeed) + timeGap*speed
-	}
-	return s.Standstill + timeGap*speed
+	return cmp.Or(c.Safety().Validate(), check.In("actual_flaws", c.trueFlaws().Validate(c.Vehicle)))
 }

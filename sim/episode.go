@@ -3,23 +3,17 @@ package sim
 import (
 	"io"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/vehicle"
 )
 
-// An Observation is what the car can sense at one step, and what it may do. For a
-// car with flaws, the state is an estimate, for the moment when this step's
-// command starts to act.
+// An Observation is what the car can sense at one step, and what it may do.
 type Observation struct {
 	Time float64 // s; 0 on an episode's first step
-	safety.State
-	TimeGap   float64 // s, the driver's setting
-	GapToKeep float64 // m, at the present speed
-	// Interval holds the commands that will reach the car unchanged.
-	safety.Interval
-	// Comfort holds the commands within the comfort limits and the set speed,
-	// whatever lies ahead, and whether or not the shield is on.
-	Comfort safety.Interval
+	safety.Observation
+	// Objects are all that the shield has confirmed. The next step overwrites them.
+	Objects []safety.Track
 }
 
 // A Controller asks for an acceleration, in m/s², once per step.
@@ -39,17 +33,13 @@ func Release(c Controller) error {
 
 // An Episode is one car in traffic. [Episode.Reset] starts it, and can start it again.
 type Episode struct {
-	cfg    Config
-	car    vehicle.Model
-	shield *safety.Shield
-	rate   float64 // steps per s; dividing by it gives times such as 0.3 exactly
-	// A car with flaws has these in place of car and shield.
-	flawed  *flawedCar
-	robust  *safety.Robust
+	cfg     Config
+	car     vehicle.Model
+	shield  *safety.Shield
+	rate    float64    // steps per s; dividing by it gives times such as 0.3 exactly
+	flawed  *flawedCar // nil for an ideal car
 	reading safety.Reading
-
-	decision safety.Decision // the shield's own
-	sent     float64         // m/s²
+	sent    float64 // m/s²
 
 	traffic Traffic
 	road    road
@@ -65,25 +55,23 @@ func NewEpisode(cfg Config) (*Episode, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
-	e := &Episode{cfg: cfg, car: vehicle.New(cfg.Vehicle), rate: 1 / cfg.Vehicle.Step}
-	if flaws := cfg.trueFlaws(); flaws == (safety.Flaws{}) {
-		e.shield = safety.New(cfg.Shield, cfg.Vehicle)
-	} else {
-		e.flawed, e.robust = newFlawedCar(cfg.Vehicle, flaws), safety.NewRobust(cfg.Shield, cfg.Vehicle, cfg.Flaws)
+	shield, err := safety.New(cfg.Safety())
+	e := &Episode{cfg: cfg, car: vehicle.New(cfg.Vehicle), shield: shield, rate: 1 / cfg.Vehicle.Step}
+	e.obs.Objects = make([]safety.Track, 0, 2*safety.MaxObjects)
+	if flaws := cfg.trueFlaws(); flaws != (safety.Flaws{}) {
+		e.flawed = newFlawedCar(cfg.Vehicle, flaws)
 	}
-	return e, nil
+	return e, err
 }
 
 // Reset starts the episode at time 0. The seed draws what is random in the car itself.
 func (e *Episode) Reset(traffic Traffic, seed uint64) {
 	e.traffic, e.step, e.leads, e.now, e.taken = traffic, 0, 0, Row{}, Row{}
 	start := traffic.Start(&e.cfg)
-	if e.flawed == nil {
-		e.shield.Reset()
-	} else {
+	if e.flawed != nil {
 		e.flawed.start(start, seed)
-		e.robust.Reset()
 	}
+	e.shield.Reset()
 	e.arrive(Ego{State: start})
 }
 
@@ -94,17 +82,12 @@ func (e *Episode) Observation() *Observation { return &e.obs }
 // step overwrites it.
 func (e *Episode) Now() *Row { return &e.now }
 
-// Reading returns what the sensors say now, before any filter.
-func (e *Episode) Reading() safety.Reading {
-	if e.flawed == nil {
-		return safety.Reading{State: e.obs.State, Odometer: e.now.Ego.Position}
-	}
-	return e.reading
-}
+// Reading returns what the sensors say now, before any filter. The next step overwrites it.
+func (e *Episode) Reading() *safety.Reading { return &e.reading }
 
-// Decision returns what the shield makes of that reading. A row differs from it in
-// claiming no guarantee behind a lead that the sensors have yet to report.
-func (e *Episode) Decision() safety.Decision { return e.decision }
+// Shield returns the episode's shield, to be looked at and not stepped. A row differs
+// from its decision in claiming no guarantee behind a lead that it has yet to read.
+func (e *Episode) Shield() *safety.Shield { return e.shield }
 
 // Sent returns what the last step sent to the actuators, in m/s²: its command,
 // less the estimated pull of the grade.
@@ -116,9 +99,15 @@ func (e *Episode) Step(request float64) *Row {
 	e.taken = e.now
 	row := &e.taken
 	row.Request = request
-	row.Command = row.Admit(request, e.car.MinAccel)
-	if e.sent = row.Command; e.flawed != nil {
-		e.sent = e.robust.Actuate(row.Command)
+	if e.cfg.Shielded || row.Reason == safety.Driver {
+		c := e.shield.Admit(request)
+		row.Interval, row.Mode, row.Command, e.sent = c.Interval, max(row.Mode, c.Mode), c.Accel, c.Send
+	} else {
+		if !finite.Is(request) {
+			row.High, row.Mode, request = row.Low, safety.Emergency, row.Low
+		}
+		row.Command = row.Clamp(request)
+		e.sent = e.shield.Bypass(row.Command)
 	}
 	if row.Last {
 		return row
@@ -160,47 +149,31 @@ func (e *Episode) arrive(ego Ego) {
 	e.road.settle(now, &e.taken)
 	now.GapToKeep = e.cfg.Spacing.Gap(ego.Speed, now.TimeGap)
 
-	obs.Time, obs.TimeGap, obs.GapToKeep = now.Time, now.TimeGap, now.GapToKeep
-	obs.State = safety.State{Speed: ego.Speed, Accel: ego.Accel, SetSpeed: now.SetSpeed}
+	r := &e.reading
+	r.State = safety.State{Speed: ego.Speed, Accel: ego.Accel, SetSpeed: now.SetSpeed}
 	if sight := e.cfg.Shield.SensorRange; now.HasLead && (sight == 0 || now.Lead.Gap <= sight) {
 		// A lead that drives into range is not new: the shield allowed for it.
-		obs.HasLead, obs.NewLead = true, !hadLead || now.Lead.ID != leadID
-		obs.Gap, obs.LeadSpeed, obs.LeadAccel = now.Lead.Gap, now.Lead.Speed, now.Lead.Accel
+		r.HasLead, r.NewLead = true, !hadLead || now.Lead.ID != leadID
+		r.Gap, r.LeadSpeed, r.LeadAccel = now.Lead.Gap, now.Lead.Speed, now.Lead.Accel
 	}
-
-	now.Decision = safety.Decision{Interval: safety.Interval{Low: e.car.MinAccel, High: e.car.MaxAccel}}
 	if e.flawed != nil {
-		e.perceive()
-	} else if obs.Comfort = e.shield.Comfort(&obs.State); e.cfg.Shielded {
-		now.Decision = e.shield.Decide(obs.State)
-	}
-	if now.Manual || now.HasPedal {
-		now.Decision = safety.Decision{}
-		if now.HasPedal {
-			now.Low = e.car.Clamp(now.Pedal)
-			now.High = now.Low
+		if r.NewLead {
+			e.leads++
 		}
-		if e.robust != nil {
-			e.robust.Yield()
-		}
+		r.State, r.Blind = e.flawed.sense(e.step, sighting{r.State, e.leads})
 	}
-	obs.Interval, e.decision = now.Interval, now.Decision
-	if e.flawed != nil && now.Guaranteed && e.flawed.delivered != e.leads {
-		now.Guaranteed, now.Reason, now.Mode = false, safety.UnseenLead, max(now.Mode, safety.Recover)
+	r.TimeGap, r.HasPedal, r.Pedal = now.TimeGap, now.HasPedal || now.Manual, 0
+	if now.HasPedal {
+		r.Pedal = now.Pedal
 	}
-}
 
-// perceive replaces the true observation by what a flawed car makes of it, and decides on that.
-func (e *Episode) perceive() {
-	obs := &e.obs
-	if obs.NewLead {
-		e.leads++
+	obs.Time, obs.Observation, obs.Objects = now.Time, *e.shield.Observe(r), e.shield.Tracks(obs.Objects[:0])
+	if now.Decision = e.shield.Decision(); !e.cfg.Shielded && !r.HasPedal {
+		obs.Interval = safety.Interval{Low: e.car.MinAccel, High: e.car.MaxAccel}
+		now.Decision = safety.Decision{Interval: obs.Interval}
 	}
-	e.reading = e.flawed.sense(e.step, e.now.Ego.Position, sighting{obs.State, e.leads})
-	obs.State = e.robust.Observe(e.reading)
-	obs.GapToKeep = e.cfg.Spacing.Gap(obs.Speed, obs.TimeGap)
-	if obs.Comfort = e.robust.Comfort(); e.cfg.Shielded {
-		e.now.Decision = e.robust.Decide()
+	if e.flawed != nil && now.Guaranteed && e.flawed.delivered != e.leads {
+		now.Guaranteed, now.Reason, now.Mode, now.Survives = false, safety.UnseenLead, max(now.Mode, safety.Recover), 0
 	}
 }
 

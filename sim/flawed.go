@@ -77,7 +77,7 @@ func (c *flawedCar) next(s vehicle.State, command float64) vehicle.State {
 }
 
 // sense returns the reading that arrives at a step, given the truth at that step.
-func (c *flawedCar) sense(step int, odometer float64, truth sighting) safety.Reading {
+func (c *flawedCar) sense(step int, truth sighting) (r safety.State, blind bool) {
 	if step == 0 {
 		c.sightings.Fill(truth)
 	}
@@ -87,10 +87,12 @@ func (c *flawedCar) sense(step int, odometer float64, truth sighting) safety.Rea
 		c.blindUntil = c.blindFrom + min(longest, 1+int(c.uniform(0, float64(longest))))
 	}
 	seen := c.sightings.Pass(truth)
-	r := safety.Reading{Odometer: odometer, Blind: c.blindFrom <= step && step < c.blindUntil}
 	r.Speed, r.Accel, r.SetSpeed = truth.Speed, truth.Accel, truth.SetSpeed
-	if r.Blind {
-		return r
+	if f := &c.flaws; f.EgoSpeedNoise+f.AccelNoise > 0 {
+		r.Speed, r.Accel = r.Speed+c.uniform(-f.EgoSpeedNoise, f.EgoSpeedNoise), r.Accel+c.uniform(-f.AccelNoise, f.AccelNoise)
+	}
+	if c.blindFrom <= step && step < c.blindUntil {
+		return r, true
 	}
 	r.HasLead, r.NewLead, c.delivered = seen.HasLead, seen.lead != c.delivered, seen.lead
 	if r.HasLead {
@@ -100,5 +102,5 @@ func (c *flawedCar) sense(step int, odometer float64, truth sighting) safety.Rea
 			r.LeadAccel = seen.LeadAccel
 		}
 	}
-	return r
+	return r, false
 }

@@ -28,7 +28,7 @@ func TestTraceReadsBackExactly(t *testing.T) {
 		var again strings.Builder
 		require.NoError(t, read.WriteCSV(&again))
 		require.Equal(t, file, again.String())
-		assert.Equal(t, trace[len(trace)/2].Decision, read[len(read)/2].Decision)
+		assert.Equal(t, trace[len(trace)/2].Interval, read[len(read)/2].Interval)
 		assert.True(t, read[len(read)-1].Last)
 	}
 }

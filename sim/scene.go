@@ -1,14 +1,18 @@
 package sim
 
-import "math"
+import (
+	"math"
+
+	"github.com/headway/headway/safety"
+)
 
 // LaneWidth is the distance between the centres of two lanes, in m.
-const LaneWidth = 3.5
+const LaneWidth = safety.LaneWidth
 
 // The size of a car that is given none, in m.
 const (
-	DefaultLength = 4.5
-	DefaultWidth  = 1.8
+	DefaultLength = safety.DefaultLength
+	DefaultWidth  = safety.DefaultWidth
 )
 
 // A Scene is the true state of the traffic at one instant.

@@ -19,6 +19,8 @@ type Params struct {
 	Step float64 `json:"step" yaml:"step"`
 	// Lag is the time constant from command to acceleration, in s.
 	Lag float64 `json:"lag" yaml:"lag"`
+	// BrakeLag is the lag while the command is negative, in s; 0 means the same as lag.
+	BrakeLag float64 `json:"brake_lag" yaml:"brake_lag"`
 	// MinAccel is full braking, in m/s².
 	MinAccel float64 `json:"min_accel" yaml:"min_accel"`
 	// MaxAccel is full throttle, in m/s².
@@ -35,9 +37,18 @@ func (p Params) Validate() error {
 	return cmp.Or(
 		check.Range("step", p.Step, 0.01, 0.5),
 		check.Range("lag", p.Lag, 0.01, 2),
+		check.Range("brake_lag", p.Braking().Lag, 0.01, 2),
 		check.Range("min_accel", p.MinAccel, -15, -1),
 		check.Range("max_accel", p.MaxAccel, 0.1, 15),
 	)
+}
+
+// Braking returns the car whose one lag is that of this car's brakes.
+func (p Params) Braking() Params {
+	if p.BrakeLag != 0 {
+		p.Lag = p.BrakeLag
+	}
+	return p
 }
 
 // Clamp returns the nearest command within the car's limits.
@@ -62,7 +73,21 @@ func (s State) Hold(t float64) State {
 	return State{s.Position + t*(s.Speed+s.Accel*t/2), s.Speed + s.Accel*t, s.Accel}
 }
 
-// A Model steps a car. It holds no state of its own.
+// Follow returns the state after t seconds in which the acceleration follows u
+// through a lag. It knows nothing of stopping, so the speed may turn negative.
+func (s State) Follow(u, lag, t float64) State { return s.advance(u, lag, t, -math.Expm1(-t/lag)) }
+
+// advance is [State.Follow], given response = 1 − exp(−t/τ).
+func (s State) advance(u, lag, t, response float64) State {
+	behind := lag * (s.Accel - u)
+	return State{
+		Position: s.Position + t*(s.Speed+u*t/2) + behind*(t-lag*response),
+		Speed:    s.Speed + u*t + behind*response,
+		Accel:    s.Accel + (u-s.Accel)*response,
+	}
+}
+
+// A Model steps a car with the one lag, Lag. It holds no state of its own.
 type Model struct {
 	Params
 	response float64
@@ -88,32 +113,17 @@ func (m *Model) Roll(s State, u float64) State {
 	// The acceleration stays between a and u, which rules out most stops.
 	if s.Speed+min(s.Accel, u)*m.Step <= 0 {
 		if t, stops := m.stopTime(s, u); stops {
-			return m.fromRest(m.after(s, u, t).Position, u, m.Step-t)
+			return m.fromRest(s.Follow(u, m.Lag, t).Position, u, m.Step-t)
 		}
 	}
-	return m.advance(s, u, m.Step, m.response)
-}
-
-// advance solves the lag over t seconds, given response = 1 − exp(−t/τ). It
-// knows nothing of stopping.
-func (m *Model) advance(s State, u, t, response float64) State {
-	behind := m.Lag * (s.Accel - u)
-	return State{
-		Position: s.Position + t*(s.Speed+u*t/2) + behind*(t-m.Lag*response),
-		Speed:    s.Speed + u*t + behind*response,
-		Accel:    s.Accel + (u-s.Accel)*response,
-	}
-}
-
-func (m *Model) after(s State, u, t float64) State {
-	return m.advance(s, u, t, -math.Expm1(-t/m.Lag))
+	return s.advance(u, m.Lag, m.Step, m.response)
 }
 
 func (m *Model) fromRest(position, u, t float64) State {
 	if u <= 0 {
 		return State{Position: position}
 	}
-	s := m.after(State{}, u, t)
+	s := State{}.Follow(u, m.Lag, t)
 	// For a tiny t, rounding can leave these just below zero.
 	return State{position + max(0, s.Position), max(0, s.Speed), s.Accel}
 }
@@ -124,12 +134,12 @@ func (m *Model) stopTime(s State, u float64) (t float64, stops bool) {
 	if s.Accel < 0 && u > 0 { // the speed is least where the acceleration changes sign
 		end = min(end, m.Lag*math.Log1p(-s.Accel/u))
 	}
-	if m.after(s, u, end).Speed > 0 {
+	if s.Follow(u, m.Lag, end).Speed > 0 {
 		return 0, false
 	}
 	const stopHalvings = 48
 	for range stopHalvings {
-		if mid := (t + end) / 2; m.after(s, u, mid).Speed > 0 {
+		if mid := (t + end) / 2; s.Follow(u, m.Lag, mid).Speed > 0 {
 			t = mid
 		} else {
 			end = mid

@@ -38,7 +38,7 @@ func (c *classical) Reset() {
 }
 
 func (c *classical) Accel(obs sim.Observation) (float64, error) {
-	if request, ok := c.Override(&obs); ok {
+	if request, ok := c.Override(&obs.Observation); ok {
 		c.law.reset()
 		return request, nil
 	}

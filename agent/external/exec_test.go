@@ -56,10 +56,10 @@ func TestProgramGetsEachStep(t *testing.T) {
 	t.Parallel()
 	var stderr bytes.Buffer
 	c := shellController(t, `while read -r line; do echo "$line" >&2; `+answer+`; done; echo bye`, Options{Stderr: &stderr})
-	following := sim.Observation{
+	following := sim.Observation{Observation: safety.Observation{
 		State:   safety.State{Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 24, LeadAccel: -1},
 		TimeGap: 1.5, GapToKeep: 41.5, Interval: safety.Interval{Low: -1.38, High: 1.25},
-	}
+	}}
 	c.Reset()
 	for _, obs := range []sim.Observation{following, {Time: 0.1}} {
 		request, err := c.Accel(obs)

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 // MaxOutputs is the most outputs that a guard takes from the network.
@@ -45,7 +44,7 @@ func NewActor(s Settings, hold Hold) Actor {
 func (a *Actor) Reset() { a.assist, a.memory = NewAssist(a.assist.hold), memory{} }
 
 // See takes in an observation. It must see every step.
-func (a *Actor) See(obs *sim.Observation) {
+func (a *Actor) See(obs *safety.Observation) {
 	in := allowed(obs)
 	request, overridden := a.assist.Override(obs)
 	if overridden {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 // Hold has the constants of an [Assist]. A policy's file stores those that it was trained with.
@@ -57,7 +56,7 @@ func NewAssist(h Hold) Assist { return Assist{hold: h} }
 
 // Override returns the request, in m/s², if it is not the control law's turn.
 // It must see every step.
-func (a *Assist) Override(obs *sim.Observation) (request float64, ok bool) {
+func (a *Assist) Override(obs *safety.Observation) (request float64, ok bool) {
 	h := &a.hold
 	if !obs.HasLead {
 		a.holding = false
@@ -75,7 +74,7 @@ func (a *Assist) Override(obs *sim.Observation) (request float64, ok bool) {
 
 // allowed returns the interval in which Headway's own controllers ask: the
 // shield's or, with the shield off, that of comfort and the set speed.
-func allowed(obs *sim.Observation) safety.Interval {
+func allowed(obs *safety.Observation) safety.Interval {
 	if obs.Comfort.Low == 0 && obs.Comfort.High == 0 { // an observation made by hand may leave it out
 		return obs.Interval
 	}

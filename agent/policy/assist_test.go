@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 func TestHoldGripsAndReleasesWithHysteresis(t *testing.T) {
@@ -26,7 +25,7 @@ func TestHoldGripsAndReleasesWithHysteresis(t *testing.T) {
 		{"the lead leaves", 0, 4.5, 1.1, false},
 	} {
 		free := safety.Interval{Low: -2, High: 2}
-		request, holds := a.Override(&sim.Observation{
+		request, holds := a.Override(&safety.Observation{
 			State:   safety.State{Speed: step.speed, HasLead: true, Gap: step.gap, LeadSpeed: step.leadSpeed},
 			TimeGap: 1.5, GapToKeep: 4 + 1.5*step.speed, Interval: free, Comfort: free,
 		})

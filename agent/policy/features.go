@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 // A FeatureSet names what a network sees. A set never changes once a policy has been
@@ -40,7 +39,7 @@ func (f FeatureSet) Hold() Hold { return featureSets[cmp.Or(f, V1)].hold }
 type memory struct{}
 
 // observe fills in the features of the actor's set. The network is to ask within the interval.
-func (a *Actor) observe(obs *sim.Observation, in safety.Interval) {
+func (a *Actor) observe(obs *safety.Observation, in safety.Interval) {
 	switch a.set {
 	case V1:
 		featuresV1(&a.Features, obs, in)

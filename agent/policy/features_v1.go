@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 // v1Hold's limits on gap and speed avoid round numbers, which a scripted lead hits
@@ -16,7 +15,7 @@ var v1Hold = Hold{
 
 // featuresV1 fills in the actor's input, for an observation and the interval that
 // the actor is to keep to.
-func featuresV1(x *[MaxFeatures]float32, obs *sim.Observation, in safety.Interval) {
+func featuresV1(x *[MaxFeatures]float32, obs *safety.Observation, in safety.Interval) {
 	const (
 		far   = 200  // m; an empty road looks like a car this far ahead, at the ego's speed
 		ample = 15   // m/s; more room than this below the set speed makes no difference

@@ -12,7 +12,6 @@ import (
 
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 const (
@@ -78,7 +77,7 @@ type exampleInput struct {
 }
 
 func (p *Policy) answer(in exampleInput) float64 {
-	return p.NewFollower().Request(&sim.Observation{
+	return p.NewFollower().Request(&safety.Observation{
 		State: safety.State{
 			Speed: in.Speed, Accel: in.Accel, SetSpeed: in.SetSpeed,
 			HasLead: true, Gap: in.Gap, LeadSpeed: in.LeadSpeed, LeadAccel: in.LeadAccel,

@@ -6,7 +6,7 @@ import (
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/nn"
-	"github.com/headway/headway/sim"
+	"github.com/headway/headway/safety"
 )
 
 // A Policy is a trained network, with all that it needs to drive. It never changes,
@@ -48,7 +48,7 @@ func (p *Policy) NewFollower() *Follower {
 
 // Request returns what the policy asks for, in m/s², given the shield's observation.
 // It must see every step, and allocates nothing.
-func (f *Follower) Request(obs *sim.Observation) float64 {
+func (f *Follower) Request(obs *safety.Observation) float64 {
 	var output [MaxOutputs]float32
 	if f.See(obs); !f.Decided() {
 		copy(output[:], f.network.Predict(f.Features[:f.inputs]))

@@ -5,7 +5,6 @@ import (
 
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -14,7 +13,7 @@ import (
 type Settings struct {
 	Vehicle  vehicle.Params  `json:"vehicle"`
 	Shield   safety.Settings `json:"shield"`
-	Spacing  sim.Spacing     `json:"spacing"`
+	Spacing  safety.Spacing  `json:"spacing"`
 	Features FeatureSet      `json:"features"`
 	Guard    Guard           `json:"guard"`
 	CAffNet  CAffNetSettings `json:"caffnet"`

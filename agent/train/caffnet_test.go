@@ -12,14 +12,13 @@ import (
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/sim"
 )
 
 // randomBarrierActor has just seen a random situation, in which it has a choice.
 func randomBarrierActor(rng *rand.Rand, nullSpace bool) (actor policy.Actor, accel float64, constraint []float32) {
 	cfg, low := agent.DefaultConfig(), -4*rng.Float64()
 	cfg.Guard, cfg.CAffNet.NullSpace = policy.CAffNet, nullSpace
-	var obs sim.Observation
+	var obs safety.Observation
 	obs.State = safety.State{
 		Speed: max(0, 45*rng.Float64()-5), Accel: rng.NormFloat64(),
 		HasLead: true, Gap: 80 * rng.Float64(), LeadSpeed: max(0, 45*rng.Float64()-5), LeadAccel: 2 * rng.NormFloat64(),

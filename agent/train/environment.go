@@ -39,7 +39,7 @@ func (e *Environment) Reset(seed uint64) {
 	e.episode.Reset(e.traffic(seed), seed)
 	e.command = 0
 	e.actor.Reset()
-	e.actor.See(e.episode.Observation())
+	e.actor.See(&e.episode.Observation().Observation)
 }
 
 // Features returns the actor's input, which the next step overwrites.
@@ -54,7 +54,7 @@ func (e *Environment) Choice() safety.Interval { return e.actor.Choice }
 func (e *Environment) Step(request float64) (reward float64, end td3.End) {
 	from, to := e.episode.Step(e.actor.Choice.Clamp(request)), e.episode.Now()
 	reward, e.command = e.cfg.Reward.Of(from, to, e.command), from.Command
-	e.actor.See(e.episode.Observation())
+	e.actor.See(&e.episode.Observation().Observation)
 	switch {
 	case to.Collision():
 		return reward, td3.Terminal

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
@@ -26,7 +27,7 @@ type Scenario struct {
 	world   *world
 	rebuild func() *world
 
-	spacing sim.Spacing
+	spacing safety.Spacing
 	timeGap float64 // s, as driven
 	origin  float64 // m, the ego's first s
 	touched bool

@@ -55,13 +55,13 @@ func (d *Driver) WriteC(dir string) error {
 }
 
 func (d *Driver) cSource() (*cSource, error) {
-	car, flaws := d.cfg.Flaws.Gripping(d.cfg.Vehicle), d.cfg.Flaws.InSteps(d.cfg.Vehicle)
+	car, flaws := d.cfg.Flaws.Gripping(d.cfg.Vehicle), d.cfg.Flaws
 	s := &cSource{
 		Step:      double(car.Step),
 		DeadSteps: strconv.Itoa(car.Steps(flaws.DeadTime)), DelaySteps: strconv.Itoa(car.Steps(flaws.SensorDelay)),
 		Settings: map[string]string{
 			"FLAWED":     strconv.FormatBool(d.flawed()),
-			"FLAWS_PULL": double(flaws.Pull()), "FLAWS_BLIND_TIME": double(flaws.BlindTime()),
+			"FLAWS_PULL": double(flaws.Pull()), "FLAWS_BLIND_TIME": double(flaws.SensorDelay+flaws.Dropout+flaws.DeadTime),
 		},
 		Constants: map[string]string{},
 		Layers:    d.policy.Layers(),

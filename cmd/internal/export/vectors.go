@@ -42,7 +42,7 @@ var cColumns = []column{
 	{"lead_speed", func(s *step) float64 { return s.reading.LeadSpeed }},
 	{"lead_accel", func(s *step) float64 { return s.reading.LeadAccel }},
 	{"time_gap", func(s *step) float64 { return s.obs.TimeGap }},
-	{"odometer", func(s *step) float64 { return s.reading.Odometer }},
+	{"odometer", func(s *step) float64 { return s.row.Ego.Position }},
 	{"blind", func(s *step) float64 { return bit(s.reading.Blind) }},
 
 	{"low", func(s *step) float64 { return s.row.Low }},
@@ -123,11 +123,11 @@ func (d *Driver) drive(cases scenarios.Set, visit func(*step)) error {
 			return err
 		}
 		episode.Reset(c.Traffic(), uint64(i))
-		s := step{reading: episode.Reading(), obs: *episode.Observation(), decided: episode.Decision()}
+		s := step{reading: *episode.Reading(), obs: *episode.Observation(), decided: episode.Shield().Decision()}
 		err = episode.Drive(controller, func(row *sim.Row) {
 			s.row, s.sent = *row, episode.Sent()
 			visit(&s)
-			s.reading, s.obs, s.decided = episode.Reading(), *episode.Observation(), episode.Decision()
+			s.reading, s.obs, s.decided = *episode.Reading(), *episode.Observation(), episode.Shield().Decision()
 		})
 		if err != nil {
 			return err

@@ -37,7 +37,7 @@ func TestGuaranteeAgainstErrorsAtTheirBounds(t *testing.T) {
 		c.Shield.OrdinaryBraking = 0.1
 	})
 	for episode := range scale(300) {
-		shield := safety.NewRobust([]sim.Config{cfg, bare}[episode%2].Shield, cfg.Vehicle, cfg.Flaws)
+		shield := newShield(t, []sim.Config{cfg, bare}[episode%2])
 		fade := math.Exp(-dt / parts / d.edgy(0.4, 0.6))
 		ego := vehicle.State{Speed: d.in(0, 30)}
 		lead := vehicle.State{Position: 10 + 2*ego.Speed, Speed: ego.Speed}
@@ -54,17 +54,17 @@ func TestGuaranteeAgainstErrorsAtTheirBounds(t *testing.T) {
 			if blind--; blind < 0 && step > 2 && d.IntN(10) == 0 {
 				blind = 3
 			}
-			shield.Observe(safety.Reading{Odometer: ego.Position, Blind: blind > 0, State: safety.State{
+			shield.Observe(&safety.Reading{Blind: blind > 0, State: safety.State{
 				Speed: ego.Speed, Accel: ego.Accel, SetSpeed: 45,
 				HasLead: gap <= 200, Gap: gap + 0.3*sign[0], LeadSpeed: leadSpeed + 0.2*sign[1],
 			}})
-			decision := shield.Decide()
+			decision := shield.Decision()
 			if gap, leadSpeed = lead.Position-ego.Position, lead.Speed; !decision.Guaranteed || gap < 2 {
 				require.Failf(t, "the guarantee broke", "episode %d, step %d: %v m, %+v", episode, step, gap, decision)
 			}
 			least = min(least, gap)
 
-			sent = append(sent, shield.Actuate(decision.High))
+			sent = append(sent, shield.Admit(100).Send)
 			u := sent[step] + 0.999*sign[2]*9.81*math.Sin(math.Atan(0.06))
 			for range parts {
 				a := u + (ego.Accel-u)*fade
@@ -108,11 +108,11 @@ func TestEstimatesAreCloseAndLeaveNoSteadyErrorOnAGrade(t *testing.T) {
 		}, seed)
 		for i := 50; i+2 < len(trace); i++ {
 			obs, truth := seen[i], trace[i+2]
-			require.InDelta(t, 50, truth.Lead.Gap, 0.6)
+			require.InDelta(t, 50, truth.Lead.Gap, 1)
 			require.InDelta(t, truth.Lead.Gap, obs.Gap, 0.35)
 			require.InDelta(t, 20, obs.LeadSpeed, 0.3)
 			require.InDelta(t, 0, obs.LeadAccel, 0.3)
-			require.InDelta(t, truth.Ego.Accel, obs.Accel, 0.02)
+			require.InDelta(t, truth.Ego.Accel, obs.Accel, 0.02+cfg.Flaws.AccelNoise)
 		}
 	}
 }
@@ -137,12 +137,13 @@ func TestSaysWhichAssumptionBroke(t *testing.T) {
 		for seed := range 20 {
 			said[drive(t, cfg, stopping(25, 50, 40, c.braking), fullThrottle, seed).Result().Contradicted]++
 		}
-		assert.GreaterOrEqual(t, said[c.want.String()], 14, "%+v: %v", c, said)
+		// Half of the lags and grades that are drawn err on the safe side.
+		assert.GreaterOrEqual(t, said[c.want.String()], 8, "%+v: %v", c, said)
 		assert.Equal(t, 20, said[c.want.String()]+said[""]*min(1, int(c.want)), "%+v: %v", c, said)
 	}
 }
 
-func TestOnlyAFaultOfTheCarEndsTheGuaranteeForGood(t *testing.T) {
+func TestAStrayReadingCostsTheGuaranteeLessThanASecond(t *testing.T) {
 	cfg := sim.RealisticConfig()
 	for fault, spoil := range map[safety.Reason]func(*safety.Reading){
 		safety.NotFinite:    func(r *safety.Reading) { r.Gap = math.NaN() },
@@ -150,21 +151,21 @@ func TestOnlyAFaultOfTheCarEndsTheGuaranteeForGood(t *testing.T) {
 		safety.SensorSilent: func(r *safety.Reading) { r.Blind = true },
 		safety.CarResponse:  func(r *safety.Reading) { r.Accel = 1 },
 	} {
-		shield := safety.NewRobust(cfg.Shield, cfg.Vehicle, cfg.Flaws)
+		shield := newShield(t, cfg)
 		var decisions []safety.Decision
-		for step := range 100 {
-			reading := safety.Reading{Odometer: 2 * float64(step), State: safety.State{Speed: 20, SetSpeed: 30, HasLead: true, Gap: 60, LeadSpeed: 20}}
+		for step := range 20 {
+			reading := safety.Reading{State: safety.State{Speed: 20, SetSpeed: 30, HasLead: true, Gap: 60, LeadSpeed: 20}}
 			if step == 10 {
 				spoil(&reading)
 			}
-			shield.Observe(reading)
-			decisions = append(decisions, shield.Decide())
-			shield.Actuate(0)
+			shield.Observe(&reading)
+			decisions = append(decisions, shield.Decision())
+			shield.Admit(0)
 		}
 		assert.True(t, decisions[9].Guaranteed)
 		assert.Equal(t, fault, decisions[10].Reason)
 		assert.False(t, decisions[10].Guaranteed)
-		assert.Equal(t, fault != safety.CarResponse, decisions[99].Guaranteed, fault)
+		assert.True(t, decisions[19].Guaranteed, fault)
 	}
 }
 

@@ -1,0 +1,176 @@
+package safety
+
+import "github.com/headway/headway/vehicle"
+
+// decide finds the interval. Each car that matters caps it, and the lowest cap wins.
+func (s *Shield) decide(r *Reading) {
+	d, comfort := &s.decision, s.obs.Comfort
+	if r.HasPedal {
+		s.yield()
+		pedal := s.ego.limits.Clamp(r.Pedal)
+		s.pedalAt, *d = s.step, Decision{Interval: Interval{pedal, pedal}, Reason: Driver}
+		return
+	}
+	*d = Decision{Interval: comfort, Survives: s.set.LeadBraking}
+	if s.cruise(&s.obs.State) <= comfort.High {
+		if d.Cap = BySetSpeed; s.topSpeed < r.SetSpeed {
+			d.Cap = BySight
+		}
+	}
+	if s.set.LeadModel == Constant {
+		s.paperRule()
+		return
+	}
+
+	proved := s.watchHorizon()
+	for i := range s.count {
+		switch t := &s.tracks[i]; {
+		case t.InPath:
+			proved = s.stayBehind(t) && proved
+		case t.Entering:
+			s.makeRoom(t)
+		}
+	}
+
+	d.Low = min(comfort.Low, d.High)
+	if s.monitor.fault != NoReason && s.monitor.doubt(proved) != NoReason {
+		d.Reason = s.monitor.fault
+	}
+	if d.Guaranteed = d.Reason == NoReason; !d.Guaranteed {
+		d.Mode, d.Survives = Recover, s.survives()
+	}
+	if d.High < comfort.Low {
+		d.Mode = Emergency
+	}
+}
+
+// lower brings the interval's high end down to a cap.
+func (s *Shield) lower(high float64, by Cap, id int) {
+	if d := &s.decision; high < d.High {
+		d.High, d.Cap, d.CappedBy = high, by, id
+	}
+}
+
+// yield ends the guarantee, as a command comes from outside the interval.
+func (s *Shield) yield() {
+	s.sighted = false
+	for i := range s.count {
+		s.expose(&s.tracks[i])
+	}
+}
+
+// watchHorizon caps the interval for a stopped car just out of sight. It says whether
+// the cap has a margin.
+func (s *Shield) watchHorizon() bool {
+	if s.set.SensorRange == 0 {
+		return true
+	}
+	unseen := s.floor(vehicle.State{Position: s.horizon}, s.seenAt, 0)
+	if s.sighted = s.sighted || s.margin(unseen, s.gentlest(s.decision.High), s.set.MinGap) >= 0; !s.sighted {
+		s.decision.Reason = TooFast
+		s.lower(s.obs.Comfort.Low, BySight, 0)
+		return false
+	}
+	high, proved := s.safest(unseen, s.decision.High, s.set.MinGap)
+	s.lower(high, BySight, 0)
+	return proved
+}
+
+// stayBehind caps the interval for a car in the ego's path: for comfort, and then for
+// the guarantee or, until that holds, for the promise to a cut-in. It says whether
+// the cap has the guarantee's margin.
+func (s *Shield) stayBehind(t *track) bool {
+	x, comfort := s.behind(t), s.obs.Comfort
+	high := min(s.decision.High, s.comfortCap(t, &x, comfort))
+	worst, proved := s.floor(t.floor, t.seenAt, s.set.LeadBraking), false
+	if !t.Guaranteed {
+		t.exposedAt = s.step - 1
+		t.Guaranteed = worst.Position >= s.set.MinGap-rounding && s.margin(worst, s.gentlest(high), s.set.MinGap) >= 0 && s.clearOfNoise(x)
+	}
+	if t.Guaranteed {
+		t.keep = s.set.MinGap
+		high, proved = s.safest(worst, high, s.set.MinGap)
+	} else {
+		if high > comfort.Low {
+			high = s.reopen(&x, Interval{comfort.Low, high}, worstRoom)
+		}
+		high, _ = s.safest(s.floor(t.floor, t.seenAt, s.cutInBraking), high, s.set.LastGap)
+		s.decision.Reason = TooClose
+	}
+	s.lower(high, ByGap, t.ID)
+	return proved && worst.Position+2*s.flaws.GapNoise >= s.set.MinGap-rounding
+}
+
+// behind returns the state with a track for the lead.
+func (s *Shield) behind(t *track) State {
+	return State{Speed: s.obs.Speed, Accel: s.obs.Accel, HasLead: true, Gap: t.Gap, LeadSpeed: t.Speed, LeadAccel: t.Accel}
+}
+
+// gentlest returns the command with which a guarantee may begin. To begin at the first
+// moment that full braking could keep it would end a gentle recovery with a stab.
+func (s *Shield) gentlest(high float64) float64 {
+	return min(high, max(s.obs.Comfort.Low, min(s.obs.Accel, 0)))
+}
+
+// margin is the proved room, in m, beyond a gap to keep, after the command u.
+func (s *Shield) margin(lead vehicle.State, u, keep float64) float64 {
+	return s.bounds.Gap(s.speed, s.accel, &s.pending, s.ego.compensate(u), lead) - keep
+}
+
+// safest returns the highest command, up to high, that has a margin, or else full braking.
+func (s *Shield) safest(lead vehicle.State, high, keep float64) (u float64, proved bool) {
+	// A comfortable command may lie on the very boundary, where a search would leave it.
+	low := min(high, s.obs.Comfort.Low)
+	f := largest(Interval{low, high})
+	for !f.done {
+		f.take(s.margin(lead, f.at, keep))
+	}
+	if f.found || s.margin(lead, low, keep) >= 0 {
+		return f.at, true
+	}
+	f = largest(Interval{s.bounds.Full, low})
+	for !f.done {
+		f.take(s.margin(lead, f.at, keep))
+	}
+	return f.at, f.found
+}
+
+// survives returns the hardest braking ahead that is proved to leave the last gap.
+func (s *Shield) survives() float64 {
+	if s.monitor.fault != NoReason {
+		return 0
+	}
+	most := s.set.LeadBraking
+	for i := range s.count {
+		t := &s.tracks[i]
+		if !t.InPath || t.Guaranteed {
+			continue
+		}
+		in := Interval{0, min(most, s.cutInBraking)}
+		if s.margin(s.floor(t.floor, t.seenAt, in.High), s.decision.High, s.set.LastGap) >= 0 {
+			in = Interval{in.High, most}
+		}
+		f := largest(in)
+		for !f.done {
+			f.take(s.margin(s.floor(t.floor, t.seenAt, f.at), s.decision.High, s.set.LastGap))
+		}
+		most = f.at
+	}
+	return most
+}
+
+// paperRule keeps a comfortable stop possible behind a lead that holds its acceleration.
+func (s *Shield) paperRule() {
+	d, x := &s.decision, &s.obs.State
+	if d.Survives = 0; !x.HasLead {
+		return
+	}
+	f, braking := largest(d.Interval), max(0, -x.LeadAccel)
+	for !f.done {
+		f.take(s.car().closest(x, f.at, s.comfortable, braking) - s.set.MinGap)
+	}
+	s.lower(f.at, ByGap, s.tracks[s.lead].ID)
+	if !f.found && s.car().closest(x, f.at, s.comfortable, braking) < s.set.MinGap-rounding {
+		d.Mode = Recover
+	}
+}

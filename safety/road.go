@@ -1,0 +1,149 @@
+package safety
+
+import "github.com/headway/headway/vehicle"
+
+// maxTracks has room for the objects, the lead of the State, and a lost lead.
+const maxTracks = MaxObjects + 2
+
+// readRoad brings the tracks and the horizon up to a reading.
+func (s *Shield) readRoad(r *Reading, usable bool) {
+	at, from := max(0, s.step-s.odometer.depth), s.odometer.ago(s.odometer.depth)
+	s.swapped = s.swapped || r.NewLead
+	if s.step > 0 && (!usable || r.Blind || at == s.seenAt) {
+		if float64(at-s.seenAt)*s.bounds.Step > s.flaws.Dropout+rounding && usable {
+			s.monitor.suspect(SensorSilent)
+		}
+		return
+	}
+	s.forget(r, at)
+	if r.HasLead {
+		lead := Object{ID: LeadID, Gap: r.Gap, Speed: r.LeadSpeed, Accel: r.LeadAccel, Confirmed: true}
+		s.take(&lead, r, at, from)
+	}
+	for i := range r.count {
+		if !r.objects[i].Left {
+			s.take(&r.objects[i], r, at, from)
+		}
+	}
+	s.horizon, s.seenAt, s.swapped = from+s.sight-s.unconfirmedTravel(r.Speed), at, false
+}
+
+// unconfirmedTravel bounds how far the ego, now read at a speed, came while an object
+// could still be a false one. Its sight ends short by that much.
+func (s *Shield) unconfirmedTravel(speed float64) float64 {
+	b, t := &s.bounds, s.unconfirmed
+	return t * (speed + b.SpeedError + b.Slip + (b.Push-b.Full)*(s.sensorDelay+t/2))
+}
+
+// forget drops the tracks that a reading does not continue, but for a lost lead.
+func (s *Shield) forget(r *Reading, at int) {
+	kept := 0
+	for i := range s.count {
+		t, stays := &s.tracks[i], false
+		t.present = false
+		switch j := r.find(t.ID); {
+		case j >= 0:
+			stays = !r.objects[j].Left
+		case t.ID == LeadID:
+			stays = r.HasLead && !s.swapped
+		case i == s.lead && !r.HasPedal && t.Gap+float64(at-t.seenAt)*s.bounds.Step*t.Speed < s.sight:
+			stays = s.carry(t, at)
+		}
+		if stays {
+			if kept < i {
+				s.tracks[kept] = *t
+			}
+			kept++
+		}
+	}
+	s.count = kept
+}
+
+// find returns the index of the object with an ID, or −1.
+func (r *Reading) find(id int) int {
+	for i := range r.count {
+		if r.objects[i].ID == id {
+			return i
+		}
+	}
+	return -1
+}
+
+// take adds the reading of an object to its track, or to a new one.
+func (s *Shield) take(o *Object, r *Reading, at int, from float64) {
+	i := 0
+	for i < s.count && (s.tracks[i].ID != o.ID || s.tracks[i].present) {
+		i++
+	}
+	switch {
+	case i < s.count:
+		s.follow(&s.tracks[i], o, at, from)
+	case i < maxTracks:
+		s.count++
+		s.begin(&s.tracks[i], o, at, from)
+	default:
+		return
+	}
+	t := &s.tracks[i]
+	s.note(t, o, r)
+	// A car that comes into sight is no surprise: the shield allowed for one there.
+	if t.InPath && s.sighted && t.floor.Position >= s.horizon-s.bounds.Slip*float64(at-s.seenAt)*s.bounds.Step {
+		t.Guaranteed = true
+	}
+}
+
+// estimate fills in the tracks' and the observation's motions.
+func (s *Shield) estimate(r *Reading) {
+	ego, obs := s.ego.predict(), &s.obs
+	ego.Position += s.odometer.ago(0)
+	obs.State = State{Speed: ego.Speed, Accel: ego.Accel, SetSpeed: r.SetSpeed}
+	obs.Second, obs.Entering = Neighbour{}, Neighbour{}
+	obs.TimeGap, obs.GapToKeep, obs.ShortestGap = r.TimeGap, s.spacing.Gap(ego.Speed, r.TimeGap), s.ShortestGap(ego.Speed)
+
+	lead, second := -1, -1
+	for i := range s.count {
+		t := &s.tracks[i]
+		ahead := float64(s.step-t.seenAt+s.ego.sent.depth) * s.bounds.Step
+		x := s.likely(t).Hold(ahead)
+		t.Gap, t.Speed, t.Accel = x.Position-ego.Position, x.Speed, x.Accel
+		t.Lateral, t.LateralSpeed = t.side.value+t.side.slope*ahead, t.side.slope
+		t.Entering = t.confirmed && !t.InPath && t.side.entering
+		switch {
+		case !t.InPath:
+		case lead < 0 || t.Gap < s.tracks[lead].Gap:
+			lead, second = i, lead
+		case second < 0 || t.Gap < s.tracks[second].Gap:
+			second = i
+		}
+	}
+	if s.lead = lead; lead >= 0 {
+		t := &s.tracks[lead]
+		obs.HasLead, obs.Gap, obs.LeadSpeed, obs.LeadAccel = true, t.Gap, t.Speed, t.Accel
+		obs.NewLead = !t.led && (s.hadLead || !t.Guaranteed)
+	}
+	for i := range s.count {
+		s.tracks[i].led = i == lead
+	}
+	if s.hadLead = lead >= 0; second >= 0 {
+		obs.Second = s.tracks[second].neighbour()
+	}
+}
+
+func (t *track) neighbour() Neighbour { return Neighbour{true, t.Gap, t.Speed, t.Accel} }
+
+// floor returns a bound that was read at a step as the proof takes it now, for a car
+// that brakes at up to a rate in m/s².
+func (s *Shield) floor(read vehicle.State, at int, braking float64) vehicle.State {
+	read.Position -= s.odometer.ago(0)
+	return s.bounds.Age(read, float64(s.step-at)*s.bounds.Step, braking)
+}
+
+// Tracks appends what the shield believes of each confirmed object.
+func (s *Shield) Tracks(to []Track) []Track {
+	for i := range s.count {
+		if s.tracks[i].confirmed {
+			to = append(to, s.tracks[i].Track)
+		}
+	}
+	return to
+}
