@@ -50,8 +50,10 @@ func newScript(s *Scenario) *script { return &script{Scenario: s, order: s.event
 func (s *script) Start(*sim.Config) vehicle.State {
 	s.next, s.fault, s.actors, s.lastID, s.pedalUntil = 0, nil, s.actors[:0], 0, 0
 	s.scene = sim.Scene{
-		EgoSize:  s.Ego.orDefault(),
 		SetSpeed: max(sim.DefaultSetSpeed, float64(s.Ego.Speed)), TimeGap: sim.DefaultTimeGap,
+	}
+	if s.Ego.Size != (Size{}) {
+		s.scene.EgoSize = s.Ego.orDefault()
 	}
 	s.adjust(s.Ego.Controls)
 	s.adjust(s.preferred)

@@ -33,7 +33,7 @@ func (r *road) settle(now, before *Row) {
 		}
 	} else {
 		r.now, r.before = append(r.before[:0], now.Cars...), r.now
-		now.Cars, now.EgoSize = r.now, now.EgoSize.OrDefault()
+		now.Cars = r.now
 		for i := range now.Cars {
 			car := &now.Cars[i]
 			car.Size = car.OrDefault()

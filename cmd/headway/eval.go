@@ -9,10 +9,10 @@ import (
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/cmd/internal/cli"
-	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios/recording"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 // maxEpisodes keeps the results of one command within a few hundred megabytes.
@@ -72,7 +72,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	}
 	if c.Traces != "" {
 		batch.Trace = func(i int, trace sim.Trace) error {
-			return atomicfile.Write(filepath.Join(c.Traces, fmt.Sprintf("episode-%05d.csv", i+1)), trace.WriteCSV)
+			return tracefile.Save(filepath.Join(c.Traces, fmt.Sprintf("episode-%05d.csv", i+1)), trace)
 		}
 	}
 	results, err := batch.Run(ctx)

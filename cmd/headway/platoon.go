@@ -8,12 +8,12 @@ import (
 
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/playlist"
-	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/scenarios/platoon"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 type platoonCmd struct {
@@ -60,7 +60,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 		if c.Traces == "" || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		return atomicfile.Write(filepath.Join(c.Traces, fmt.Sprintf("car-%0*d.csv", len(fmt.Sprint(c.Cars)), car.Index+1)), trace.WriteCSV)
+		return tracefile.Save(filepath.Join(c.Traces, fmt.Sprintf("car-%0*d.csv", len(fmt.Sprint(c.Cars)), car.Index+1)), trace)
 	}
 	var cars playlist.Platoon
 	if c.Plot != "" || c.Video != "" {

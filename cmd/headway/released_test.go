@@ -13,6 +13,7 @@ import (
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 const releasedDir = "../../testdata/released"
@@ -69,7 +70,7 @@ func TestReleasedPoliciesDriveAsTheyDid(t *testing.T) {
 		f, err := os.Open(filepath.Join(releasedDir, "drives", name+".csv"))
 		require.NoError(t, err)
 		defer f.Close()
-		then, err := sim.ReadTrace(f.Name(), f)
+		then, err := tracefile.Read(f.Name(), f)
 		require.NoError(t, err)
 		runner := setup.Runner()
 		_, now, err := runner.Drive(gentle)

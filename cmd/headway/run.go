@@ -6,9 +6,9 @@ import (
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/cmd/internal/cli"
-	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 type runCmd struct {
@@ -47,7 +47,7 @@ func (c *runCmd) Run(ctx context.Context) error {
 		return err
 	}
 	if c.Trace != "" {
-		if err := atomicfile.Write(c.Trace, trace.WriteCSV); err != nil {
+		if err := tracefile.Save(c.Trace, trace); err != nil {
 			return err
 		}
 	}

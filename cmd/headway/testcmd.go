@@ -15,6 +15,7 @@ import (
 	"github.com/headway/headway/scenarios/baseline"
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/report"
 )
 
@@ -54,7 +55,7 @@ func (c *testCmd) Run(ctx context.Context) error {
 	runner := setup.Runner()
 	if c.Traces != "" {
 		runner.Trace = func(o judge.Outcome, trace sim.Trace) error {
-			return atomicfile.Write(filepath.Join(c.Traces, traceName(o, set.Len)), trace.WriteCSV)
+			return tracefile.Save(filepath.Join(c.Traces, traceName(o, set.Len)), trace)
 		}
 	}
 	var album report.Album

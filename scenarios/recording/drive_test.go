@@ -14,6 +14,7 @@ import (
 
 	"github.com/headway/headway/scenarios/recording"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 // floor asks for more acceleration than any car has.
@@ -67,7 +68,7 @@ func TestOurTracesReplay(t *testing.T) {
 		original, err := sim.Run(cfg, sim.Everyday.Traffic(seed), coast{}, 1)
 		require.NoError(t, err)
 		var text strings.Builder
-		require.NoError(t, original.WriteCSV(&text))
+		require.NoError(t, tracefile.Write(&text, original))
 		rec := mustRead(t, text.String())
 		require.Empty(t, rec.Notes)
 

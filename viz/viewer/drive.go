@@ -12,6 +12,7 @@ import (
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/scene"
 )
 
@@ -213,7 +214,7 @@ func (d *drive) save() (string, error) {
 	for n := 1; ; n++ {
 		s.Name = fmt.Sprint("drive-", n)
 		if stem := filepath.Join(d.SaveDir, s.Name); !exists(stem+".yaml") && !exists(stem+".csv") {
-			return stem + ".yaml", errors.Join(atomicfile.Write(stem+".yaml", s.WriteYAML), atomicfile.Write(stem+".csv", d.trace.WriteCSV))
+			return stem + ".yaml", errors.Join(atomicfile.Write(stem+".yaml", s.WriteYAML), tracefile.Save(stem+".csv", d.trace))
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/scene"
 	"github.com/headway/headway/viz/viewer"
 )
@@ -89,7 +90,7 @@ func (u *user) saved(t *testing.T, n int) (sim.Trace, string) {
 	file, err := os.Open(stem + ".csv")
 	require.NoError(t, err)
 	defer file.Close()
-	trace, err := sim.ReadTrace(stem, file)
+	trace, err := tracefile.Read(stem, file)
 	require.NoError(t, err)
 	return trace, stem + ".yaml"
 }

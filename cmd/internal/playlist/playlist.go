@@ -14,6 +14,7 @@ import (
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/platoon"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/scene"
 	"github.com/headway/headway/viz/viewer"
 )
@@ -170,7 +171,7 @@ func ReadTrace(path string) (sim.Trace, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return sim.ReadTrace(path, file)
+	return tracefile.Read(path, file)
 }
 
 // tracesAt returns the path if it is a trace, or the CSV files of a directory whose
@@ -197,7 +198,7 @@ func tracesAt(path string) []string {
 		return nil
 	}
 	defer file.Close()
-	if !sim.IsTrace(file) {
+	if !tracefile.Is(file) {
 		return nil
 	}
 	return paths

@@ -13,8 +13,8 @@ import (
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/rundir"
-	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 func parse(t *testing.T, args string) (f Flags) {
@@ -44,8 +44,8 @@ func TestEachKindOfInputOpens(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trace := sim.Trace{{}, {Time: 0.1}}
 	a, b := filepath.Join("traces", "a.csv"), filepath.Join("traces", "b.CSV")
-	require.NoError(t, atomicfile.Write(a, trace.WriteCSV))
-	require.NoError(t, atomicfile.Write(b, trace.WriteCSV))
+	require.NoError(t, tracefile.Save(a, trace))
+	require.NoError(t, tracefile.Save(b, trace))
 	require.NoError(t, os.WriteFile("s.yaml", []byte("name: mine\nduration: 1\nego: {speed: 5}\nlead: {gap: 9, speed: 5}\n"), 0o666))
 	require.NoError(t, os.WriteFile("leader.csv", []byte("time_s,lead_speed_mps\n0,5\n1,6\n2,6\n"), 0o666))
 

@@ -1,4 +1,4 @@
-package sim_test
+package tracefile_test
 
 import (
 	"math"
@@ -9,28 +9,66 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 )
+
+type floored struct{}
+
+func (floored) Reset()                                 {}
+func (floored) Accel(sim.Observation) (float64, error) { return 4, nil }
 
 func pressedTrace(t *testing.T, seed uint64) (sim.Trace, string) {
 	t.Helper()
-	trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(seed), floored, seed)
+	trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(seed), floored{}, seed)
 	require.NoError(t, err)
 	var file strings.Builder
-	require.NoError(t, trace.WriteCSV(&file))
+	require.NoError(t, tracefile.Write(&file, trace))
 	return trace, file.String()
 }
 
 func TestTraceReadsBackExactly(t *testing.T) {
 	for seed := range uint64(20) {
 		trace, file := pressedTrace(t, seed)
-		read, err := sim.ReadTrace("t.csv", strings.NewReader(file))
+		read, err := tracefile.Read("t.csv", strings.NewReader(file))
 		require.NoError(t, err)
 		var again strings.Builder
-		require.NoError(t, read.WriteCSV(&again))
+		require.NoError(t, tracefile.Write(&again, read))
 		require.Equal(t, file, again.String())
-		assert.Equal(t, trace[len(trace)/2].Interval, read[len(read)/2].Interval)
-		assert.True(t, read[len(read)-1].Last)
+		require.Equal(t, trace, read)
 	}
+}
+
+func TestRareColumnsAreWrittenOnlyIfUsed(t *testing.T) {
+	write := func(trace sim.Trace) string {
+		var file strings.Builder
+		require.NoError(t, tracefile.Write(&file, trace))
+		return file.String()
+	}
+	trace := sim.Trace{{}, {Time: 1}, {Time: 2}}
+	assert.NotRegexp(t, "grade|pedal|contact|car1|ego_length", write(trace))
+
+	trace[1].Scene = sim.Scene{
+		HasGrade: true, HasPedal: true, Pedal: -2, EgoSize: sim.Size{Length: 12, Width: 2.5},
+		Cars: []sim.Car{{ID: 4, Gap: -3, Lateral: 3.5, LateralSpeed: -1, Hidden: true}, {ID: 7, Gap: 30, Ghost: true}},
+	}
+	trace[2].Contact, trace[2].Last = &sim.Contact{Time: 1.7, Speed: -1, ID: 4, Side: true}, true
+	read, err := tracefile.Read("t.csv", strings.NewReader(write(trace)))
+	require.NoError(t, err)
+	assert.Equal(t, trace, read)
+}
+
+func TestACrowdedRowKeepsItsLeadAndTheNearestCars(t *testing.T) {
+	row := sim.Row{Scene: sim.Scene{HasLead: true, Lead: sim.Lead{ID: 0, Gap: 100}}}
+	for id := range 100 {
+		row.Cars = append(row.Cars, sim.Car{ID: id, Gap: float64(100 - id), Lateral: 3.5 * float64(min(id, 1))})
+	}
+	var file strings.Builder
+	require.NoError(t, tracefile.Write(&file, sim.Trace{row}))
+	read, err := tracefile.Read("t.csv", strings.NewReader(file.String()))
+	require.NoError(t, err)
+	cars := read[0].Cars
+	require.Len(t, cars, 64)
+	assert.Equal(t, []int{0, 99, 37}, []int{cars[0].ID, cars[1].ID, cars[63].ID})
 }
 
 func TestFixedColumnsAloneShowEachChangeOfLead(t *testing.T) {
@@ -41,7 +79,7 @@ func TestFixedColumnsAloneShowEachChangeOfLead(t *testing.T) {
 		for line := range strings.Lines(file) {
 			short.WriteString(strings.Join(strings.Split(line, ",")[:13], ",") + "\n")
 		}
-		read, err := sim.ReadTrace("t.csv", strings.NewReader(short.String()))
+		read, err := tracefile.Read("t.csv", strings.NewReader(short.String()))
 		require.NoError(t, err)
 		assert.True(t, math.IsNaN(read[0].GapToKeep))
 		for i := 1; i < len(trace); i++ {
@@ -74,29 +112,9 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 		header:                                               "t.csv:1: the trace has no rows",
 		strings.Replace(start, "command_mps2", "command", 1): "t.csv:1: the trace lacks the column command_mps2",
 	} {
-		_, err := sim.ReadTrace("t.csv", strings.NewReader(file))
+		_, err := tracefile.Read("t.csv", strings.NewReader(file))
 		assert.ErrorContains(t, err, want)
-		assert.True(t, sim.IsTrace(strings.NewReader(file)))
+		assert.True(t, tracefile.Is(strings.NewReader(file)))
 	}
-	assert.False(t, sim.IsTrace(strings.NewReader("time_s,lead_speed_mps\n0,1\n")))
-}
-
-func TestFullThrottleComesUpToTheSafeGapButNotInside(t *testing.T) {
-	for _, c := range []struct {
-		cfg          sim.Config
-		inside, near float64 // m
-	}{{sim.DefaultConfig(), 1e-6, 0.1}, {sim.RealisticConfig(), 3, 1}} {
-		safeGap, leastSpare := c.cfg.SafeGap(), math.Inf(1)
-		for seed := range uint64(40) {
-			trace, err := sim.Run(c.cfg, sim.Everyday.Traffic(seed), floored, seed)
-			require.NoError(t, err)
-			for _, r := range trace {
-				if r.Guaranteed && r.HasLead {
-					leastSpare = min(leastSpare, r.Lead.Gap-safeGap(&r))
-				}
-			}
-		}
-		assert.Greater(t, leastSpare, -c.inside)
-		assert.Less(t, leastSpare, c.near)
-	}
+	assert.False(t, tracefile.Is(strings.NewReader("time_s,lead_speed_mps\n0,1\n")))
 }

@@ -1,0 +1,124 @@
+package tracefile
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/sim"
+)
+
+// Is says whether a table's header has a column that only traces have. It reads
+// no more than the start.
+func Is(source io.Reader) bool {
+	_, err := newReader("", source)
+	return err == nil
+}
+
+// Read reads what [Write] writes, or any table with its first 13 columns, in any
+// order. Without the others, the set speed is infinite, the time gap, the gap to
+// keep and Survives are NaN, and a jump in the gap is taken for a new lead. The file's name
+// is for errors, which give the line.
+func Read(file string, source io.Reader) (sim.Trace, error) {
+	t, err := newReader(file, source)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range required {
+		if !t.has(c.name) {
+			return nil, t.Errorf("the trace lacks the column %s", c.name)
+		}
+	}
+	for _, c := range slices.Concat(required, usual, occasional(maxCars)) {
+		if t.has(c.name) {
+			t.columns = append(t.columns, placed{c, t.cell(c.name)})
+		}
+	}
+
+	var trace sim.Trace
+	for t.Next() {
+		if len(trace) == maxRows {
+			return nil, t.Errorf("a trace may have at most %d rows", maxRows)
+		}
+		trace = append(trace, blank)
+		r := &trace[len(trace)-1]
+		if t.fill(r); len(trace) > 1 {
+			t.follow(&trace[len(trace)-2], r)
+		}
+		if t.fault != nil {
+			return nil, t.fault
+		}
+	}
+	if t.Err() != nil {
+		return nil, t.Err()
+	}
+	if len(trace) == 0 {
+		return nil, t.Errorf("the trace has no rows")
+	}
+	trace[len(trace)-1].Last = true
+	return trace, nil
+}
+
+// A reader keeps the first fault that it meets.
+type reader struct {
+	*table.Reader
+	places  map[string]int // of the file's columns, by their names in lower case
+	columns []placed
+	fault   error
+}
+
+// A placed column is one that the file has.
+type placed struct {
+	column
+	cell cell
+}
+
+func newReader(file string, source io.Reader) (t *reader, err error) {
+	t = &reader{}
+	t.Reader, err = table.NewReader(file, source, func(header []string) bool {
+		t.places = map[string]int{}
+		for place, name := range slices.Backward(header) {
+			t.places[strings.ToLower(name)] = place
+		}
+		// A drive's log may have a command too, but none of these.
+		return t.has("request_mps2") || t.has("low_mps2") || t.has("high_mps2")
+	})
+	return t, err
+}
+
+func (t *reader) has(name string) bool {
+	_, ok := t.places[name]
+	return ok
+}
+
+func (t *reader) cell(name string) cell { return cell{t, t.places[name]} }
+
+// fill reads the present row of the file.
+func (t *reader) fill(r *row) {
+	for i := range t.columns {
+		if c := &t.columns[i]; c.open != nil && !math.IsNaN(c.cell.number()) {
+			c.open(r)
+		}
+	}
+	for i := range t.columns {
+		t.columns[i].read(t.columns[i].cell, r)
+	}
+	t.cell("low_mps2").check(r.Low <= r.High, "not exceed high_mps2")
+	if math.IsNaN(r.SetSpeed) {
+		r.SetSpeed = blank.SetSpeed
+	}
+}
+
+// follow checks a row against the one before, and tells leads apart if the file does not.
+func (t *reader) follow(before, r *row) {
+	const jump = 1 // m
+	t.cell("time_s").check(r.Time > before.Time, "be later than in the row before")
+	if r.HasLead && !t.has("lead_id") {
+		opening := (before.Lead.Speed + r.Lead.Speed - before.Ego.Speed - r.Ego.Speed) / 2
+		if r.Lead.ID = before.Lead.ID; before.HasLead && math.Abs(before.Lead.Gap+opening*(r.Time-before.Time)-r.Lead.Gap) > jump {
+			r.Lead.ID++
+		}
+	}
+}

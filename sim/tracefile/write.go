@@ -1,0 +1,75 @@
+package tracefile
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/sim"
+)
+
+// Save writes the trace to a file, whole or not at all.
+func Save(path string, trace sim.Trace) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return Write(w, trace) })
+}
+
+// Write writes the trace at full precision, one row per step.
+func Write(w io.Writer, trace sim.Trace) error {
+	columns := columnsOf(trace)
+	out := bufio.NewWriterSize(w, 1<<16)
+	var line []byte
+	end := func() error {
+		line[len(line)-1] = '\n'
+		_, err := out.Write(line)
+		line = line[:0]
+		return err
+	}
+	for _, c := range columns {
+		line = append(append(line, c.name...), ',')
+	}
+	err := end()
+	for i := 0; i < len(trace) && err == nil; i++ {
+		r := withNearestCars(&trace[i])
+		for k := range columns {
+			line = append(columns[k].write(line, r), ',')
+		}
+		err = end()
+	}
+	return out.Flush() // which keeps the first error
+}
+
+// columnsOf returns the columns that the trace needs.
+func columnsOf(trace sim.Trace) []column {
+	cars := 0
+	for i := range trace {
+		cars = max(cars, len(trace[i].Cars))
+	}
+	unused := func(c column) bool {
+		for i := range trace {
+			if len(c.write(nil, &trace[i])) > 0 {
+				return false
+			}
+		}
+		return true
+	}
+	return slices.Concat(required, usual, slices.DeleteFunc(occasional(min(cars, maxCars)), unused))
+}
+
+// withNearestCars returns the row, or a copy whose first cars are those to keep.
+func withNearestCars(r *row) *row {
+	if len(r.Cars) <= maxCars {
+		return r
+	}
+	distance := func(c *sim.Car) float64 {
+		if r.HasLead && c.ID == r.Lead.ID {
+			return 0
+		}
+		return math.Hypot(c.Gap, c.Lateral)
+	}
+	sorted := *r
+	sorted.Cars = slices.SortedStableFunc(slices.Values(r.Cars), func(a, b sim.Car) int { return cmp.Compare(distance(&a), distance(&b)) })
+	return &sorted
+}
