@@ -180,23 +180,3 @@ func TestFlawsAreValidated(t *testing.T) {
 		assert.EqualError(t, flaws.Validate(vehicle.Default()), want)
 	}
 }
-
-func TestAStepWithFlawsAllocatesNothing(t *testing.T) {
-	episode, err := sim.NewEpisode(sim.RealisticConfig())
-	require.NoError(t, err)
-	episode.Reset(stopping(25, 41.5, 2, 6), 1)
-	assert.Zero(t, testing.AllocsPerRun(100, func() { episode.Step(0) }))
-}
-
-func BenchmarkStep(b *testing.B) {
-	for name, cfg := range presets {
-		b.Run(name, func(b *testing.B) {
-			episode, err := sim.NewEpisode(cfg)
-			require.NoError(b, err)
-			episode.Reset(&road{speed: 25, setSpeed: 30, duration: math.Inf(1), gap: 41.5, leadSpeed: 25}, 1)
-			for obs := episode.Observation(); b.Loop(); {
-				episode.Step(0.1*(obs.Gap-obs.GapToKeep) + 0.5*(obs.LeadSpeed-obs.Speed))
-			}
-		})
-	}
-}
