@@ -43,7 +43,11 @@ func readOpenSCENARIO(path string, options Options) (Set, error) {
 	} else if err != nil {
 		return Set{}, err
 	}
-	return Set{Len: file.Len(), Case: func(i int) (Case, error) {
+	var notes []string
+	if first, err := file.Scenario(0); err == nil && first.Note() != "" {
+		notes = []string{path + ": " + first.Note()}
+	}
+	return Set{Len: file.Len(), Notes: notes, Case: func(i int) (Case, error) {
 		name := cmp.Or(file.Label(i), stem(path))
 		first, err := file.Scenario(i)
 		switch {

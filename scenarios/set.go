@@ -49,7 +49,6 @@ var ErrAllSkipped = errors.New("there is nothing to drive: every case is skipped
 
 // A Story is traffic that can end in ways of its own, as OpenSCENARIO's does.
 type Story interface {
-	SideContact() (time float64, touched bool)
 	CutShort() string
 }
 

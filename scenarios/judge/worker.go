@@ -125,9 +125,6 @@ func (w *Worker) judge(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	o := Outcome{Name: c.Name, Source: c.Source, Result: meter.Result(), Failures: []Failure{}}
 	if s, ok := traffic.(scenarios.Story); ok {
 		o.CutShort = s.CutShort()
-		if time, touched := s.SideContact(); touched {
-			o.SideContact = &time
-		}
 	}
 	if o.Collision {
 		if o.Impact, err = w.studyImpact(c, checker.contact, lead.since); err != nil {

@@ -50,7 +50,7 @@ func (w *world) entityAction(e element, o *object) effect {
 	case e.name == "AddEntityAction":
 		return w.teleport(e, o)
 	case e.name == "DeleteEntityAction" && o != w.ego:
-		return func() *motion { o.present = false; return nil }
+		return func() *motion { w.remove(o); return nil }
 	}
 	e.fail("%s of %s is not supported", e.name, o.name)
 	return nil
@@ -59,7 +59,7 @@ func (w *world) entityAction(e element, o *object) effect {
 // privateAction reads a PrivateAction for one actor. It returns nil for one that cannot change the motion.
 func (w *world) privateAction(holder element, o *object) effect {
 	e := holder.choice()
-	if e.name == "LongitudinalAction" || e.name == "LateralAction" {
+	if e.name == "LongitudinalAction" || e.name == "LateralAction" || e.name == "RoutingAction" {
 		e = e.choice()
 	}
 	switch e.name {
@@ -73,6 +73,8 @@ func (w *world) privateAction(holder element, o *object) effect {
 		return w.laneChange(e, o)
 	case "LaneOffsetAction":
 		return w.laneOffset(e, o)
+	case "FollowTrajectoryAction":
+		return w.followTrajectory(e, o)
 	case "ActivateControllerAction":
 		return w.activation(e, o, "longitudinal", "lateral")
 	case "ControllerAction":
@@ -82,7 +84,7 @@ func (w *world) privateAction(holder element, o *object) effect {
 			e.fail("VisibilityAction that hides %s from sensors or traffic is not supported", o.name)
 		}
 	case "AppearanceAction":
-	case "RoutingAction", "TrailerAction":
+	case "TrailerAction":
 		e.choice().refuse()
 	default:
 		e.refuse()
@@ -104,7 +106,9 @@ func (w *world) teleport(e element, o *object) effect {
 		if o.across != nil {
 			o.across.stop()
 		}
-		w.jump(o, to())
+		if w.jump(o, to()); o == w.ego && math.Abs(math.Sin(o.heading)) > slight {
+			e.fail("%s at %.0f° to the road is not supported: the ego faces along it", o.name, o.heading*180/math.Pi)
+		}
 		return nil
 	}
 }
@@ -127,9 +131,16 @@ func (w *world) speedAction(e element, o *object) effect {
 	default:
 		goal.refuse()
 	}
+	if o == w.ego && o.controlled && w.initialised && !continuous {
+		return w.commandEgo(e, target)
+	}
 	w.checkNotEgo(e, o, d.shape == nil && !d.limited && !continuous)
 	if !continuous {
-		return func() *motion { return w.begin(o, &o.along, changeSpeed(o, target(), d)) }
+		return func() (m *motion) {
+			speed := target()
+			w.backdate(o, func() { m = w.begin(o, &o.along, changeSpeed(o, speed, d)) })
+			return m
+		}
 	}
 
 	rate := math.Inf(1)
@@ -164,13 +175,13 @@ func (w *world) distanceAction(e element, o *object) effect {
 
 	return func() *motion {
 		first, second, sign := other, o, -1.0
-		if displacement == "leadingReferencedEntity" || displacement == "any" && o.Position > other.Position {
+		if displacement == "leadingReferencedEntity" || displacement == "any" && other.isBehind(o) {
 			first, second, sign = o, other, 1
 		}
 		shortfall := func() float64 { // m by which o must move forward
-			now := first.Position - second.Position
+			now := o.direction() * (first.s - second.s)
 			if freespace {
-				now = second.gapTo(first)
+				now = second.gapTo(first, o.direction())
 			}
 			return sign * (distance + timeGap*second.Speed - now)
 		}
@@ -183,11 +194,11 @@ func (w *world) distanceAction(e element, o *object) effect {
 				return continuous || math.Abs(shortfall()) > near || math.Abs(lag) > near
 			}})
 		}
-		w.jump(o, point{o.Position + shortfall(), o.t})
+		w.jump(o, pose{point{o.s + o.direction()*shortfall(), o.t}, o.heading})
 		return w.begin(o, &o.along, &motion{endless: true, update: func() bool {
 			if continuous {
 				o.Speed, o.Accel = other.Speed, other.Accel
-				o.Position += shortfall()
+				o.s += o.direction() * shortfall()
 			}
 			return continuous
 		}})
@@ -201,9 +212,9 @@ func (w *world) laneChange(e element, o *object) effect {
 	target := func() float64 { return w.laneCentre(goal, lane) }
 	if goal.name == "RelativeTargetLane" {
 		other := w.reference(goal)
-		target = func() float64 { return w.laneBeside(goal, other, lane) }
+		target = func() float64 { return w.laneBeside(goal, other, int(other.direction())*lane) }
 	}
-	return func() *motion { return w.begin(o, &o.across, w.moveAcross(o, target()+offset, d)) }
+	return func() *motion { return w.moveAcross(o, target()+offset, d) }
 }
 
 func (w *world) laneOffset(e element, o *object) effect {
@@ -216,54 +227,17 @@ func (w *world) laneOffset(e element, o *object) effect {
 		manner.fail("a linear LaneOffsetAction is not supported: maxLateralAcc does not say how long it takes")
 	}
 	goal := e.child("LaneOffsetTarget").only("AbsoluteTargetLaneOffset", "RelativeTargetLaneOffset").choice()
-	offset, base := goal.number("value"), func() float64 { return w.laneBeside(goal, o, 0) }
+	offset := goal.number("value")
+	place := func() float64 { return w.laneBeside(goal, o, 0) + offset }
 	if goal.name == "RelativeTargetLaneOffset" {
 		other := w.reference(goal)
-		base = func() float64 { return other.t }
+		place = func() float64 { return other.t + other.direction()*offset }
 	}
 	return func() *motion {
-		target, d := base()+offset, dynamics{shape: form, dimension: "time"}
+		target, d := place(), dynamics{shape: form, dimension: "time"}
 		if form != nil && target != o.t {
 			d.amount = math.Sqrt(form.peakBend * math.Abs(target-o.t) / accel)
 		}
-		return w.begin(o, &o.across, w.moveAcross(o, target, d))
+		return w.moveAcross(o, target, d)
 	}
-}
-
-// controllerAction reads a ControllerAction, which in version 1.0 holds several parts.
-func (w *world) controllerAction(holder element, o *object) (result effect) {
-	for e := range holder.children() {
-		var part effect
-		switch e.name {
-		case "ActivateControllerAction":
-			part = w.activation(e, o, "longitudinal", "lateral")
-		case "AssignControllerAction":
-			part = w.activation(e, o, "activateLongitudinal", "activateLateral")
-		case "OverrideControllerValueAction":
-			for control := range e.children() {
-				if control.boolean("active") {
-					control.fail("an active %s in OverrideControllerValueAction is not supported", control.name)
-				}
-			}
-		default:
-			e.refuse()
-		}
-		if part != nil {
-			result = part
-		}
-	}
-	return result
-}
-
-// activation reads the attributes that hand an object to its controller, or take it back.
-func (w *world) activation(e element, o *object, longitudinal, lateral string) effect {
-	on := e.has(longitudinal) && e.boolean(longitudinal)
-	if o != w.ego && (on || e.has(lateral) && e.boolean(lateral)) {
-		e.fail("%s on %s is not supported: only the ego, %s, has a controller", e.name, o.name, w.ego.name)
-	}
-	if o != w.ego || !e.has(longitudinal) {
-		return nil
-	}
-	w.manual = w.manual || on // the controller waits for its turn
-	return func() *motion { w.manual = !on; return nil }
 }

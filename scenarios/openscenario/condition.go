@@ -14,7 +14,10 @@ func (w *world) readTest(holder element) test {
 	switch e := holder.choice(); e.name {
 	case "SimulationTimeCondition":
 		g := &gauge{measure: func() float64 { return w.time }, rule: e.rule(), threshold: e.number("value")}
-		return test{holds: func() bool { return w.read(g) }, gauges: []*gauge{g}}
+		return test{gauges: []*gauge{g}, holds: func() bool {
+			g.last, g.lastAt = w.time-w.step, w.time-w.step // which is known even at a first check
+			return w.read(g)
+		}}
 	case "ParameterCondition":
 		return cellTest(e, &e.find(e.parameterName("parameterRef")).value)
 	case "VariableCondition":
@@ -41,7 +44,10 @@ func (w *world) stateTest(e element) test {
 	word := e.oneOf("state", "standbyState", "runningState", "completeState", "startTransition", "endTransition", "stopTransition", "skipTransition")
 	if strings.HasSuffix(word, "State") {
 		wanted := map[string]state{"standbyState": standby, "runningState": running, "completeState": complete}[word]
-		return test{holds: func() bool { return p.state == wanted }}
+		return test{holds: func() bool {
+			w.changedAt = p.since
+			return p.state == wanted
+		}}
 	}
 	// A transition counts once, at the first check after it.
 	wanted := map[string]transition{"startTransition": started, "endTransition": ended, "stopTransition": halted, "skipTransition": skipped}[word]
@@ -50,7 +56,9 @@ func (w *world) stateTest(e element) test {
 		rearm: func() { seen = w.transitionsBefore },
 		holds: func() bool {
 			happened := p.latest[wanted] > seen
-			seen = w.transitions
+			if seen = w.transitions; happened {
+				w.changedAt = p.latestAt[wanted]
+			}
 			return happened
 		},
 	}
@@ -104,7 +112,7 @@ func (w *world) entityGauge(e element, o *object) *gauge {
 	case "StandStillCondition":
 		return &gauge{measure: func() float64 { return w.time - o.restingSince }, rule: atLeast, threshold: e.size("duration")}
 	case "TraveledDistanceCondition":
-		return &gauge{measure: func() float64 { return o.travelled }, rule: atLeast, threshold: e.size("value")}
+		return &gauge{measure: func() float64 { return o.Position }, rule: atLeast, threshold: e.size("value")}
 	case "CollisionCondition":
 		others := w.obstacles(e.choice(), o)
 		touches := func(other *object) bool {
@@ -121,7 +129,7 @@ func (w *world) entityGauge(e element, o *object) *gauge {
 	case "TimeHeadwayCondition":
 		other := w.reference(e)
 		length := distance(e, o, itself(other))
-		return compare(func() float64 { return timeToCover(length(), o.Speed*truth(other.Position > o.Position)) })
+		return compare(func() float64 { return timeToCover(length(), o.Speed*truth(o.isBehind(other))) })
 	case "TimeToCollisionCondition":
 		var target func() *object
 		if goal := e.child("TimeToCollisionConditionTarget").choice(); goal.name == "Position" {
@@ -133,7 +141,7 @@ func (w *world) entityGauge(e element, o *object) *gauge {
 		length := distance(e, o, target)
 		return compare(func() float64 {
 			other := target()
-			return timeToCover(length(), (o.Speed-other.Speed)*math.Copysign(1, other.Position-o.Position))
+			return timeToCover(length(), (o.velocity().s-other.velocity().s)*math.Copysign(1, other.s-o.s))
 		})
 	}
 	e.refuse()
@@ -152,8 +160,8 @@ func timeToCover(length, speed float64) float64 {
 // last step, so that a long step cannot leap over a small tolerance.
 func (w *world) reachGauge(o *object, target func() *object, rule rule, tolerance float64) *gauge {
 	return &gauge{rule: rule, threshold: tolerance, measure: func() float64 {
-		p := target()
-		return math.Hypot(max(0, p.Position-o.Position, o.Position-o.Speed*min(w.step, w.time)-p.Position), p.t-o.t)
+		ahead := target().minus(o.point).rotated(-o.course.t, o.course.s)
+		return math.Hypot(max(0, ahead.s, -ahead.s-o.Speed*min(w.step, w.time)), ahead.t)
 	}}
 }
 
@@ -163,8 +171,7 @@ func itself(o *object) func() *object { return func() *object { return o } }
 func (w *world) marker(e element) func() *object {
 	at, marker := w.position(e), &object{present: true}
 	return func() *object {
-		p := at()
-		marker.Position, marker.t = p.s, p.t
+		marker.point = at().point
 		return marker
 	}
 }

@@ -109,12 +109,16 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		edit(grid, `stepWidth="30"`, `stepWidth="1e-9"`): "s.xosc:7: the distribution has more than 1000000 combinations",
 		edit(grid, `"Slower_kph"`, `"Slower"`):           "declares no parameter Slower",
 
-		sketch{head: declare("A", "${$B + 1}", "B", "$A")}.String():                                                                   "s.xosc:2: parameters refer to each other in a cycle: $A → $B → $A",
-		sketch{ego: teleport(`<RelativeRoadPosition entityRef="Other" ds="1" dt="0"/>`)}.String():                                     "the starts of Ego and Other refer to each other in a cycle",
-		sketch{other: teleport(`<RoadPosition roadId="1" s="64" t="0"><Orientation h="3.14"/></RoadPosition>`)}.String():              "s.xosc:8: Orientation at 180° to the road is not supported",
-		sketch{egoEvents: event("e", "", setSpeed(5), "")}.String():                                                                   "SpeedAction on Ego is not supported",
-		acting(wrap("PrivateAction/RoutingAction/FollowTrajectoryAction", "")):                                                        "s.xosc:12: FollowTrajectoryAction is not supported",
-		acting(`<PrivateAction><ControllerAction><ActivateControllerAction longitudinal="true"/></ControllerAction></PrivateAction>`): "ActivateControllerAction on Other is not supported",
+		sketch{head: declare("A", "${$B + 1}", "B", "$A")}.String():                                                    "s.xosc:2: parameters refer to each other in a cycle: $A → $B → $A",
+		sketch{ego: teleport(`<RelativeRoadPosition entityRef="Other" ds="1" dt="0"/>`)}.String():                      "the starts of Ego and Other refer to each other in a cycle",
+		sketch{ego: teleport(`<RoadPosition roadId="1" s="64" t="0"><Orientation h="1.57"/></RoadPosition>`)}.String(): "s.xosc:9: Ego at 90° to the road is not supported",
+		sketch{egoEvents: event("e", "", setSpeed(5), "")}.String():                                                    "SpeedAction on Ego is not supported",
+		acting(wrap("PrivateAction/RoutingAction/AssignRouteAction", "")):                                              "s.xosc:12: AssignRouteAction is not supported",
+		acting(edit(polyline("<None/>", 0, 9, 0, 0, 19, 0), "Polyline", "Nurbs")):                                      "s.xosc:12: Nurbs is not supported in Shape",
+		acting(polyline(relative, 1, 9, 0, 1, 19, 0)):                                                                  "the time of each Vertex must be later",
+		controlled(sketch{}, "Other", `<Property name="esminiController" value="SumoController"/>`):                    "s.xosc:5: the SUMO controller of Other is not supported",
+		controlled(sketch{}, "Other", `<File filepath="town.sumocfg"/>`):                                               "the SUMO controller of Other",
+		controlled(sketch{events: event("e", "", activate, "")}, "Other", ""):                                          "ActivateControllerAction on Other is not supported",
 		acting(wet): "s.xosc:12: RoadCondition with a frictionScaleFactor other than 1",
 	} {
 		_, err := load(t, dir, text)

@@ -23,11 +23,12 @@ var busy = sketch{
 			`<LaneOffsetTarget><AbsoluteTargetLaneOffset value="1"/></LaneOffsetTarget></LaneOffsetAction>`), whenPart("action", "slow", "stopTransition")) +
 		event("count", "", `<GlobalAction><VariableAction variableRef="n"><ModifyAction><Rule><MultiplyByValue value="2"/></Rule></ModifyAction></VariableAction></GlobalAction>`, "") +
 		event("jump", "", teleport(`<WorldPosition x="102" y="400" h="1.57"/>`), at(1.5)) +
+		event("walk", "", polyline(relative, 0, 450, 0, 0.2, 451, -1, 0.4, 451, -2), at(1.6)) +
 		event("leave", `priority="override"`, changeLane(-2, dynamics("sinusoidal", "distance", 10)), at(2)),
 	stop: whenEgo(`<CollisionCondition><ByType type="vehicle"/></CollisionCondition>`),
 }.String()
 
-// checkSound requires an error that names a line, or motion that is finite and forward.
+// checkSound requires an error that names a line, or motion that is finite.
 func checkSound(t *testing.T, dir, text string) {
 	scenario, err := load(t, dir, text)
 	if err != nil {
@@ -39,7 +40,11 @@ func checkSound(t *testing.T, dir, text string) {
 	episode.Reset(scenario, 1)
 	for range 30 {
 		r := episode.Step(0)
-		require.True(t, sim.Measure(r.Lead.Gap+r.Lead.Speed+r.Lead.Accel+r.Ego.Speed).Exists() && r.Lead.Speed >= 0, "%+v\n%s", r, text)
+		sum := r.Ego.Speed
+		for _, c := range r.Cars {
+			sum += c.Gap + c.Speed + c.Accel + c.Lateral + c.LateralSpeed + c.Length + c.Width
+		}
+		require.True(t, sim.Measure(sum).Exists(), "%+v\n%s", r, text)
 	}
 }
 

@@ -41,7 +41,7 @@ func (w *world) readInit(e element) setup {
 		actor := w.reference(child)
 		for action := range child.only("PrivateAction").children() {
 			phase := adjusting
-			if _, ok := action.optional("TeleportAction"); ok {
+			if _, ok := action.optional("TeleportAction"); ok || action.holds("FollowTrajectoryAction") {
 				phase = placing
 			} else if _, ok := action.within("LongitudinalAction").optional("SpeedAction"); ok {
 				phase = speeding

@@ -11,6 +11,9 @@ type motion struct {
 	// endless marks a motion that holds a state instead of reaching one.
 	endless bool
 
+	// overrun is how long before its last update it was over, in s.
+	overrun float64
+
 	state state    // running, complete, or stopped by another
 	slot  **motion // the object's field that holds it
 	owner *object
@@ -32,8 +35,11 @@ func (m *motion) stop() {
 		return
 	}
 	m.state, *m.slot = stopped, nil
-	if m.slot == &m.owner.along {
-		m.owner.Accel = 0
+	if o := m.owner; m.slot == &o.along {
+		o.Accel = 0
+	} else {
+		o.sideways = 0
+		o.turn(o.heading, slight)
 	}
 }
 
@@ -132,7 +138,8 @@ func changeSpeed(o *object, target float64, d dynamics) *motion {
 	}
 
 	elapsed, covered := 0.0, 0.0
-	return &motion{
+	m := &motion{}
+	*m = motion{
 		advance: func(dt float64) {
 			elapsed += dt
 			within := min(elapsed, duration)
@@ -141,7 +148,7 @@ func changeSpeed(o *object, target float64, d dynamics) *motion {
 		},
 		update: func() bool {
 			if elapsed >= duration-rounding {
-				o.Speed = target
+				o.Speed, m.overrun = target, elapsed-duration
 				return false
 			}
 			x := elapsed / duration
@@ -149,6 +156,7 @@ func changeSpeed(o *object, target float64, d dynamics) *motion {
 			return true
 		},
 	}
+	return m
 }
 
 // steer returns the acceleration that is nearest to a wanted one, and keeps the
@@ -157,20 +165,30 @@ func (w *world) steer(o *object, accel, top float64) float64 {
 	return max(min(accel, (top-o.Speed)/w.step), -o.Speed/w.step)
 }
 
-// moveAcross takes an object from its present t to a target, in a time or over a distance.
+// moveAcross begins to take an object from its t to a target, in a time or over a distance.
 func (w *world) moveAcross(o *object, target float64, d dynamics) *motion {
-	progress := func() float64 { return w.time }
+	progress := func() (done, pace float64) { return w.time, 1 }
 	if d.dimension == "distance" {
-		progress = func() float64 { return o.travelled }
+		progress = func() (float64, float64) { return o.Position, o.Speed }
 	}
-	from, start, span := o.t, progress(), d.span(target-o.t)
-	return &motion{endless: span > largest, update: func() bool {
-		done := progress() - start
-		if done >= span-rounding {
-			o.t = target
+	now, pace := progress()
+	from, start := o.t-o.sideways*w.late, now-pace*w.late
+	span := d.span(target - from)
+	if span == 0 && target != o.t && o.present {
+		w.jump(o, pose{point{o.s, target}, o.heading})
+	}
+	m := &motion{endless: span > largest}
+	m.update = func() bool {
+		now, pace := progress()
+		if past := now - start - span; past >= -rounding {
+			if o.t = target; pace > 0 {
+				m.overrun = past / pace
+			}
 			return false
 		}
-		o.t = from + (target-from)*d.value(done/span)
+		x := max(0, now-start) / span
+		o.t, o.sideways = from+(target-from)*d.value(x), (target-from)*d.slope(x)*pace/span
 		return true
-	}}
+	}
+	return w.begin(o, &o.across, m)
 }

@@ -124,15 +124,13 @@ func TestContacts(t *testing.T) {
 		scenario, err := load(t, workspace(t), c.String())
 		require.NoError(t, err, name)
 		trace := cruise(t, scenario)
-		_, side := scenario.SideContact()
-		assert.Equal(t, []bool{c.collision, c.side}, []bool{trace.Result().Collision, side}, name)
+		assert.Equal(t, []bool{c.collision, c.side}, []bool{trace.Result().Collision, trace.Result().SideContact != nil}, name)
 		assert.InDelta(t, c.end, end(trace), 1e-9, name)
 		assert.Equal(t, trace, cruise(t, scenario), "%s: Start rewinds", name)
 	}
 }
 
 func TestHandOver(t *testing.T) {
-	activate := `<PrivateAction><ControllerAction><ActivateControllerAction longitudinal="true"/></ControllerAction></PrivateAction>`
 	scenario, err := load(t, workspace(t), sketch{other: beside(0, 124), egoEvents: event("e", "", activate, at(3))}.String())
 	require.NoError(t, err)
 	trace, err := sim.Run(sim.DefaultConfig(), scenario, coast{}, 1)

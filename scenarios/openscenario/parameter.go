@@ -49,6 +49,11 @@ func (e element) parameterName(name string) string {
 	return e.text(name)
 }
 
+func (e element) sameValue(other element) bool {
+	a, b := e.attribute("value"), other.attribute("value")
+	return a != nil && b != nil && a.text == b.text
+}
+
 // declare returns the element in the scope of its own ParameterDeclarations.
 func (e element) declare(assigned []assignment) element {
 	declarations, ok := e.optional("ParameterDeclarations")
@@ -59,8 +64,8 @@ func (e element) declare(assigned []assignment) element {
 	declarations.scope = inner
 	for d := range declarations.only("ParameterDeclaration").children() {
 		name := d.parameterName("name")
-		if inner.parameters[name] != nil {
-			d.fail("the parameter %s is declared twice", name)
+		if p := inner.parameters[name]; p != nil && !p.declaration.sameValue(d) {
+			d.fail("the parameter %s is declared twice, with different values", name)
 		}
 		inner.parameters[name] = &parameter{declaration: d}
 	}

@@ -81,10 +81,9 @@ func TestALKSMotion(t *testing.T) {
 
 	assert.InDelta(t, 2*speed-9.81/2, row(template("4_3_2"), 11).Lead.Gap, 1e-9)
 
-	// The gap starts 10 s of closing, less the overhangs, past the trigger's. That is
-	// met exactly at 9.1 s, and passed a step later.
+	// The gap starts 10 s of closing, less the overhangs, past the trigger's. That is met at 9.1 s.
 	for number, c := range map[string]struct{ trigger, lateral float64 }{"4_4_1": {30, 2}, "4_4_2": {10, 3}} {
-		overlap := 9.2 + 3.5/2/c.lateral*math.Acos(1.0/7)
+		overlap := 9.1 + 3.5/2/c.lateral*math.Acos(1.0/7)
 		cutIn := firstLead(t, template(number))
 		assert.InDelta(t, math.Ceil(10*overlap)/10, cutIn.Time, 1e-9, number)
 		assert.InDelta(t, c.trigger+(10-cutIn.Time)*20*kmh-front-rear, cutIn.Lead.Gap, 1e-9, number)
@@ -92,7 +91,7 @@ func TestALKSMotion(t *testing.T) {
 
 	// The lead turns out 50 m before a pedestrian, and clears the ego's path after 2 m of the 3.5.
 	cutOut := template("4_5_1")
-	turns := math.Ceil(10*(500-50-(5+front+2*speed+rear+front))/speed) / 10
+	turns := (500 - 50 - (5 + front + 2*speed + rear + front)) / speed
 	clears := math.Ceil(10*(turns+3.5/2/2*math.Acos(-1.0/7))) / 10
 	assert.InDelta(t, 2*speed, row(cutOut, clears-0.1).Lead.Gap, 1e-9)
 	assert.InDelta(t, 500-5-front-clears*speed, row(cutOut, clears).Lead.Gap, 1e-9)

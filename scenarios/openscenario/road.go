@@ -12,6 +12,10 @@ type road struct {
 	widths map[int]float64
 	// shift is the t of lane 0, in m, or NaN if it varies.
 	shift float64
+	// keepLeft says that traffic goes up the road in its left lanes.
+	keepLeft bool
+	// linked says that another road or a junction lies before its start.
+	linked bool
 	// straight says that the reference line leaves x, y at the heading, and never bends.
 	straight      bool
 	x, y, heading float64 // m, m, rad
@@ -34,6 +38,8 @@ func readNetwork(path string) (network, error) {
 
 func readRoad(e element) *road {
 	r := &road{id: e.text("id"), widths: map[int]float64{}, straight: true}
+	r.keepLeft = e.has("rule") && e.text("rule") == "LHT"
+	_, r.linked = e.within("link").optional("predecessor")
 	first := e.child("planView").child("geometry")
 	r.x, r.y, r.heading = first.number("x"), first.number("y"), first.number("hdg")
 	for g := range e.within("planView").children("geometry") {

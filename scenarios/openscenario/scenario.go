@@ -29,8 +29,7 @@ type Scenario struct {
 
 	spacing safety.Spacing
 	timeGap float64 // s, as driven
-	origin  float64 // m, the ego's first s
-	touched bool
+	cars    []sim.Car
 	stopped bool // by the storyboard's stop trigger
 	// The ego's speed, in m/s, and its lead at the start of the present steady spell.
 	steadySpeed float64
@@ -42,9 +41,13 @@ func (s *Scenario) Clone() *Scenario {
 	return &Scenario{SetSpeed: s.SetSpeed, TimeGap: s.TimeGap, rebuild: s.rebuild}
 }
 
-// SideContact returns the time, in s, at which the episode ended because an
-// object moved in alongside the ego, or ran into it from behind.
-func (s *Scenario) SideContact() (time float64, touched bool) { return s.world.time, s.touched }
+// Note says how the file was read, where tools differ. It is empty if they do not.
+func (s *Scenario) Note() string {
+	if !s.world.turnedRound {
+		return ""
+	}
+	return "positions in lanes that run against the road face that way, as in esmini; ASAM's text does not turn them round"
+}
 
 // CutShort returns the name of an act or event that was about to start when the
 // file's own stop trigger ended the episode, or "" if there is none.
@@ -65,12 +68,11 @@ func (s *Scenario) Start(cfg *sim.Config) vehicle.State {
 		s.world = s.rebuild()
 	}
 	w := s.world
-	w.step, s.origin, s.touched = cfg.Vehicle.Step, w.ego.Position, false
-	s.spacing = cfg.Spacing
-	w.storyboard.arm()
+	w.step, s.spacing = cfg.Vehicle.Step, cfg.Spacing
+	w.storyboard.arm(0)
 	w.storyboard.state = running
 	for _, story := range w.storyboard.parts {
-		story.arm()
+		story.arm(0)
 	}
 	return vehicle.State{Speed: w.ego.Speed}
 }
@@ -83,32 +85,36 @@ func (s *Scenario) Scene(time float64, ego sim.Ego) sim.Scene {
 			o.advance(time - w.time)
 		}
 	}
-	w.ego.State, w.ego.travelled = ego.State, ego.Position
-	w.ego.Position += s.origin
-	w.time, w.transitionsBefore = time, w.transitions
+	w.ego.travel(ego.Position - w.ego.Position)
+	w.ego.State = ego.State
+	w.time, w.transitionsBefore, w.departed = time, w.transitions, w.departed[:0]
 	for _, o := range w.objects {
 		o.update(time)
 	}
+	for _, story := range w.storyboard.parts {
+		w.play(story)
+	}
+	_, s.stopped = w.fires(w.storyboard.stop)
 
-	// No action may hide a collision.
-	if lead := s.findLead(); time == 0 || lead == nil || w.ego.gapTo(lead) > 0 {
-		for _, story := range w.storyboard.parts {
-			w.play(story)
+	scene := sim.Scene{SetSpeed: *cmp.Or(w.setSpeed, &s.SetSpeed), Manual: w.manual, EgoSize: w.ego.size()}
+	s.cars = s.cars[:0]
+	for _, o := range w.objects {
+		if o != w.ego && o.present {
+			s.cars = append(s.cars, o.seenFrom(w.ego))
 		}
 	}
-	s.stopped = w.storyboard.stop.fires(time)
-
-	scene := sim.Scene{SetSpeed: s.SetSpeed, Manual: w.manual}
-	s.locateObjects()
-	if lead := s.findLead(); lead != nil {
-		scene.HasLead = true
-		scene.Lead = sim.Lead{ID: lead.id, Gap: w.ego.gapTo(lead), Speed: lead.Speed, Accel: lead.Accel}
+	for i := range w.departed { // no action may hide a contact
+		if car := w.departed[i].seenFrom(w.ego); car.Gap <= 0 && scene.InPath(&car) {
+			s.cars = append(s.cars, car)
+		}
 	}
+	scene.Cars = s.cars
+	scene.FindLead()
 	if time == 0 {
 		s.timeGap = cmp.Or(s.TimeGap, s.impliedTimeGap(&scene))
 	}
 	scene.TimeGap = s.timeGap
-	scene.Last = s.stopped || s.touched || w.err != nil || s.settled(&scene) || time >= maxDuration-rounding
+	scene.Last = s.stopped || w.err != nil || s.settled(&scene) || time >= maxDuration-rounding
 	return scene
 }
 
@@ -122,35 +128,19 @@ func (s *Scenario) impliedTimeGap(first *sim.Scene) float64 {
 	return min(max((first.Lead.Gap-s.spacing.Gap(speed, 0))/speed, sim.MinTimeGap), sim.DefaultTimeGap)
 }
 
-// locateObjects notes which objects are in the ego's path. One stays ahead, once
-// it is, for as long as it is in the path: if the gap closes, that is a collision.
-func (s *Scenario) locateObjects() {
-	ego := s.world.ego
-	for _, o := range s.world.objects {
-		switch {
-		case o == ego:
-		case !o.present || ego.clearance(o) > -rounding:
-			o.side = outOfPath
-		case o.side == ahead:
-		case o.side == outOfPath && ego.gapTo(o) > 0:
-			o.side = ahead
-		case o.gapTo(ego) > 0:
-			o.side = behind
-		default:
-			s.touched = true
-		}
-	}
+// size is never the zero value, which would mean the default one.
+func (o *object) size() sim.Size {
+	return sim.Size{Length: max(o.front-o.rear, rounding), Width: o.left - o.right}
 }
 
-// findLead returns the nearest object that was ahead when last located, or nil.
-func (s *Scenario) findLead() (lead *object) {
-	ego := s.world.ego
-	for _, o := range s.world.objects {
-		if o.side == ahead && (lead == nil || ego.gapTo(o) < ego.gapTo(lead)) {
-			lead = o
-		}
+func (o *object) seenFrom(ego *object) sim.Car {
+	forward, velocity := ego.direction(), o.velocity()
+	return sim.Car{
+		ID: o.id, Size: o.size(), Gap: ego.gapTo(o, forward),
+		Speed: forward * velocity.s, Accel: forward * o.Accel * o.course.s,
+		Lateral:      forward * (o.t + (o.left+o.right)/2 - ego.t - (ego.left+ego.right)/2),
+		LateralSpeed: forward * (velocity.t - ego.sideways),
 	}
-	return lead
 }
 
 // settled says whether the scene has long been steady, with nothing to come.
@@ -160,7 +150,8 @@ func (s *Scenario) settled(scene *sim.Scene) bool {
 		math.Abs(w.ego.Speed-s.steadySpeed) > speedBand ||
 		scene.Lead.ID != s.steadyLead.ID || scene.Lead.Gap < s.steadyLead.Gap-gapBand
 	for _, o := range w.objects {
-		changing = changing || o.along != nil && !o.along.endless || o.across != nil && !o.across.endless
+		crossing := o.present && o.Speed*o.course.t*(w.ego.t-o.t) > 0 // towards the ego's path
+		changing = changing || crossing || o.along != nil && !o.along.endless || o.across != nil && !o.across.endless
 	}
 	if changing {
 		w.steadySince, s.steadySpeed, s.steadyLead = w.time, w.ego.Speed, scene.Lead

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,6 +79,26 @@ func changeLane(lane int, dynamics string) string {
 		fmt.Sprintf(`<LaneChangeActionDynamics %s/><LaneChangeTarget><AbsoluteTargetLane value="%d"/></LaneChangeTarget>`, dynamics, lane))
 }
 
+const (
+	activate = `<PrivateAction><ControllerAction><ActivateControllerAction longitudinal="true"/></ControllerAction></PrivateAction>`
+	relative = `<Timing domainAbsoluteRelative="relative" scale="1" offset="0"/>`
+)
+
+// polyline takes the time, s and t of each vertex in turn.
+func polyline(timing string, numbers ...float64) string {
+	vertices := ""
+	for v := range slices.Chunk(numbers, 3) {
+		vertices += fmt.Sprintf(`<Vertex time="%g"><Position><RoadPosition roadId="1" s="%g" t="%g"/></Position></Vertex>`, v[0], v[1], v[2])
+	}
+	return wrap("PrivateAction/RoutingAction/FollowTrajectoryAction", wrap("TrajectoryRef/Trajectory/Shape/Polyline", vertices)+wrap("TimeReference", timing))
+}
+
+// controlled returns the scenario with a controller on one object.
+func controlled(s sketch, name, properties string) string {
+	tag := `<ScenarioObject name="` + name + `">`
+	return strings.Replace(s.String(), tag, tag+wrap("ObjectController/Controller/Properties", properties), 1)
+}
+
 // event has one action, which shares its name.
 func event(name, attributes, action, conditions string) string {
 	return fmt.Sprintf(`<Event name="%s" %s><Action name="%[1]s">%[3]s</Action>%s</Event>`,
@@ -123,9 +144,11 @@ func load(t testing.TB, dir, text string) (*openscenario.Scenario, error) {
 }
 
 // cruise drives without a shield, so that the ego holds its speed.
-func cruise(t testing.TB, s *openscenario.Scenario) sim.Trace {
+func cruise(t testing.TB, s *openscenario.Scenario) sim.Trace { return cruiseBy(t, s, 0.1) }
+
+func cruiseBy(t testing.TB, s *openscenario.Scenario, step float64) sim.Trace {
 	cfg := sim.DefaultConfig()
-	cfg.Shielded = false
+	cfg.Shielded, cfg.Vehicle.Step = false, step
 	trace, err := sim.Run(cfg, s, coast{}, 1)
 	require.NoError(t, err)
 	return trace

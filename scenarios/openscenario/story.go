@@ -36,10 +36,12 @@ type part struct {
 	maxRuns     int
 	effects     []effect // of an action, one for each actor
 
-	state   state
-	runs    int
-	latest  [skipped + 1]int // serial number of the last transition of each kind
-	motions []*motion
+	state    state
+	since    float64              // s, when it came to that state
+	runs     int                  // starts and skips
+	latest   [skipped + 1]int     // serial number of the last transition of each kind
+	latestAt [skipped + 1]float64 // s, and its time
+	motions  []*motion
 }
 
 // newPart adds an element to the storyboard.
@@ -134,17 +136,24 @@ func (w *world) findPart(e element, kind, qualified string) (found *part) {
 	return found
 }
 
-// pass records a transition.
-func (w *world) pass(p *part, by transition, to state) {
+// pass records a transition, at a time in the last step.
+func (w *world) pass(p *part, by transition, to state, at float64) {
 	w.transitions++
-	p.latest[by], p.state = w.transitions, to
+	p.latest[by], p.latestAt[by], p.state, p.since = w.transitions, at, to, at
 }
 
 // arm puts a part on standby.
-func (p *part) arm() {
-	p.state = standby
+func (p *part) arm(at float64) {
+	p.state, p.since = standby, at
 	p.start.rearm()
 	p.stop.rearm()
+}
+
+// actAt makes the actions that follow take effect as of a time in the last step.
+func (w *world) actAt(time float64) {
+	if w.late = w.time - time; w.late < rounding {
+		w.late = 0
+	}
 }
 
 // play takes a part through this step's transitions.
@@ -152,75 +161,93 @@ func (w *world) play(p *part) {
 	if p.state == complete {
 		return
 	}
-	if p.stop.fires(w.time) {
-		w.halt(p)
+	if at, fired := w.fires(p.stop); fired {
+		w.halt(p, at)
 	}
-	if p.state == standby && (p.start == nil || p.start.fires(w.time)) && w.makeWay(p) {
-		w.pass(p, started, running)
-		p.runs, p.motions = p.runs+1, p.motions[:0]
-		for _, child := range p.parts {
-			child.runs = 0
-			child.arm()
-		}
-		for _, start := range p.effects {
-			if m := start(); m != nil {
-				p.motions = append(p.motions, m)
-			}
+	if p.state == standby {
+		if at, fired := w.fires(p.start); fired {
+			w.start(p, max(at, p.since))
+		} else if p.start == nil {
+			w.start(p, max(p.since, w.time-w.step))
 		}
 	}
 	if p.state != running {
 		return
 	}
 
-	over := true
+	over, at := true, max(p.since, w.time-w.step)
 	for _, child := range p.parts {
 		w.play(child)
-		over = over && child.state == complete
+		over, at = over && child.state == complete, max(at, child.since)
 	}
 	for _, m := range p.motions {
 		if m.state == stopped { // another action has taken the object
-			w.halt(p)
+			w.halt(p, w.time)
 			return
 		}
-		over = over && m.state == complete
+		over, at = over && m.state == complete, max(at, w.time-max(0, m.overrun))
 	}
 	if over {
-		if w.pass(p, ended, complete); p.runs < p.maxRuns {
-			p.arm()
+		if w.pass(p, ended, complete, at); p.runs < p.maxRuns {
+			p.arm(w.time)
 		}
 	}
 }
 
-// makeWay applies an event's priority to the others of its maneuver, and says whether it may start.
-func (w *world) makeWay(p *part) bool {
-	if p.priority == "" || p.priority == "parallel" {
-		return true
+// start runs a part that is on standby, if its priority among the events of its maneuver allows.
+func (w *world) start(p *part, at float64) {
+	p.runs++
+	var rivals []*part
+	if p.priority != "" && p.priority != "parallel" {
+		rivals = p.parent.parts
 	}
-	for _, other := range p.parent.parts {
-		if other.state != running {
-			continue
+	for _, other := range rivals {
+		switch {
+		case other.state != running:
+		case p.priority != "skip":
+			w.halt(other, at)
+		case p.runs < p.maxRuns:
+			w.pass(p, skipped, standby, at)
+			return
+		default:
+			w.pass(p, skipped, complete, at)
+			return
 		}
-		if p.priority == "skip" {
-			w.pass(p, skipped, standby)
-			return false
-		}
-		w.halt(other)
 	}
-	return true
+	w.pass(p, started, running, at)
+	p.motions = p.motions[:0]
+	for _, child := range p.parts {
+		child.runs = 0
+		child.arm(at)
+	}
+	w.actAt(at)
+	for _, start := range p.effects {
+		if m := start(); m != nil {
+			p.motions = append(p.motions, m)
+		}
+	}
 }
 
 // halt stops a part, and all in it, for good.
-func (w *world) halt(p *part) {
+func (w *world) halt(p *part, at float64) {
 	if p.state == complete {
 		return
 	}
+	at = max(at, p.since)
 	for _, child := range p.parts {
-		w.halt(child)
+		w.halt(child, at)
 	}
+	w.actAt(at)
 	for _, m := range p.motions {
-		m.stop()
+		switch o := m.owner; m {
+		case o.along:
+			w.backdate(o, m.stop)
+		case o.across:
+			o.t -= o.sideways * w.late
+			m.stop()
+		}
 	}
-	w.pass(p, halted, complete)
+	w.pass(p, halted, complete, at)
 }
 
 // expecting says whether a trigger in the part is on its way to firing.

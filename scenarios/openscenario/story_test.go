@@ -2,6 +2,8 @@ package openscenario_test
 
 import (
 	"fmt"
+	"math"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -51,7 +53,6 @@ func TestPriorities(t *testing.T) {
 		{"override", lights, 16, 2},
 		{"overwrite", lights, 16, 2},
 		{"parallel", lights, 10, 2},
-		{"skip", lights, 10, 5},
 		{"parallel", speedTo(18, dynamics("linear", "rate", 1)), 18, 4},
 	} {
 		events := first + event("second", `priority="`+c.priority+`"`, c.action, at(2))
@@ -60,6 +61,40 @@ func TestPriorities(t *testing.T) {
 		if c.speed != 10 {
 			assert.InDelta(t, 2, end(sketch{events: events, stop: whenPart("action", "first", "stopTransition")}.play(t)), 0.1+1e-9, c)
 		}
+	}
+}
+
+func TestASkipCountsAsAnExecution(t *testing.T) {
+	ease := event("ease", "", speedTo(10, dynamics("linear", "time", 5)), "")
+	for count, want := range map[int]float64{1: 10, 100: 15} { // it is due, and skipped, at each step from 2 to 5 s
+		events := ease + event("second", fmt.Sprintf(`priority="skip" maximumExecutionCount="%d"`, count), setSpeed(15), at(2))
+		assert.InDelta(t, want, row(sketch{events: events, stop: at(6)}.play(t), 6).Lead.Speed, 1e-9)
+		assert.InDelta(t, 2, end(sketch{events: events, stop: whenPart("event", "second", "skipTransition")}.play(t)), 1e-9)
+	}
+}
+
+// Each action begins between two steps: by a distance, a delay, the end of another, and a time.
+func TestMotionDoesNotDependOnTheStep(t *testing.T) {
+	after := func(name string, delay float64) string {
+		return strings.Replace(whenPart("event", name, "endTransition"), `delay="0"`, fmt.Sprintf(`delay="%g"`, delay), 1)
+	}
+	text := sketch{other: beside(-1, 104) + setSpeed(15), stop: at(10), events: event("enter", "", changeLane(-1, dynamics("sinusoidal", "rate", 2)),
+		whenEgo(`<RelativeDistanceCondition entityRef="Other" freespace="true" relativeDistanceType="longitudinal" rule="lessThan" value="93.3"/>`)) +
+		event("brake", "", speedTo(5, dynamics("linear", "rate", 3)), after("enter", 0.77)) +
+		event("leave", "", changeLane(-2, dynamics("linear", "time", 6)), after("enter", 0)) +
+		event("recover", `priority="override"`, speedTo(20, dynamics("linear", "rate", 2)), condition("rising", 0.3, clock("greaterThan", 6.543))),
+	}.String()
+	scenario, err := load(t, workspace(t), text)
+	require.NoError(t, err)
+
+	entered := 6.7/5 + 3.5*math.Pi/4
+	braking := 6.843 - entered - 0.77
+	rising := 10 - 6.843
+	for _, step := range []float64{0.5, 0.1, 0.02} {
+		trace := cruiseBy(t, scenario, step)
+		car := trace[len(trace)-1].Cars[0]
+		assert.InDeltaSlice(t, []float64{15 - 3*braking + 2*rising, 50 - 3*braking*(braking/2+rising) + rising*rising, -3.5 * (6.843 - entered) / 6},
+			[]float64{car.Speed, car.Gap, car.Lateral}, 1e-6, step)
 	}
 }
 
@@ -89,10 +124,13 @@ func TestEnds(t *testing.T) {
 		"a long delay":           {sketch{stop: condition("rising", 50, clock("greaterOrEqual", 1))}, 51},
 		"a timed stop in vain":   {sketch{stop: at(100) + whenEgo(`<SpeedCondition rule="lessThan" value="1"/>`)}, 20},
 		"a distance that closes": {sketch{other: beside(1, 104) + setSpeed(19), stop: near}, 90},
-		"a drift":                {sketch{other: beside(1, 104) + setSpeed(19.9), stop: near}, 20},
-		"a far obstacle":         {sketch{other: beside(0, 1003)}, 50},
-		"a rate of zero":         {sketch{events: event("e", "", speedTo(5, dynamics("linear", "rate", 0)), "")}, 20},
-		"the cap":                {sketch{events: event("e", "", speedTo(30, dynamics("linear", "time", 1e6)), "")}, 7200},
+		"a slow approach":        {sketch{other: beside(1, 104) + setSpeed(19.9), stop: near}, 900},
+		"a drift past the cap":   {sketch{other: beside(1, 104) + setSpeed(19.99), stop: near}, 20},
+		"a headway that closes": {sketch{other: beside(1, 104) + setSpeed(19), stop: whenEgo(
+			`<TimeHeadwayCondition entityRef="Other" freespace="true" relativeDistanceType="longitudinal" rule="lessOrEqual" value="1"/>`)}, 80},
+		"a far obstacle": {sketch{other: beside(0, 1003)}, 50},
+		"a rate of zero": {sketch{events: event("e", "", speedTo(5, dynamics("linear", "rate", 0)), "")}, 20},
+		"the cap":        {sketch{events: event("e", "", speedTo(30, dynamics("linear", "time", 1e6)), "")}, 7200},
 	} {
 		assert.InDelta(t, c.end, end(c.play(t)), 1e-9, name)
 	}

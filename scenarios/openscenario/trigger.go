@@ -11,13 +11,15 @@ type condition struct {
 	onRise, onFall bool    // neither: the test itself counts
 	delay          float64 // s
 
-	checked, before bool      // the test has run, and its last result
-	latest, output  bool      // after the edge; and after the delay too
-	flips           []float64 // times, in s, at which output is due to change
+	checked, before    bool      // the test has run, and its last result
+	latest, output     bool      // after the edge; and after the delay too
+	flips              []float64 // times, in s, at which output is due to change
+	latestAt, outputAt float64   // s, when each last changed
 }
 
 // A test asks about the present.
 type test struct {
+	// holds may set the world's changedAt, if it knows when its answer changed.
 	holds func() bool
 	// rearm, if set, makes it forget the past.
 	rearm func()
@@ -32,6 +34,8 @@ type gauge struct {
 	threshold float64
 	// The quantity when first read in the present steady spell, and the time of that.
 	first, firstAt float64
+	// The same when last read.
+	last, lastAt float64
 }
 
 func (w *world) read(g *gauge) bool {
@@ -39,16 +43,22 @@ func (w *world) read(g *gauge) bool {
 	if !(g.firstAt >= w.steadySince) {
 		g.first, g.firstAt = now, w.time
 	}
-	return g.rule.holds(now, g.threshold)
+	holds := g.rule.holds(now, g.threshold)
+	if share := (g.threshold - g.last) / (now - g.last); share > -rounding && share < 1 && g.lastAt < w.time {
+		w.changedAt = g.lastAt + share*(w.time-g.lastAt)
+	}
+	g.last, g.lastAt = now, w.time
+	return holds
 }
 
 // nearing says whether the quantity, at its pace so far in this steady spell,
-// reaches the threshold before the cap on time. A slow drift is no approach.
+// reaches the threshold before the cap on time. Noise, and the last of a
+// controller's approach, have a pace that dwindles as the spell goes on.
 func (w *world) nearing(g *gauge) bool {
 	now := g.measure()
 	pace := (now - g.first) / (w.time - g.firstAt)
 	wait := (g.threshold - now) / pace
-	return math.Abs(pace) > speedBand && wait >= 0 && w.time+wait <= maxDuration
+	return wait >= 0 && w.time+wait <= maxDuration
 }
 
 // readTrigger reads a StartTrigger or StopTrigger. It is nil if it has no condition.
@@ -72,30 +82,42 @@ func (w *world) readTrigger(e element) (t trigger) {
 	return t
 }
 
-// fires checks every condition, since each must see every step to find its edges.
-func (t trigger) fires(time float64) (fired bool) {
+// fires says whether a trigger does, and at what time in the last step it did. It
+// checks every condition, since each must see every step to find its edges.
+func (w *world) fires(t trigger) (at float64, fired bool) {
+	at = w.time
 	for _, group := range t {
-		all := true
+		all, since := true, max(0, w.time-w.step)
 		for _, c := range group {
-			all = c.check(time) && all
+			all = w.check(c) && all
+			since = max(since, c.outputAt)
 		}
-		fired = fired || all
+		if all {
+			at, fired = min(at, since), true
+		}
 	}
-	return fired
+	return at, fired
 }
 
-func (c *condition) check(time float64) bool {
+func (w *world) check(c *condition) bool {
+	w.changedAt = w.time
 	now := c.holds()
-	counts := now
-	if c.onRise || c.onFall { // the first check has nothing to differ from
+	counts, edge := now, c.onRise || c.onFall
+	if edge { // the first check has nothing to differ from
 		counts = c.checked && now != c.before && (now && c.onRise || !now && c.onFall)
 	}
+	// A transition later in the file is seen a step after the one in which it happened.
+	at := max(w.changedAt, w.time-w.step*(1+truth(c.checked)), 0)
 	c.checked, c.before = true, now
 	if counts != c.latest {
-		c.latest, c.flips = counts, append(c.flips, time+c.delay)
+		// It counts for a whole step at least, so that no delay moves it between two checks.
+		if whole := c.latestAt + w.step; !counts && (edge || at < whole) {
+			at = whole
+		}
+		c.latest, c.latestAt, c.flips = counts, at, append(c.flips, at+c.delay)
 	}
-	for len(c.flips) > 0 && c.flips[0] <= time+rounding {
-		c.output, c.flips = !c.output, c.flips[1:]
+	for len(c.flips) > 0 && c.flips[0] <= w.time+rounding {
+		c.output, c.outputAt, c.flips = !c.output, c.flips[0], c.flips[1:]
 	}
 	return c.output
 }
@@ -109,7 +131,7 @@ func (t trigger) rearm() {
 				c.rearm()
 			}
 			for _, g := range c.gauges {
-				g.firstAt = math.NaN()
+				g.firstAt, g.lastAt = math.NaN(), math.NaN()
 			}
 		}
 	}

@@ -27,14 +27,20 @@ type world struct {
 	pieces           int
 	initialised      bool // Init has been read
 
-	road       *road
-	objects    []*object
-	ego        *object
-	storyboard part
-	paced      bool // the stop trigger compares two speeds, so the ego may not be free to drop back
+	road        *road
+	oneWay      bool // all lanes face up the road, as in ASAM's text
+	turnedRound bool // some position faces down the road because its lane does
+	objects     []*object
+	ego         *object
+	storyboard  part
+	paced       bool // the stop trigger compares two speeds, so the ego may not be free to drop back
 
-	time, step  float64 // s
-	manual      bool    // the ego holds its speed, until an action activates its controller
+	time, step  float64  // s
+	changedAt   float64  // s, when the answer of the test that has just run changed
+	late        float64  // s, since the trigger of the present action fired
+	departed    []object // as they were, those that were deleted or jumped in this step
+	setSpeed    *float64 // m/s, once an action has given the ego one
+	manual      bool     // the ego holds its speed, until an action activates its controller
 	jumps       int
 	steadySince float64 // s
 	// The number of transitions so far, and before this step.
@@ -43,8 +49,19 @@ type world struct {
 
 // build reads the scenario under the assignments, and runs its Init.
 func (f *File) build(assigned []assignment) *world {
+	// A file in which esmini would have the ego drive straight off the road is
+	// written to ASAM's text, as are the left-hand cases of ALKS.
+	const room = 20 // m
+	w := f.read(assigned, false)
+	if w.err == nil && w.turnedRound && w.ego.direction() < 0 && w.ego.s < room && !w.road.linked {
+		return f.read(assigned, true)
+	}
+	return w
+}
+
+func (f *File) read(assigned []assignment, oneWay bool) *world {
 	root := element{f.scenario, newScope()}
-	w := &world{fault: root.fault, file: f, road: openGround, step: 1,
+	w := &world{fault: root.fault, file: f, road: openGround, oneWay: oneWay, step: 1,
 		named: map[string]*object{}, variables: map[string]*value{}, parts: map[string][]*part{}}
 	if header := root.child("FileHeader"); header.integer("revMajor") != 1 {
 		header.fail("only OpenSCENARIO XML 1.x is supported, not revMajor=%q", header.text("revMajor"))
@@ -104,7 +121,7 @@ func (w *world) readEntities(e element) {
 		rank := 1
 		if slices.Contains(egoNames, strings.ToLower(o.name)) {
 			rank = 3
-		} else if _, ok := s.optional("ObjectController"); ok {
+		} else if o.controlled {
 			rank = 2
 		}
 		if rank > best {
