@@ -28,6 +28,8 @@ type commands struct {
 	Plot      plotCmd      `cmd:"" help:"Plot a trace, learning curves or a policy."`
 	Video     videoCmd     `cmd:"" help:"Film what headway-view would show, without a display."`
 	Env       envCmd       `cmd:"" help:"Serve the training environment to your own agent."`
+	Fit       fitCmd       `cmd:"" help:"Find a car's settings from a log of a drive."`
+	Car       carCmd       `cmd:"" help:"Say how fast a car may drive and how closely it may follow, and why."`
 	Export    exportCmd    `cmd:"" help:"Write a policy as C, with its shield, or as ONNX."`
 }
 

@@ -120,20 +120,19 @@ type strip struct {
 
 // overTime fills the sheet with three strips that share their time.
 func (s *sheet) overTime(from, to float64) (speed, gap, accel *strip) {
-	var strips []*strip
-	for _, label := range []string{"Speed (m/s)", "Gap (m)", "Acceleration (m/s²)"} {
-		p := New("", label)
-		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = from, to, 0, 1
-		strips, s.plots = append(strips, &strip{Plot: p, sheet: s}), append(s.plots, []*plot.Plot{p})
-	}
-	speed, gap, accel = strips[0], strips[1], strips[2]
+	time := [2]float64{from, to}
+	speed, gap, accel = s.strip("Speed (m/s)", time), s.strip("Gap (m)", time), s.strip("Acceleration (m/s²)", time)
 	accel.X.Label.Text, accel.values = "Time (s)", axis.Range{Min: -0.5, Max: 0.5}
 	return speed, gap, accel
 }
 
 // take returns a signal's points, and makes room for them.
 func (s *strip) take(trace sim.Trace, read signal.Signal) plotter.XYs {
-	points := pointsOf(trace, read)
+	return s.fit(pointsOf(trace, read))
+}
+
+// fit makes room for some points, and returns them.
+func (s *strip) fit(points plotter.XYs) plotter.XYs {
 	for _, p := range points {
 		s.values.Include(p.Y)
 	}

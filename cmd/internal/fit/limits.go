@@ -1,0 +1,102 @@
+package fit
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A limit is one past which a car delivers no more of its command.
+type limit int
+
+// Full throttle and full power can pass for each other. Power is the likelier, so it is tried first.
+const (
+	fullPower limit = iota
+	fullBraking
+	fullThrottle
+	limits // their number
+)
+
+// none is the value of a limit that no command reaches.
+func (l limit) none() float64 {
+	if l == fullBraking {
+		return math.Inf(-1)
+	}
+	return math.Inf(1)
+}
+
+// asked returns the most that the commands ask of each limit.
+func (d *drive) asked() (most [limits]float64) {
+	for _, span := range d.spans {
+		commands := d.Command.within(span)
+		for i, speed := range d.Speed.at(commands.Times) {
+			u := commands.Values[i]
+			most = [...]float64{max(most[fullPower], u*speed), min(most[fullBraking], u), max(most[fullThrottle], u)}
+		}
+	}
+	return most
+}
+
+// saturate finds the limits that the car reached. It fits them all, since one that
+// is left out spoils the fit of the others, and then drops those that explain little.
+func (e *estimator) saturate() {
+	const rounds, points, leastShare = 4, 10, 0.1
+	asked, unlimited := e.asked(), *e
+	// A car stays at a limit for seconds, which a short memory would take for a hill.
+	e.memory = 8
+	e.rescale()
+	// A low gain stands in for a limit that is left out, and would hide it.
+	e.gain, e.brakeGain = max(1, e.gain), max(1, e.brakeGain)
+	reach := 1.0
+	for range rounds {
+		for l := range limits {
+			if share := min(1, e.limit[l]/asked[l]); asked[l] != 0 {
+				values := floats.Span(make([]float64, points), max(leastShare, share-reach)*asked[l], min(1, share+reach)*asked[l])
+				e.model = e.best(e.model, func(m *model) *float64 { return &m.limit[l] }, values)
+			}
+		}
+		if e.effect(unlimited.limit) == nil {
+			*e = unlimited
+			return
+		}
+		e.descend()
+		reach /= 3
+	}
+	for l := limits - 1; l >= 0; l-- {
+		if !e.needs(l) {
+			e.limit[l] = l.none()
+		}
+	}
+	e.solve()
+}
+
+// effect returns the samples at which other limits would make a plain difference.
+func (e *estimator) effect(other [limits]float64) (samples []int) {
+	const plainly = 0.25 // m/s²
+	m := e.model
+	m.limit = other
+	ours := e.accel(e.model, e.response.Times)
+	for i, theirs := range e.accel(m, e.response.Times) {
+		if math.Abs(ours[i]-theirs) > plainly {
+			samples = append(samples, i)
+		}
+	}
+	return samples
+}
+
+// needs says that the best fit without a limit is much worse where that limit acts.
+func (e *estimator) needs(l limit) bool {
+	free := *e
+	free.limit[l] = l.none()
+	samples := e.effect(free.limit)
+	if samples == nil {
+		return false
+	}
+	free.descend()
+	ours, theirs := e.innovations(e.model, e.memory), e.innovations(free.model, e.memory)
+	var with, without float64
+	for _, i := range samples {
+		with, without = with+ours[i]*ours[i], without+theirs[i]*theirs[i]
+	}
+	return with < 0.7*without
+}

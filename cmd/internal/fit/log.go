@@ -1,0 +1,135 @@
+package fit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+
+	"github.com/headway/headway/internal/series"
+	"github.com/headway/headway/internal/table"
+)
+
+// maxRows, a day at 50 Hz, keeps a fit within about 2 GB.
+const maxRows = 5_000_000
+
+// A Log is the signals of one drive, each at its own times.
+type Log struct {
+	Command, Accel   Series // m/s²
+	Speed, LeadSpeed Series // m/s
+	Gap              Series // m
+	// Notes say what was assumed or left out. Each begins with the file's name.
+	Notes []string
+}
+
+// The roles of a log's columns. The first three are needed.
+const (
+	timeRole = iota
+	speedRole
+	commandRole
+	accelRole
+	gapRole
+	leadSpeedRole
+	rangeRateRole
+)
+
+var roles = []series.Role{
+	timeRole:  {Name: "time", Quantity: series.Time, Stems: series.TimeStems},
+	speedRole: {Name: "speed", Aliases: "ego_speed follower", Quantity: series.Speed, Stems: series.EgoSpeedStems + " " + series.OwnSpeedStems},
+	commandRole: {Name: "command", Quantity: series.Acceleration,
+		Stems: "command accelcommand accelerationcommand commandedaccel accelcmd cmdaccel acmd cmd accelrequest accelreq areq request u"},
+	accelRole: {Name: "accel", Aliases: "ego_accel", Quantity: series.Acceleration,
+		Stems: "egoaccel egoacceleration accel acceleration longaccel accelx aego acc ax a"},
+	gapRole:       {Name: "gap", Quantity: series.Gap, Stems: series.GapStems},
+	leadSpeedRole: {Name: "lead_speed", Aliases: "leader lead", Quantity: series.Speed, Stems: series.LeadSpeedStems},
+	rangeRateRole: {Name: "range_rate", Quantity: series.Velocity, Stems: "rangerate"},
+}
+
+// Columns say which columns to read, where their names do not.
+type Columns struct{ series.Mapping }
+
+// UnmarshalText reads a list of ROLE=NAME or ROLE=NAME:UNIT.
+func (c *Columns) UnmarshalText(text []byte) (err error) {
+	c.Mapping, err = series.ParseMapping(string(text), roles)
+	return err
+}
+
+// Open reads the log at a path.
+func Open(path string, mapping Columns) (*Log, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(path, file, mapping)
+}
+
+// Read reads a log, which then has a speed and a command. The file's name is for errors.
+func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
+	var columns []*series.Column
+	rows, err := series.NewReader(file, source, mapping.Mapping, func(h *series.Header) []*series.Column {
+		if columns = h.Find(roles); columns[timeRole] == nil || columns[speedRole] == nil || columns[commandRole] == nil {
+			return nil
+		}
+		return columns
+	})
+	if _, ok := errors.AsType[*table.HeaderError](err); ok {
+		return nil, fmt.Errorf("%w; a log needs time_s, ego_speed_mps and command_mps2, or --columns time=NAME,speed=NAME:UNIT,command=NAME", err)
+	} else if err != nil {
+		return nil, err
+	}
+
+	var log Log
+	var rangeRate Series
+	signals := [...]*Series{speedRole: &log.Speed, commandRole: &log.Command, accelRole: &log.Accel,
+		gapRole: &log.Gap, leadSpeedRole: &log.LeadSpeed, rangeRateRole: &rangeRate}
+	origin, last := math.NaN(), math.Inf(-1)
+	for count := 1; rows.Next(); count++ {
+		now := columns[timeRole].Value()
+		switch {
+		case count > maxRows:
+			return nil, rows.Errorf("a log may hold %d rows; a few minutes of it are enough", maxRows)
+		case math.IsNaN(now):
+			continue
+		case now < last:
+			return nil, rows.Errorf("time runs backwards, by %.6g s; a log holds one drive, in order", last-now)
+		case math.IsNaN(origin):
+			origin = timeOrigin(now)
+		}
+		last = now
+		for role := speedRole; role < len(signals); role++ {
+			// Rows of one time each carry their own signals, or else repeat them.
+			if s, v := signals[role], columns[role].Value(); !math.IsNaN(v) && (s.len() == 0 || now-origin > s.span().To) {
+				s.add(now-origin, v)
+			}
+		}
+	}
+	if log.Notes, err = rows.Finish(); err != nil {
+		return nil, err
+	}
+	for _, role := range []int{speedRole, commandRole} {
+		if signals[role].len() == 0 {
+			return nil, fmt.Errorf("%s: the column %q holds no values", file, columns[role].Name)
+		}
+	}
+	if log.LeadSpeed.len() == 0 {
+		log.LeadSpeed = rangeRate.plus(1, log.Speed.at(rangeRate.Times))
+	}
+	if columns[timeRole].Name != "time_s" || columns[speedRole].Name != "ego_speed_mps" || columns[commandRole].Name != "command_mps2" {
+		log.Notes = append(log.Notes, series.Describe(columns))
+	}
+	for i, note := range log.Notes {
+		log.Notes[i] = file + ": " + note
+	}
+	return &log, nil
+}
+
+// timeOrigin keeps the file's own times, so that a user can find them there, unless they are dates.
+func timeOrigin(first float64) float64 {
+	const date = 1e6 // s
+	if math.Abs(first) < date {
+		return 0
+	}
+	return first
+}
