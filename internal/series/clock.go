@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,6 +30,7 @@ var timeFormats = []struct {
 	{layout: "2006/1/2 15:04:05"},
 	{layout: "2.1.2006 15:04:05"},
 	{layout: "2-Jan-2006 15:04:05"},
+	{layout: "2 Jan 2006 15:04:05"},
 	{time.TimeOnly, 24 * time.Hour},
 	{"15:04:05Z0700", 24 * time.Hour},
 	{"15:04:05Z07:00", 24 * time.Hour},
@@ -42,12 +44,18 @@ type clock struct {
 	format   int       // the one that fitted last
 	last     float64   // s, as written
 	turns    float64   // s, of the periods that have passed
+	date     string    // the last with slashes
 	unixUnit string    // if the size of the first time gave it away
 	rises    []float64 // s, from row to row, near the start
 }
 
 // parse returns a time that is written with colons, in s. A time of day runs on past midnight.
 func (c *clock) parse(cell string) (seconds float64, ok bool) {
+	if date, rest, _ := strings.Cut(cell, " "); strings.Count(date, "/") == 2 && strings.Index(date, "/") <= 2 {
+		if cell = rest; date != c.date && !c.changeDate(date) {
+			return 0, false
+		}
+	}
 	if strings.Count(cell, ":") == 1 && !strings.ContainsAny(cell, ".,") {
 		return 0, false // hours and minutes, or minutes and seconds
 	}
@@ -62,13 +70,30 @@ func (c *clock) parse(cell string) (seconds float64, ok bool) {
 			t = t.AddDate(1970, 0, 0)
 		}
 		seconds = float64(t.Unix()) + float64(t.Nanosecond())/1e9
-		if period := format.period.Seconds(); seconds < c.last-period/2 {
+		if period := format.period.Seconds(); seconds < c.last-period/2 && c.date == "" {
 			c.turns += period
 		}
 		c.last, c.unit = seconds, "s"
 		return c.turns + seconds, true
 	}
 	return 0, false
+}
+
+// changeDate moves the clock on to a date such as 5/6/2024. Which number is the
+// month matters only to whether it is the next day, so it takes the nearer reading.
+func (c *clock) changeDate(date string) (ok bool) {
+	shift := math.Inf(1) // s
+	for _, layout := range []string{"2/1/2006", "1/2/2006", "2/1/06", "1/2/06"} {
+		from, fromErr := time.Parse(layout, cmp.Or(c.date, date))
+		to, toErr := time.Parse(layout, date)
+		if s := to.Sub(from).Seconds(); fromErr == nil && toErr == nil && math.Abs(s) < math.Abs(shift) {
+			shift, ok = s, true
+		}
+	}
+	if ok {
+		c.date, c.turns = date, c.turns+shift
+	}
+	return ok
 }
 
 // detectUnixTime takes a first time that is too late in seconds for a smaller unit.

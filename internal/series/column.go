@@ -51,6 +51,9 @@ func (c *Column) Value() float64 {
 	return c.value
 }
 
+// Empty says whether no row so far had a value in the column, which may be nil.
+func (c *Column) Empty() bool { return c != nil && c.possible == 0 }
+
 // setUnit states the column's unit, unless that is empty.
 func (c *Column) setUnit(unit string) error {
 	if unit == "" {

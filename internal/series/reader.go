@@ -1,12 +1,14 @@
 package series
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/headway/headway/internal/table"
 )
@@ -107,6 +109,14 @@ func (r *Reader) read(c *Column) float64 {
 		return seconds
 	}
 	v, err := r.rows.Number(c.index)
+	if err != nil { // perhaps a number and its unit, as MATLAB writes a duration
+		cell := r.Cell(c)
+		if i := strings.IndexFunc(cell, unicode.IsLetter); i > 0 && c.quantity.size(cell[i:]) != 0 {
+			v, err = r.rows.NumberIn(c.index, strings.TrimSpace(cell[:i]))
+			v *= c.quantity.size(cell[i:]) / c.scale
+			c.unit = cmp.Or(c.unit, cell[i:])
+		}
+	}
 	switch {
 	case err != nil && errors.Is(err, table.ErrNotANumber):
 		return r.reject(c, "which is not a number")

@@ -26,8 +26,10 @@ var ErrNotANumber = errors.New("not a number")
 // Number returns the number in a named column of the present row, or NaN if the
 // cell is empty or says that it has no value. A number such as 1,234 is refused
 // among ones with a decimal point, and 1.234 among ones with a comma.
-func (r *Reader) Number(column int) (float64, error) {
-	cell := r.Cell(column)
+func (r *Reader) Number(column int) (float64, error) { return r.NumberIn(column, r.Cell(column)) }
+
+// NumberIn is [Reader.Number] for a part of the column's cell.
+func (r *Reader) NumberIn(column int, cell string) (float64, error) {
 	if cell == "" {
 		return math.NaN(), nil
 	}

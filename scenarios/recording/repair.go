@@ -61,7 +61,9 @@ func (r *repairs) notes() (notes []string) {
 // drives makes those of the tracks.
 func (r *reader) drives() (drives []*Drive, _ error) {
 	if r.has(vehicleID) {
-		r.joinVehicles()
+		if r.joinVehicles(); 2*r.repeated > r.samples {
+			return nil, fmt.Errorf("most rows repeat a vehicle's %s; if a spreadsheet has rounded it, name the frames, as in --columns time=Frame_ID:10Hz", r.pairs[0].columns[clock].Name)
+		}
 	} else if 3*(r.repeated+r.misplaced) > r.samples {
 		return nil, errors.New("many rows repeat the time of the row before, or go back from it; " + tellApart)
 	}
@@ -87,9 +89,26 @@ func (r *reader) drives() (drives []*Drive, _ error) {
 		}
 	}
 	if drives == nil {
-		return nil, fmt.Errorf("there is no drive: that takes rows over %g s or more, each with a time and a leader's speed", shortestDrive)
+		return nil, fmt.Errorf("there is no drive: %s", r.lack())
 	}
 	return drives, nil
+}
+
+// lack says why the rows make no drive.
+func (r *reader) lack() string {
+	columns := &r.pairs[0].columns
+	if columns[pairID] != nil && r.samples == 0 && !columns[clock].Empty() {
+		return fmt.Sprintf("the column %q is empty", columns[pairID].Name)
+	}
+	for _, c := range columns[:rangeRate+1] {
+		if c.Empty() {
+			return fmt.Sprintf("the column %q is empty", c.Name)
+		}
+	}
+	if r.has(vehicleID) {
+		return fmt.Sprintf("no vehicle follows another of the file for %d s", shortestPart)
+	}
+	return fmt.Sprintf("that takes rows over %g s or more, each with a time and a leader's speed", shortestDrive)
 }
 
 // usualInterval returns the median time between rows, in s, from a thousand or so of them.
