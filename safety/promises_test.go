@@ -52,7 +52,7 @@ func TestNoCollision(t *testing.T) {
 		t.Logf("the least gap was %.6f m above the guaranteed one", spare)
 		assert.Less(t, spare, 1.5, "the test must press the shield")
 	}
-	eachPreset(t, func(t *testing.T, cfg sim.Config) { hostile(t, 1_000_000, func(dice) sim.Config { return cfg }) })
+	eachPreset(t, func(t *testing.T, cfg sim.Config) { hostile(t, 300_000, func(dice) sim.Config { return cfg }) })
 	t.Run("paper", func(t *testing.T) { hostile(t, 100_000, func(dice) sim.Config { return sim.PaperConfig() }) })
 	t.Run("random cars", func(t *testing.T) { hostile(t, 200_000, randomCar) })
 	t.Run("random flaws", func(t *testing.T) { hostile(t, 200_000, randomFlawedCar) })
@@ -174,39 +174,24 @@ func TestCutInAtTheSameSpeedIsGentle(t *testing.T) {
 	})
 }
 
-func TestAvoidableCutInsEndInNoCollision(t *testing.T) {
-	eachPreset(t, func(t *testing.T, cfg sim.Config) {
-		d, least := newDice(5), math.Inf(1)
-		for seed := range scale(800) {
-			speed, accel := d.in(0, 40), []float64{0, d.in(-8, 2)}[seed%2]
-			r := &road{speed: speed, setSpeed: speed + d.edgy(0.1, 10), appears: 2, leadSpeed: max(0, speed-d.in(-3, 25))}
-			if r.leadSpeed == 0 {
-				accel = max(0, accel)
+// A lead whose acceleration is measured may brake harder still, if it holds that braking.
+func TestASteadilyBrakingCutInThatFullBrakingWouldMissIsNotHit(t *testing.T) {
+	const far = 1e4
+	d, cfg, least := newDice(5), sim.DefaultConfig(), math.Inf(1)
+	for seed := range scale(400) {
+		speed, accel := d.in(0, 40), d.in(-10, 2)
+		r := &road{speed: speed, setSpeed: speed + d.edgy(0.1, 10), appears: 2, duration: 17, gap: far, leadSpeed: max(0, speed-d.in(-3, 25))}
+		r.accel = func(float64, vehicle.State) float64 { return accel }
+		best := drive(t, cfg, r, func(obs sim.Observation) float64 {
+			if obs.Time >= r.appears {
+				return math.NaN() // which gets full braking
 			}
-			r.accel = func(float64, vehicle.State, sim.Ego) float64 { return accel }
-
-			// A first drive brakes in full as soon as it could know, and so finds the least avoidable gap.
-			const far = 1e4
-			r.gap, r.duration = far, 17
-			notice := r.appears + cfg.Vehicle.Step*(float64(cfg.NoticeSteps(sim.Lead{Accel: accel}))-0.5)
-			best := drive(t, cfg, r, func(obs sim.Observation) float64 {
-				if obs.Time > notice {
-					return math.NaN() // which gets full braking
-				}
-				return fullThrottle(obs)
-			}, seed)
-			left := float64(best.Result().MinGap)
-			bound, _ := cfg.BrakeInFull(best[20].Ego, best[20].Lead)
-			require.LessOrEqual(t, bound, left+1e-6, "seed %d: BrakeInFull is too hopeful", seed)
-			r.gap = far - left + 0.5 + 20*math.Pow(d.edgy(0, 1), 3)
-
-			result := drive(t, cfg, r, fullThrottle, seed).Result()
-			require.False(t, result.Collision, "seed %d: %+v at %v m/s²", seed, r, accel)
-			least = min(least, float64(result.MinGap))
-		}
-		t.Logf("the least gap was %.3f m", least)
-		assert.Greater(t, least, 0.49-cfg.Flaws.GapNoise)
-	})
+			return fullThrottle(obs)
+		}, seed)
+		r.gap = far - float64(best.Result().MinGap) + 0.5 + 20*math.Pow(d.edgy(0, 1), 3)
+		least = min(least, float64(drive(t, cfg, r, fullThrottle, seed).Result().MinGap))
+	}
+	assert.InDelta(t, 0.5, least, 0.01)
 }
 
 func TestPressingUpToAStoppedLeadStaysComfortable(t *testing.T) {

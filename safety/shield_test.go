@@ -156,4 +156,3 @@ func TestAbsurdStatesGetAnIntervalWithinTheCarsLimits(t *testing.T) {
 		}
 	}
 }
-

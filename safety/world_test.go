@@ -36,7 +36,7 @@ type road struct {
 	appears         float64 // s
 	gap, leadSpeed  float64 // then
 	// accel picks the lead's acceleration. Without it, the lead holds its speed.
-	accel func(time float64, lead vehicle.State, ego sim.Ego) float64
+	accel func(time float64, lead vehicle.State) float64
 
 	step    float64
 	present bool
@@ -53,10 +53,9 @@ func (r *road) Scene(time float64, ego sim.Ego) sim.Scene {
 		r.lead = r.lead.Hold(r.step)
 	} else if time >= r.appears {
 		r.present, r.lead = true, vehicle.State{Position: ego.Position + r.gap, Speed: r.leadSpeed}
-		ego.Recovering = true
 	}
 	if r.present && r.accel != nil {
-		if r.lead.Accel = r.accel(time, r.lead, ego); r.lead.Speed == 0 {
+		if r.lead.Accel = r.accel(time, r.lead); r.lead.Speed == 0 {
 			r.lead.Accel = max(0, r.lead.Accel)
 		}
 	}
@@ -70,7 +69,7 @@ func (r *road) Scene(time float64, ego sim.Ego) sim.Scene {
 func stopping(speed, gap, at, braking float64) *road {
 	return &road{
 		speed: speed, setSpeed: speed, duration: at + 10 + speed/braking, gap: gap, leadSpeed: speed,
-		accel: func(time float64, _ vehicle.State, _ sim.Ego) float64 {
+		accel: func(time float64, _ vehicle.State) float64 {
 			if time < at {
 				return 0
 			}
@@ -79,17 +78,16 @@ func stopping(speed, gap, at, braking float64) *road {
 	}
 }
 
-// hostileRoad returns a minute behind a lead that, once the guarantee holds,
-// lures the ego on and brakes as hard as the shield assumes.
+// hostileRoad returns a minute behind a lead that lures the ego on and brakes as
+// hard as the shield assumes.
 func hostileRoad(d dice, cfg sim.Config) *road {
-	var accel, until float64
-	armed := false
+	accel, until := 0.0, d.edgy(0, 10)
 	speed := d.edgy(0, 40)
 	return &road{
 		speed: speed, setSpeed: d.in(10, 60), duration: 60,
 		gap: 3 + speed*d.in(0.5, 4), leadSpeed: max(0, speed+d.in(-3, 5)),
-		accel: func(time float64, lead vehicle.State, ego sim.Ego) float64 {
-			if armed = armed || !ego.Recovering; armed && time >= until {
+		accel: func(time float64, lead vehicle.State) float64 {
+			if time >= until {
 				accel, until = d.edgy(-cfg.Shield.LeadBraking, 0), time+6*math.Pow(d.Float64(), 3)
 				if d.IntN(3) > 0 && lead.Speed < 45 {
 					accel = d.edgy(0, 4)
