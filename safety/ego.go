@@ -122,6 +122,8 @@ func (f *egoFilter) advance(sent float64, r *Reading, usable bool) {
 		// Coming to rest sheds acceleration, which tells nothing of the road or the lags.
 		if min(r.Speed, before.Speed)-2*f.flaws.EgoSpeedNoise+min(before.Accel, f.now.Accel, 0)*f.limits.Step > 0 {
 			f.correct(r.Accel, before, acting)
+		} else {
+			f.cov[0], f.cov[1][0], f.cov[2][0] = [3]float64{square(2 * f.flaws.AccelNoise), 0, 0}, 0, 0
 		}
 		if f.now.Speed > 0 {
 			f.now.Speed += speedGain * (r.Speed - f.now.Speed)

@@ -94,7 +94,7 @@ func TestComfort(t *testing.T) {
 					require.Failf(t, "harsh command", "%+v", r)
 				}
 				releasing, stopping := ego.Accel < -iso(v, 5, 3.5), min(r.Ego.Speed, ego.Speed+ego.Accel*0.1) <= 2*cfg.Flaws.EgoSpeedNoise || next.Speed == 0
-				if jerk := math.Abs(next.Accel-ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)+tiny+2*cfg.Flaws.AccelNoise/cfg.Vehicle.Lag {
+				if jerk := math.Abs(next.Accel-ego.Accel) / 0.1; !releasing && !stopping && jerk > iso(v, 5, 2.5)*(1+3*cfg.Flaws.AccelNoise)+tiny {
 					require.Failf(t, "harsh jerk", "%v m/s³ after %+v", jerk, r)
 				}
 				if next.Speed > max(trace[0].Ego.Speed, r.SetSpeed)+slack {
