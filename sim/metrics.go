@@ -54,6 +54,9 @@ type Result struct {
 	SideContact *float64 `json:"side_contact_s,omitempty"`
 	// Overruled is the share of steps at which the shield changed the request.
 	Overruled float64 `json:"overruled"`
+	// AtBound is the share at which the command lay within 1% of an end of the
+	// interval. It shows how much a controller that is never overruled leans on the shield.
+	AtBound float64 `json:"at_bound"`
 	// Contradicted names the first of the shield's assumptions that it saw broken.
 	Contradicted string `json:"contradicted,omitempty"`
 
@@ -76,6 +79,13 @@ func (t Trace) Result() Result {
 // following says whether there is a lead that the ego can keep up with.
 func (r *Row) following() bool { return r.HasLead && r.Lead.Speed < r.SetSpeed }
 
+// atEnd says whether the command is within 1% of the interval's width from one of its ends.
+func (r *Row) atEnd(end float64) bool { return math.Abs(r.Command-end) <= (r.High-r.Low)/100 }
+
+// HeldBack says that the command is as high as the shield allows, for a car ahead
+// or the sensor's range.
+func (r *Row) HeldBack() bool { return r.Cap >= safety.BySight && r.atEnd(r.High) }
+
 // Headway returns the benchmark's H, whose target is 2.
 func (r *Row) Headway() float64 { return min(max(2*r.Lead.Gap/r.GapToKeep, 0), 10.01) }
 
@@ -89,7 +99,7 @@ type Meter struct {
 	contradicted           safety.Reason
 	minGap, minTTC, minH   float64
 	maxDecel, emergency    float64
-	overruled              int
+	overruled, atBound     int
 	accel2, jerk2, timeGap mean
 	// Over the rows that the benchmark scores.
 	scoredAccel2, scoredJerk2, tracking mean
@@ -120,8 +130,13 @@ func (m *Meter) Add(r *Row) {
 	}
 	m.accel2.add(a * a)
 	m.maxDecel = max(m.maxDecel, -a)
-	if !(math.Abs(r.Request-r.Command) <= overruledBy) {
-		m.overruled++
+	if r.Reason != safety.Driver {
+		if !(math.Abs(r.Request-r.Command) <= overruledBy) {
+			m.overruled++
+		}
+		if r.Decision != (safety.Decision{}) && (r.atEnd(r.Low) || r.atEnd(r.High)) { // a recorded follower has no interval
+			m.atBound++
+		}
 	}
 	if r.Contact != nil && r.Contact.Side {
 		m.sideContact = &r.Contact.Time
@@ -162,6 +177,7 @@ func (m *Meter) Result() Result {
 		Emergency:    m.emergency,
 		Contradicted: m.contradicted.String(),
 		Overruled:    float64(m.overruled) / float64(max(1, m.accel2.n)),
+		AtBound:      float64(m.atBound) / float64(max(1, m.accel2.n)),
 		Safety:       Measure(math.NaN()),
 		Discomfort:   m.scoredAccel2.measure() + Measure(m.scoredJerk2.orZero()/2),
 		Tracking:     min(9, m.tracking.measure()),

@@ -55,3 +55,17 @@ func TestAnEmptyRoadLeavesTheScoreAlone(t *testing.T) {
 	assert.Equal(t, sim.Measure(0), score.MinGap)
 	assert.InDelta(t, 0.5, score.TTCBelow5, 0)
 }
+
+func TestAtBoundCountsWhatIsNotOverruledToo(t *testing.T) {
+	var trace sim.Trace
+	for i, request := range []float64{0, 0.9, 0.99, 1, 5, -1, -3, 7} {
+		row := sim.Row{Time: float64(i), Request: request}
+		row.Low, row.High = -1, 1
+		row.Command = row.Clamp(request)
+		trace = append(trace, row)
+	}
+	trace[7].Reason = safety.Driver
+	score := sim.Summarize([]sim.Result{trace.Result()})
+	assert.InDelta(t, 2.0/8, score.Overruled, 1e-12)
+	assert.InDelta(t, 5.0/8, score.AtBound, 1e-12)
+}

@@ -18,6 +18,7 @@ type Score struct {
 	// TTCBelow5 is the share of episodes whose time to collision falls under 5 s.
 	TTCBelow5 float64 `json:"ttc_below_5s"`
 	Overruled float64 `json:"overruled"`
+	AtBound   float64 `json:"at_bound"`
 	Emergency float64 `json:"emergency_s"`
 	// Contradicted counts the episodes in which the shield saw an assumption broken.
 	Contradicted int `json:"contradicted"`
@@ -26,7 +27,7 @@ type Score struct {
 // Summarize returns the score of the episodes.
 func Summarize(results []Result) Score {
 	s := Score{Episodes: len(results), MinGap: Measure(math.Inf(1))}
-	var safety, discomfort, tracking, jerk, timeGap, overruled, emergency mean
+	var safety, discomfort, tracking, jerk, timeGap, overruled, atBound, emergency mean
 	nearMisses := 0
 	for _, r := range results {
 		s.Steps += r.Steps
@@ -51,11 +52,12 @@ func Summarize(results []Result) Score {
 		timeGap.addMeasure(r.MeanTimeGap)
 		jerk.add(r.RMSJerk)
 		overruled.add(r.Overruled)
+		atBound.add(r.AtBound)
 		emergency.add(r.Emergency)
 	}
 	s.Safety, s.Discomfort, s.Tracking = safety.measure(), discomfort.measure(), tracking.measure()
 	s.RMSJerk, s.MeanTimeGap = jerk.measure(), timeGap.measure()
 	s.TTCBelow5 = float64(nearMisses) / float64(max(1, len(results)))
-	s.Overruled, s.Emergency = overruled.orZero(), emergency.orZero()
+	s.Overruled, s.AtBound, s.Emergency = overruled.orZero(), atBound.orZero(), emergency.orZero()
 	return s
 }

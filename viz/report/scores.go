@@ -24,6 +24,8 @@ func ScoreRows(scores ...sim.Score) (rows [][]string) {
 	line("RMS jerk", func(s sim.Score) string { return s.RMSJerk.Text("%.2f m/s³") })
 	line("mean time gap", func(s sim.Score) string { return s.MeanTimeGap.Text("%.2f s") })
 	line("under 5 s to collision", func(s sim.Score) string { return fmt.Sprintf("%.1f%%", 100*s.TTCBelow5) })
+	line("overruled by the shield", func(s sim.Score) string { return fmt.Sprintf("%.1f%% of steps", 100*s.Overruled) })
+	line("at the shield's bound", func(s sim.Score) string { return fmt.Sprintf("%.1f%% of steps", 100*s.AtBound) })
 	return rows
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -27,7 +28,10 @@ func (f FileFlags) open(names []string, keepGoing bool) (scenarios.Set, error) {
 	if err != nil {
 		return set, blameRun(err, names...)
 	}
-	return set, Protect(set.Files...)
+	if !set.Recordings && len(set.Refused) == 0 {
+		err = Refuse("needs a recording", "columns")
+	}
+	return set, cmp.Or(err, Protect(set.Files...))
 }
 
 // BuiltIn returns the cases of built-in names, whatever files have the same.
@@ -37,7 +41,7 @@ func (f FileFlags) BuiltIn(names ...string) (scenarios.Set, error) {
 		return scenarios.Set{}, err
 	}
 	set, err := scenarios.BuiltIn(names...)
-	return options.Apply(set), err
+	return options.Apply(set), cmp.Or(err, Refuse("needs a recording", "columns"))
 }
 
 // CaseFlags are those of a command that drives one case of a file.

@@ -45,6 +45,7 @@ var metrics = []metric{
 	{key: "mean_time_gap_s", label: "mean time gap", unit: "s", measure: func(r *sim.Result) sim.Measure { return r.MeanTimeGap }},
 	{key: "ttc_below_5s", label: "under 5 s to collision", unit: "%", event: func(r *sim.Result) bool { return r.MinTTC < 5 }},
 	{key: "overruled", label: "steps the shield overruled", unit: "%", measure: func(r *sim.Result) sim.Measure { return sim.Measure(r.Overruled) }},
+	{key: "at_bound", label: "steps at the shield's bound", unit: "%", measure: func(r *sim.Result) sim.Measure { return sim.Measure(r.AtBound) }},
 	{key: "emergency_rate", label: "episodes with an emergency", unit: "%", event: func(r *sim.Result) bool { return r.Emergency > 0 }},
 }
 
