@@ -23,6 +23,10 @@ type Kind struct {
 	Policy *Policy
 	// External says that the controllers run outside this process.
 	External bool
+	// Agent says that they learned in the training environment, as [Options] describe it.
+	Agent bool
+	// FMU is nil unless they are instances of one. [external.Bind] takes it.
+	FMU *external.FMU
 	// New returns a controller. The caller passes it to [sim.Release] when done.
 	New func(Options) (sim.Controller, error)
 
@@ -50,9 +54,13 @@ func Lookup(name string) (Kind, error) {
 }
 
 func lookup(name string) (Kind, error) {
-	if command, ok := strings.CutPrefix(name, "exec:"); ok {
-		create, err := external.Program(name, command)
+	if strings.HasPrefix(name, "exec:") {
+		create, err := external.Program(name)
 		return Kind{Name: name, External: true, New: create}, err
+	}
+	if strings.HasPrefix(name, "agent:") {
+		create, err := external.Agent(name)
+		return Kind{Name: name, External: true, Agent: true, New: create}, err
 	}
 	if create, ok := classical.Lookup(name); ok {
 		return Kind{Name: name, New: func(o Options) (sim.Controller, error) { return create(o.Config, o.Seed), nil }}, nil
@@ -62,14 +70,30 @@ func lookup(name string) (Kind, error) {
 		return policy.kind(name), err
 	}
 	if info, err := os.Stat(name); err == nil {
-		policy, err := LoadPolicy(name)
-		if err != nil && !info.IsDir() && filepath.Ext(name) != ".json" {
-			err = fmt.Errorf(`%w; a program needs exec:, as in "exec:python3 controller.py"`, err)
-		}
-		return policy.kind(name), err
+		return open(name, info.IsDir())
 	}
-	return Kind{}, fmt.Errorf("%w %q; use a run directory, a policy file, exec:COMMAND, or one of default, %s",
+	return Kind{}, fmt.Errorf("%w %q; use a run directory, a policy file, FILE.fmu, exec:COMMAND, agent:COMMAND, or one of default, %s",
 		errUnknown, name, strings.Join(classical.Names(), ", "))
+}
+
+// open returns the kind of controller in a file or run directory.
+func open(path string, isDir bool) (Kind, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	if extension == ".fmu" && !isDir {
+		fmu, err := external.OpenFMU(path)
+		return Kind{Name: path, External: true, FMU: fmu, New: fmu.New}, err
+	}
+	policy, err := LoadPolicy(path)
+	switch {
+	case err == nil || isDir || extension == ".json":
+	case extension == ".zip":
+		err = fmt.Errorf(`%s is no policy; a Stable-Baselines3 model drives as "agent:python -m headway.sb3 %[1]s"`, path)
+	case extension == ".onnx":
+		err = fmt.Errorf(`%s is no policy; a network drives as "exec:python -m headway.onnx %[1]s --inputs SIGNAL,..."`, path)
+	default:
+		err = fmt.Errorf(`%w; a program needs exec:, as in "exec:python3 controller.py"`, err)
+	}
+	return policy.kind(path), err
 }
 
 func (p *Policy) kind(name string) Kind {

@@ -1,28 +1,40 @@
 #!/usr/bin/env bash
-# Checks Headway against the real TensorBoard, Gymnasium, Stable-Baselines3 and OSQP.
+# Checks the Python package, as pip installs it, and Headway against the real
+# Gymnasium, Stable-Baselines3, onnxruntime, TensorBoard and OSQP.
 set -euo pipefail
 source .ci/lib.sh
 
-env=$(conda_env python python=3.12 stable-baselines3 "pytorch=*=cpu*" tensorboard osqp)
+env=$(conda_env python python=3.12 stable-baselines3 "pytorch=*=cpu*" tensorboard osqp onnxruntime onnx pip setuptools ruff mypy pytest)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export PATH=$work:$env/bin:$PATH PYTHONPATH=examples/gymnasium OMP_NUM_THREADS=1
+export PATH=$work:$env/bin:$PATH PYTHONPATH=$work/site OMP_NUM_THREADS=1
 go build -o "$work/headway" ./cmd/headway
 
+cp -r python "$work/clone" # pip builds in the source directory
+pip install -q --no-index --no-build-isolation --no-deps --target "$work/site" "$work/clone"
+sources=(python examples/{python,exec})
+ruff format --no-cache --config python/pyproject.toml --check "${sources[@]}"
+ruff check --no-cache --config python/pyproject.toml "${sources[@]}"
+MYPYPATH=python/src mypy --config-file python/pyproject.toml --cache-dir "$tools/mypy" python/src python/tests examples/{python,exec}
+pytest -q -p no:cacheprovider python/tests
+(script=$PWD/examples/python/train_ppo.py && cd "$work" && python "$script" 1 >/dev/null && test -s ppo.zip)
+
 go test -count=1 -tags peers -run OSQP -v ./agent/classical
-headway eval --episodes 5 --controller "exec:python examples/exec/controller.py" --json | grep '"collisions": 0'
+
+# The two examples are one law.
+apt_install gcc libc6-dev
+gcc -std=c99 -Wall -Wextra -Werror -pedantic examples/exec/controller.c -lm -o "$work/controller"
+headway run brake-and-cut-in --controller "exec:python examples/exec/controller.py" --trace "$work/python.csv" >/dev/null
+headway run brake-and-cut-in --controller "exec:$work/controller" --trace "$work/c.csv" >/dev/null
+cmp "$work/python.csv" "$work/c.csv"
 
 headway train --out "$work/run" --steps 1500 >/dev/null
 python - "$work/run" <<'EOF'
 import csv
 import sys
 
-import gymnasium as gym
 import numpy as np
-from gymnasium.utils.env_checker import check_env
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-
-import train_sb3
 
 events = EventAccumulator(sys.argv[1]).Reload()
 tags = {tag.split("/")[1]: tag for tag in events.Tags()["scalars"]}
@@ -34,13 +46,4 @@ for name, tag in tags.items():
     got = [(event.step, event.value) for event in events.Scalars(tag)]
     np.testing.assert_allclose(got, want, rtol=1e-6, err_msg=tag)
 print(f"TensorBoard reads {len(tags)} curves, equal to curve.csv")
-
-for preset in "default", "paper":
-    with gym.make("Headway-v0", flags=["--preset", preset]) as env:
-        check_env(env.unwrapped)
-
-_, shielded = train_sb3.train(20_000)
-assert shielded.episodes >= 20 and shielded.collisions == 0
-_, bare = train_sb3.train(10_000, flags=["--shield", "off"])
-assert bare.collisions > 0, "then the count above shows nothing"
 EOF

@@ -33,7 +33,7 @@ func shellController(t *testing.T, script string, o Options) *program {
 func shellControllerAfter(t *testing.T, first, script string, o Options) *program {
 	fifo := filepath.Join(t.TempDir(), "alive")
 	require.NoError(t, syscall.Mkfifo(fifo, 0o600))
-	create, err := Program("exec:sh", shellquote.Join("sh", "-c", first+`; exec 3>"$0"; sleep 60 >/dev/null </dev/null & `+script, fifo))
+	create, err := Program("exec:" + shellquote.Join("sh", "-c", first+`; exec 3>"$0"; sleep 60 >/dev/null </dev/null & `+script, fifo))
 	require.NoError(t, err)
 	c, err := create(o)
 	require.NoError(t, err)
@@ -59,7 +59,7 @@ func TestProgramGetsEachStep(t *testing.T) {
 	following := sim.Observation{Observation: safety.Observation{
 		State:   safety.State{Speed: 25, SetSpeed: 30, HasLead: true, Gap: 41.5, LeadSpeed: 24, LeadAccel: -1},
 		TimeGap: 1.5, GapToKeep: 41.5, Interval: safety.Interval{Low: -1.38, High: 1.25},
-	}}
+	}, Objects: []safety.Track{{ID: 7, Gap: 12, Lateral: 3.5, Speed: 26, LateralSpeed: -0.5, Accel: 1, Length: 6, Width: 2}}}
 	c.Reset()
 	for _, obs := range []sim.Observation{following, {Time: 0.1}} {
 		request, err := c.Accel(obs)
@@ -70,8 +70,10 @@ func TestProgramGetsEachStep(t *testing.T) {
 
 	first, second, _ := strings.Cut(stderr.String(), "\n")
 	assert.JSONEq(t, `{"time_s":0,"reset":true,"ego_speed_mps":25,"ego_accel_mps2":0,"gap_m":41.5,"lead_speed_mps":24,
-		"lead_accel_mps2":-1,"set_speed_mps":30,"time_gap_s":1.5,"low_mps2":-1.38,"high_mps2":1.25,"gap_to_keep_m":41.5}`, first)
+		"lead_accel_mps2":-1,"set_speed_mps":30,"time_gap_s":1.5,"low_mps2":-1.38,"high_mps2":1.25,"gap_to_keep_m":41.5,"new_lead":false,
+		"objects":[{"id":7,"gap_m":12,"lateral_m":3.5,"speed_mps":26,"lateral_speed_mps":-0.5,"accel_mps2":1,"length_m":6,"width_m":2}]}`, first)
 	assert.Contains(t, second, `"reset":false`)
+	assert.Contains(t, second, `"objects":[]`)
 	assert.Contains(t, second, `"gap_m":null,"lead_speed_mps":null,"lead_accel_mps2":null`)
 }
 
@@ -85,6 +87,7 @@ func TestProgramFaultsAreExplained(t *testing.T) {
 		`read -r _; echo hello; sleep 60`:          "answered `hello`",
 		`read -r _; echo; sleep 60`:                "answered ``",
 		`read -r _; echo 1.5`:                      "answered `1.5`",
+		`read -r _; echo '{"action":1}'`:           "name it with agent:",
 		`read -r _; echo '{"accel":1}'`:            "finite number",
 		`read -r _; echo '{"accel_mps2":NaN}'`:     "finite number",
 		`read -r _; echo '{"accel_mps2":1e999}'`:   "finite number",
@@ -136,7 +139,7 @@ func TestBadCommandsAreRefused(t *testing.T) {
 		"exec:sh 'open":    "Unterminated",
 		"exec:no-such-one": `cannot run "no-such-one"`,
 	} {
-		_, err := Program(name, strings.TrimPrefix(name, "exec:"))
+		_, err := Program(name)
 		assert.ErrorContains(t, err, want)
 	}
 }

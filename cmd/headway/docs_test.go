@@ -71,7 +71,7 @@ func descend(node *kong.Node, words []string) *kong.Node {
 }
 
 // TestCommandsInTheDocsRun follows the first pages in order, in one directory, with
-// less training and fewer episodes. It leaves out what needs Python or a recording.
+// less training and fewer episodes. It leaves out what needs Python, an FMU or a recording.
 func TestCommandsInTheDocsRun(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it trains")
@@ -81,7 +81,7 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 	dir := t.TempDir()
 	for _, page := range []string{"README.md", "docs/simulation.md", "docs/scenarios.md", "docs/testing.md", "docs/controllers.md"} {
 		for _, match := range listed.FindAllStringSubmatch(readPage(t, filepath.Join("../..", page)), -1) {
-			if strings.Contains(match[1], "exec:") || strings.Contains(match[1], "--recording") {
+			if strings.Contains(match[1], "exec:") || strings.Contains(match[1], ".fmu") || strings.Contains(match[1], "--recording") {
 				continue
 			}
 			args := words(t, match[1])

@@ -4,14 +4,16 @@ import (
 	"context"
 	"os"
 
-	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/external/serve"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/cli"
+	"github.com/headway/headway/internal/check"
 )
 
 type envCmd struct {
 	cli.SettingsFlags
+	cli.TaskFlags
+	Envs *int   `help:"Serve so many environments in binary frames, as the Python package asks." placeholder:"N"`
 	Seed uint64 `default:"1" help:"Seed of the episodes, until a reset gives another (default: ${default})." placeholder:"N"`
 }
 
@@ -24,7 +26,7 @@ func (c *envCmd) Help() string {
 }
 
 func (c *envCmd) Run(ctx context.Context) error {
-	cfg, err := c.Resolve(agent.DefaultConfig())
+	cfg, err := c.Task(c.SettingsFlags)
 	if err != nil {
 		return err
 	}
@@ -32,8 +34,16 @@ func (c *envCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	run := func() error { return serve.Lines(env, os.Stdin, stdout, c.Seed) }
+	if c.Envs != nil {
+		if err := check.Range("--envs", *c.Envs, 1, serve.MaxEnvironments); err != nil {
+			return err
+		}
+		cli.Moot("each reset brings its own", "seed")
+		run = func() error { return serve.Frames(env, *c.Envs, os.Stdin, stdout) }
+	}
 	served := make(chan error, 1) // a read of standard input cannot be interrupted
-	go func() { served <- serve.Serve(env, os.Stdin, stdout, c.Seed) }()
+	go func() { served <- run() }()
 	select {
 	case err := <-served:
 		return err

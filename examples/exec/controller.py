@@ -1,4 +1,5 @@
 """Try it: headway test --controller "exec:python3 examples/exec/controller.py" """
+
 import json
 import sys
 

@@ -1,117 +1,80 @@
-// Package serve offers the training environment to other programs.
+// Package serve offers the training environment to other programs: one environment
+// in [Lines] of JSON, or many in binary [Frames]. docs/studies.md has both protocols.
 package serve
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/td3"
 )
 
-const serveProtocol = 1
+const protocol = 1
 
-// A greeting is the first line that [Serve] writes.
+// A greeting is the line of JSON with which either protocol starts.
 type greeting struct {
 	Protocol        int     `json:"protocol"`
 	ObservationSize int     `json:"observation_size"`
 	Step            float64 `json:"step_s"`
+	// Info names the numbers in a frame that follow the reward and the two ends.
+	Info []string `json:"info,omitempty"`
 }
 
-// An order is a line that it reads. It has one of Reset, Action and Accel.
-type order struct {
-	Reset bool    `json:"reset"`
-	Seed  *uint64 `json:"seed"`
-	// Action runs from −1 to 1 across [train.Environment.Choice].
-	Action *float64 `json:"action"`
-	Accel  *float64 `json:"accel_mps2"`
+func greet(e *train.Environment) greeting {
+	return greeting{Protocol: protocol, ObservationSize: len(e.Features()), Step: e.Config().Vehicle.Step}
 }
 
-// An outcome is its answer, in Gymnasium's terms.
-type outcome struct {
-	Observation []float32          `json:"observation"`
-	Reward      float64            `json:"reward"`
-	Terminated  bool               `json:"terminated"`
-	Truncated   bool               `json:"truncated"`
-	Info        external.Situation `json:"info"`
-}
-
-// Serve lets another program reset and step the environment, with one line of JSON
-// each way, until r ends. Its episodes are those that training with the seed would
-// meet. docs/studies.md has the protocol; a line that breaks it is an error.
-func Serve(e *train.Environment, r io.Reader, w io.Writer, seed uint64) error {
-	out := json.NewEncoder(w)
-	if err := out.Encode(greeting{serveProtocol, len(e.Features()), e.Config().Vehicle.Step}); err != nil {
-		return err
+// Task returns a preset with the version 1 task. That stays the same whatever
+// Headway's own policy comes to learn from, so that users' agents go on working.
+func Task(preset string) (agent.Config, error) {
+	cfg, err := agent.Preset(preset)
+	cfg.Features, cfg.Guard = policy.V1, policy.Polytope
+	cfg.EpisodeTime, cfg.Reward = 100, agent.Reward{
+		Kind: agent.SmoothReward, Gap: 1, Far: 1.5, Settle: 0.9, Anticipation: 4, Close: 3,
+		Accel: 0.7, Surge: 30, Jerk: 0.8, Looming: 250, Approach: 2, Crash: 10,
 	}
-	s := server{Environment: e, seed: seed}
-	lines, number := bufio.NewScanner(r), 1
-	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
-			continue
-		}
-		answer, err := s.obey(line)
-		if err != nil {
-			return fmt.Errorf("line %d of the input: %w", number, err)
-		}
-		if err := out.Encode(answer); err != nil {
-			return err
+	if preset == "paper" {
+		cfg.EpisodeTime, cfg.Reward = 80, agent.Reward{
+			Kind: agent.SmoothReward, Gap: 1, Far: 10, Anticipation: 3, Close: 30, Margin: 0.17,
+			Accel: 1.2, Jerk: 0.6, Crash: 10,
 		}
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("line %d of the input: %w", number, err)
-	}
-	return nil
+	return cfg, err
 }
 
-type server struct {
-	*train.Environment
-	seed, episodes uint64
+// A session is an environment, with the outcome of its last reset or step.
+type session struct {
+	env            *train.Environment
+	seed, episodes uint64 // the series, and how many of it have started
 	running        bool
+	outcome        external.Outcome
+	info           external.Situation
 }
 
-func (s *server) obey(line []byte) (outcome, error) {
-	o, ok := parseOrder(line)
-	if !ok {
-		return outcome{}, fmt.Errorf(`%#.200q is none of {"reset":true}, {"reset":true,"seed":7}, {"action":0.5} and {"accel_mps2":-0.2}`, line)
-	}
-	reward, end := 0.0, td3.Running
-	switch choice := s.Choice(); {
-	case o.Reset:
-		if o.Seed != nil {
-			s.seed, s.episodes = *o.Seed, 0
-		}
-		s.Reset(train.TrainingEpisode(s.seed, s.episodes))
-		s.episodes++
-	case !s.running:
-		return outcome{}, errors.New(`no episode is running; send {"reset":true} first`)
-	case o.Accel != nil:
-		reward, end = s.Step(*o.Accel)
-	default:
-		share := (min(max(*o.Action, -1), 1) + 1) / 2
-		reward, end = s.Step(choice.Low + share*(choice.High-choice.Low))
-	}
+// reset starts the next episode of the series.
+func (s *session) reset() {
+	s.env.Reset(train.TrainingEpisode(s.seed, s.episodes))
+	s.episodes++
+	s.report(0, td3.Running)
+	s.info.First = true
+}
+
+// reseed starts the first episode of another series.
+func (s *session) reseed(seed uint64) {
+	s.seed, s.episodes = seed, 0
+	s.reset()
+}
+
+func (s *session) act(action float64) { s.step(external.Request(action, s.env.Choice())) }
+
+func (s *session) step(request float64) { s.report(s.env.Step(request)) }
+
+func (s *session) report(reward float64, end td3.End) {
 	s.running = end == td3.Running
-
-	obs := *s.Observation()
-	obs.Interval = s.Choice()
-	return outcome{s.Features(), reward, end == td3.Terminal, end == td3.TimeLimit, external.Describe(obs, o.Reset)}, nil
-}
-
-func parseOrder(line []byte) (o order, ok bool) {
-	in := json.NewDecoder(bytes.NewReader(line))
-	in.DisallowUnknownFields()
-	if in.Decode(&o) != nil || in.InputOffset() < int64(len(line)) {
-		return o, false
+	s.info.Observation, s.info.First = *s.env.Observation(), false
+	s.info.Interval = s.env.Choice()
+	s.outcome = external.Outcome{
+		Observation: s.env.Features(), Reward: reward, Terminated: end == td3.Terminal, Truncated: end == td3.TimeLimit, Info: &s.info,
 	}
-	if o.Reset {
-		return o, o.Action == nil && o.Accel == nil
-	}
-	return o, o.Seed == nil && (o.Action == nil) != (o.Accel == nil)
 }

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"time"
@@ -52,21 +53,23 @@ func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
 type EpisodeFlags struct {
 	SettingsFlags
 	Seed     uint64   `default:"1" help:"Seed of all that is random (default: ${default})." placeholder:"N"`
-	Patience Duration `default:"10s" help:"Time that an exec: controller has for each answer (default: ${default})." placeholder:"TIME"`
+	Patience Duration `default:"10s" help:"Time that a program or an FMU has for each answer (default: ${default})." placeholder:"TIME"`
+	Signals  string   `help:"An FMU's variables, where their names do not tell: gap_m=Range,ego_speed_mps=V:km/h,accel_mps2=Cmd,Enable=1." placeholder:"SIGNAL=NAME,..."`
+	TaskFlags
 }
 
 // DriveFlags are those of a command that drives one controller.
 type DriveFlags struct {
-	Controller string `default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, or exec:COMMAND. LABEL=C names it in tables and plots." placeholder:"C"`
+	Controller string `default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, FILE.fmu, exec:COMMAND or agent:COMMAND. LABEL=C names it in tables and plots." placeholder:"C"`
 	EpisodeFlags
 }
 
 // A Setup is a kind of controller, with the settings under which it drives.
 type Setup struct {
 	agent.Config
-	Kind     agent.Kind
-	Seed     uint64
-	patience time.Duration
+	Kind    agent.Kind
+	Seed    uint64
+	options agent.Options // but for the car and the seed
 }
 
 // Setup resolves the flags.
@@ -89,13 +92,13 @@ func (f EpisodeFlags) Setups(controllers ...string) ([]Setup, error) {
 		if err != nil {
 			return nil, err
 		}
-		setup.Seed, setup.patience = f.Seed, time.Duration(f.Patience)
+		setup.Seed, setup.options.Patience = f.Seed, time.Duration(f.Patience)
 		setups[i] = setup
 	}
 	if !slices.ContainsFunc(setups, func(s Setup) bool { return s.Kind.External }) {
 		Moot("only a controller in another process can be late", "patience")
 	}
-	return setups, nil
+	return setups, cmp.Or(f.setUpAgents(setups), f.bindFMUs(setups))
 }
 
 // SetupFor resolves the settings alone for the named controller.
@@ -117,9 +120,9 @@ func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 
 // Controller returns a new controller. The caller passes it to [sim.Release] when done.
 func (s Setup) Controller() (sim.Controller, error) {
-	return s.Kind.New(agent.Options{
-		Config: s.Config.Config, Seed: s.Seed, Patience: s.patience, Context: Interrupt(), Stderr: os.Stderr,
-	})
+	o := s.options
+	o.Config, o.Seed, o.Context, o.Stderr = s.Config.Config, s.Seed, Interrupt(), os.Stderr
+	return s.Kind.New(o)
 }
 
 // Batch returns a batch of episodes in the given traffic.

@@ -1,0 +1,84 @@
+package external
+
+import (
+	"encoding/json"
+	"os/exec"
+
+	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+)
+
+// An Outcome is what an agent is told of a step, in Gymnasium's terms.
+type Outcome struct {
+	Observation []float32 `json:"observation"`
+	Reward      float64   `json:"reward"`
+	Terminated  bool      `json:"terminated"`
+	Truncated   bool      `json:"truncated"`
+	// Info has for its interval the commands among which the agent chooses.
+	Info *Situation `json:"info"`
+}
+
+// Request returns the acceleration that an action asks for. Actions from −1 to 1
+// span the choice, and others count as the nearer end.
+func Request(action float64, choice safety.Interval) float64 {
+	share := (min(max(action, -1), 1) + 1) / 2
+	return choice.Clamp(choice.Low + share*(choice.High-choice.Low))
+}
+
+// Agent returns the constructor of the controller named "agent:COMMAND". The command
+// is sent each [Outcome] as a line of JSON, and answers as it would answer the
+// training environment, whose features, cruising and hold it has. It gets no reward.
+func Agent(name string) (Constructor, error) {
+	words, err := commandOf(name)
+	return func(o Options) (_ sim.Controller, err error) {
+		a := &agent{features: o.Features, guard: o.Guard}
+		a.Reconfigure(o.Config)
+		if a.process, err = start(name, exec.Command(words[0], words[1:]...), jsonLines(a.parseAction), o); err != nil {
+			return nil, err
+		}
+		return a, nil
+	}, err
+}
+
+type agent struct {
+	*process
+	features  policy.FeatureSet
+	guard     policy.Guard
+	actor     policy.Actor
+	situation Situation
+}
+
+// Reconfigure keeps the process, which can take seconds to start.
+func (a *agent) Reconfigure(cfg sim.Config) {
+	settings := policy.Settings{Vehicle: cfg.Vehicle, Shield: cfg.Shield, Spacing: cfg.Spacing, Features: a.features, Guard: a.guard}
+	a.actor = policy.NewActor(settings, a.features.Hold())
+}
+
+func (a *agent) Reset() {
+	a.actor.Reset()
+	a.situation.First = true
+}
+
+func (a *agent) Accel(obs sim.Observation) (float64, error) {
+	a.actor.See(&obs.Observation)
+	obs.Interval = a.actor.Choice
+	a.situation.Observation = obs
+	line, err := json.Marshal(Outcome{Observation: a.actor.Features[:a.features.Len()], Info: &a.situation})
+	if err != nil {
+		return 0, err
+	}
+	a.situation.First = false
+	return a.ask(obs.Time, append(line, '\n'))
+}
+
+func (a *agent) parseAction(line []byte) (float64, error) {
+	var said reply
+	switch err := json.Unmarshal(line, &said); {
+	case err != nil || (said.Action == nil) == (said.Accel == nil):
+		return 0, badAnswer(line, `{"action":0.5}`)
+	case said.Accel != nil:
+		return a.situation.Clamp(*said.Accel), nil
+	}
+	return Request(*said.Action, a.situation.Interval), nil
+}

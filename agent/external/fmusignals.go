@@ -1,0 +1,81 @@
+package external
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/headway/headway/internal/fmi"
+	"github.com/headway/headway/safety"
+)
+
+// outputSignal names an FMU's request.
+const outputSignal = "accel_mps2"
+
+// emptyRoad is the gap, in m, that an FMU gets if there is no lead.
+const emptyRoad = 1000
+
+// fmuSignals returns what an FMU's variables can be bound to. None is ever NaN: an
+// empty road has a lead far ahead, at the ego's speed.
+func fmuSignals() []Signal[Situation] {
+	onEmptyRoad := map[string]func(*Situation) float64{
+		"gap_m":          func(*Situation) float64 { return emptyRoad },
+		"lead_speed_mps": func(s *Situation) float64 { return s.Speed },
+	}
+	signals := slices.Concat(Signals, []Signal[Situation]{
+		flag("has_lead", func(s *Situation) bool { return s.HasLead }),
+		number("relative_speed_mps", func(s *Situation) float64 { return s.ofLead(s.LeadSpeed - s.Speed) }),
+		number("object_count", func(s *Situation) float64 { return float64(min(len(s.Objects), safety.MaxObjects)) }),
+	})
+	for i := range safety.MaxObjects {
+		for _, signal := range objectSignals {
+			signals = append(signals, number(fmt.Sprintf("objects[%d].%s", i+1, signal.Name), func(s *Situation) float64 {
+				if i >= len(s.Objects) {
+					return 0
+				}
+				return signal.Value(&s.Objects[i])
+			}))
+		}
+	}
+	for i, signal := range signals {
+		otherwise := onEmptyRoad[signal.Name]
+		signals[i].Value = func(s *Situation) float64 {
+			switch v := signal.Value(s); {
+			case !math.IsNaN(v):
+				return v
+			case otherwise != nil:
+				return otherwise(s)
+			}
+			return 0
+		}
+	}
+	return signals
+}
+
+// unitOf returns the SI unit in which a signal's name ends, or the unit 1.
+func unitOf(signal string) fmi.Unit {
+	if u := fmi.ParseUnit(signal[strings.LastIndexByte(signal, '_')+1:]); u.Factor != 0 {
+		return u
+	}
+	return fmi.ParseUnit("1")
+}
+
+// conversion returns the unit of a variable, if it can hold the signal. A variable
+// with no unit is taken to be in the signal's.
+func conversion(signal string, v *fmi.Variable, given string) (fmi.Unit, error) {
+	si, unit := unitOf(signal), v.Unit
+	if given != "" {
+		unit = fmi.ParseUnit(given)
+	}
+	switch {
+	case unit == (fmi.Unit{}):
+		return si, nil
+	case unit.Factor == 0:
+		return unit, fmt.Errorf("%q is in the unknown unit %q; name one such as km/h, ft or m/s2, as in --signals %q",
+			v.Name, unit.Name, signal+"="+v.Name+":"+si.Name)
+	case unit.Dimension != si.Dimension:
+		return unit, fmt.Errorf("%q is in %q, so it cannot be %s", v.Name, unit.Name, signal)
+	}
+	return unit, nil
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/agent/external/serve"
+	"github.com/headway/headway/agent/policy"
+)
+
+// TaskFlags choose what an outside agent sees, in training and in use alike.
+type TaskFlags struct {
+	Features policy.FeatureSet `help:"The features that an agent sees, with their standstill hold (default: v1)." placeholder:"SET"`
+}
+
+// Task returns the settings of the environment in which outside agents learn.
+func (f TaskFlags) Task(settings SettingsFlags) (agent.Config, error) {
+	cfg, err := serve.Task(*cmp.Or(settings.Preset, new("default")))
+	if err != nil {
+		return cfg, err
+	}
+	settings.Preset = nil
+	if cfg, err = settings.Resolve(cfg); err != nil {
+		return cfg, err
+	}
+	cfg.Features = cmp.Or(f.Features, cfg.Features)
+	return cfg, cfg.Validate()
+}
+
+// setUpAgents gives each agent what "headway env" would give it under the same flags.
+func (f EpisodeFlags) setUpAgents(setups []Setup) error {
+	unused := Refuse("needs an agent: controller; a policy brings its own", "features")
+	for i := range setups {
+		if s := &setups[i]; s.Kind.Agent {
+			task, err := f.Task(f.SettingsFlags)
+			if err != nil {
+				return err
+			}
+			s.options.Features, s.options.Guard, unused = task.Features, task.Guard, nil
+		}
+	}
+	return unused
+}
+
+func (f EpisodeFlags) bindFMUs(setups []Setup) error {
+	var fmus []*external.FMU
+	for _, s := range setups {
+		if s.Kind.FMU != nil {
+			fmus = append(fmus, s.Kind.FMU)
+		}
+	}
+	if len(fmus) == 0 {
+		return Refuse("needs an FMU as the controller", "signals")
+	}
+	notes, err := external.Bind(f.Signals, fmus...)
+	Tell(notes)
+	return err
+}
