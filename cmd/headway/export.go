@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +14,8 @@ import (
 
 type exportCmd struct {
 	Controller string `arg:"" optional:"" default:"default" help:"Run directory or policy file (default: the built-in policy)."`
-	Format     string `required:"" enum:"c,onnx" help:"c: policy and shield as a directory of C99; onnx: the policy alone, as one file." placeholder:"c|onnx"`
+	Format     string `required:"" enum:"c,fmu,onnx" help:"c: policy and shield as a directory of C99; fmu: the same for FMI 2.0 co-simulation; onnx: the policy alone." placeholder:"c|fmu|onnx"`
+	ShieldOnly bool   `help:"Leave the policy out, to put the shield around your own controller's request."`
 	Out        string `writes:"{format}" into:"headway*.[ch]" required:"" help:"Directory or file to write." placeholder:"PATH"`
 	Vectors    string `writes:"csv" help:"Also write Go's inputs and outputs over every built-in scenario, to check a port against." placeholder:"FILE.csv"`
 	cli.SettingsFlags
@@ -28,10 +30,22 @@ func (c *exportCmd) Run() error {
 	if err != nil {
 		return err
 	}
+	if c.ShieldOnly {
+		driver = driver.ShieldOnly()
+	}
 	next, writeVectors := "To test it, run this there: cc -std=c99 -O2 *.c -lm -o headway_test && ./headway_test", driver.WriteCVectors
-	if c.Format == "c" {
+	switch compiler := export.Compiler(); {
+	case c.Format == "c":
 		err = driver.WriteC(c.Out)
-	} else {
+	case c.Format == "fmu":
+		next, writeVectors = "It holds its sources, and a binary for this system.", driver.WriteFMUVectors
+		if compiler == nil {
+			next = "It holds its sources but no binary, as no C compiler was found; CC names one."
+		}
+		err = atomicfile.Write(c.Out, func(w io.Writer) error { return driver.WriteFMU(w, compiler) })
+	case c.ShieldOnly:
+		err = errors.New("--shield-only needs --format c or fmu: ONNX holds no shield")
+	default:
 		cli.Moot("ONNX holds no shield", "lead-model")
 		if c.Preset != nil || c.Config != "" {
 			cli.Tell([]string{"ONNX holds no shield, so most settings of --preset and --config have no effect on it."})

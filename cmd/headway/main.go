@@ -30,7 +30,7 @@ type commands struct {
 	Env       envCmd       `cmd:"" help:"Serve the training environment to your own agent."`
 	Fit       fitCmd       `cmd:"" help:"Find a car's settings from a log of a drive."`
 	Car       carCmd       `cmd:"" help:"Say how fast a car may drive and how closely it may follow, and why."`
-	Export    exportCmd    `cmd:"" help:"Write a policy as C, with its shield, or as ONNX."`
+	Export    exportCmd    `cmd:"" help:"Write a policy with its shield as C or an FMU, or alone as ONNX."`
 }
 
 // Exit statuses.

@@ -1,158 +1,118 @@
 package export
 
 import (
-	"cmp"
+	"bytes"
 	"embed"
-	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"text/template"
 
+	"github.com/headway/headway/cmd/internal/translate"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/scenarios"
 )
 
-//go:embed c
-var cFiles embed.FS
+//go:embed c fmu
+var templates embed.FS
 
-// builtInVectors are the scenarios that the test program carries. Between them
-// they reach every mode, an empty road and the standstill hold.
-var builtInVectors = []string{"everyday/brake-and-cut-in", "everyday/hard-braking", "ncap/cut-in", "ncap/cut-out"}
+// The files of the C export. The header of types is last, as the others decide what is in it.
+var (
+	policyFiles = []string{"headway_policy.c", "headway_weights.h"}
+	shieldFiles = []string{"headway.h", "headway_shield.c", "headway_signals.h", "headway_types.h"}
+	testFiles   = []string{"headway_test.c", "headway_vectors.h"}
+	// The first release wrote these too. Left in the directory, they would break its build.
+	formerFiles = []string{"headway.c", "headway_flaws.c", "headway_internal.h", "headway_motion.c", "headway_settings.h"}
+)
 
-// cSource is what the templates under c/ are filled with.
+// cSource is what the templates are filled with.
 type cSource struct {
-	Step, DeadSteps, DelaySteps string
-	Settings, Constants         map[string]string // macros
-	Layers                      []nn.Layer
-	Outputs                     int
-	Control                     []string // statements
-	Columns                     []string
-	Vectors                     [][]string
+	*translate.C
+	Step          float64
+	MaxObjects    int
+	Shield, Actor string     // initialisers
+	Layers        []nn.Layer // nil for the shield alone
+	Signals       []signal
+	Vectors       []string
+	GUID          string
 }
 
-// WriteC writes the policy, its shield and a test program into a directory.
+// WriteC writes the shield, the policy if there is one, and a test program into a directory.
 func (d *Driver) WriteC(dir string) error {
-	source, err := d.cSource()
+	s, err := d.cSource()
 	if err != nil {
 		return err
 	}
-	files := template.Must(template.New("").Funcs(template.FuncMap{
-		"join": strings.Join, "upper": strings.ToUpper, "floats": floats, "transpose": transpose,
-	}).ParseFS(cFiles, "c/*"))
+	if s.Vectors, err = d.builtInVectors(); err != nil {
+		return err
+	}
+	files, err := s.render(slices.Concat(testFiles, d.cFiles())...)
+	if err != nil {
+		return err
+	}
+	names := slices.Concat(shieldFiles, policyFiles, testFiles)
+	if _, err := os.Stat(filepath.Join(dir, "headway_internal.h")); err == nil {
+		names = append(names, formerFiles...)
+	}
 	var group []atomicfile.File
-	for _, file := range files.Templates() {
-		group = append(group, atomicfile.File{
-			Path: filepath.Join(dir, file.Name()), Write: func(w io.Writer) error { return file.Execute(w, source) },
-		})
+	for _, name := range names {
+		file := atomicfile.File{Path: filepath.Join(dir, name)}
+		if text, ok := files[name]; ok {
+			file.Write = func(w io.Writer) error { _, err := w.Write(text); return err }
+		}
+		group = append(group, file)
 	}
 	return atomicfile.WriteGroup(group...)
 }
 
-func (d *Driver) cSource() (*cSource, error) {
-	car, flaws := d.cfg.Flaws.Gripping(d.cfg.Vehicle), d.cfg.Flaws
-	s := &cSource{
-		Step:      double(car.Step),
-		DeadSteps: strconv.Itoa(car.Steps(flaws.DeadTime)), DelaySteps: strconv.Itoa(car.Steps(flaws.SensorDelay)),
-		Settings: map[string]string{
-			"FLAWED":     strconv.FormatBool(d.flawed()),
-			"FLAWS_PULL": double(flaws.Pull()), "FLAWS_BLIND_TIME": double(flaws.SensorDelay+flaws.Dropout+flaws.DeadTime),
-		},
-		Constants: map[string]string{},
-		Layers:    d.policy.Layers(),
-		Control:   d.cControl(),
-		Columns:   names(cColumns),
+func (d *Driver) cFiles() []string {
+	if d.policy == nil {
+		return shieldFiles
 	}
-	s.Outputs = len(s.Layers[len(s.Layers)-1].Bias)
-	define(s.Settings, "VEHICLE", reflect.ValueOf(car))
-	define(s.Settings, "SHIELD", reflect.ValueOf(d.cfg.Shield))
-	define(s.Settings, "FLAWS", reflect.ValueOf(flaws))
-	delete(s.Settings, "FLAWS_GRIP") // the car's limits have it
-	capital := regexp.MustCompile("[A-Z]")
-	for name, v := range shieldConstants {
-		s.Constants[strings.ToUpper(capital.ReplaceAllString(name, "_$0"))] = double(v)
-	}
+	return slices.Concat(policyFiles, shieldFiles)
+}
 
-	cases, err := scenarios.BuiltIn(builtInVectors...)
+func (d *Driver) cSource() (*cSource, error) {
+	shield, err := safety.New(d.cfg.Safety())
 	if err != nil {
 		return nil, err
 	}
-	return s, d.drive(cases, func(at *step) { s.Vectors = append(s.Vectors, cells(cColumns, at)) })
+	s := &cSource{C: translate.NewC(source(), "headway_", "safety"), Step: d.cfg.Vehicle.Step, MaxObjects: safety.MaxObjects, Signals: signals(d.policy == nil)}
+	if s.Shield, err = s.Initializer(reflect.ValueOf(*shield)); err != nil || d.policy == nil {
+		return s, err
+	}
+	s.Layers = d.policy.Layers()
+	s.Actor, err = s.Initializer(reflect.ValueOf(d.policy.NewFollower().Actor))
+	return s, err
 }
 
-// define adds a macro for each setting, named after its key.
-func define(macros map[string]string, name string, v reflect.Value) {
-	switch setting := v.Interface().(type) {
-	case float64:
-		macros[name] = double(setting)
-	case bool:
-		macros[name] = strconv.FormatBool(setting)
-	case safety.LeadModel:
-		macros[name+"_IS_CONSTANT"] = strconv.FormatBool(setting == safety.Constant)
-	default:
-		for field, value := range v.Fields() {
-			define(macros, name+"_"+strings.ToUpper(field.Tag.Get("yaml")), value)
+// render fills in the named templates, in order.
+func (s *cSource) render(names ...string) (map[string][]byte, error) {
+	all := template.Must(template.New("").Funcs(template.FuncMap{
+		"prelude": func() string { return translate.Prelude },
+		"double":  func(v float64) string { return translate.Float(v, 64) },
+		"next":    func(i int) int { return i + 1 },
+		"floats":  floats, "transpose": transpose, "upper": strings.ToUpper,
+	}).ParseFS(templates, "c/*", "fmu/*"))
+	files := map[string][]byte{}
+	for _, name := range names {
+		var text bytes.Buffer
+		if err := all.ExecuteTemplate(&text, name, s); err != nil {
+			return nil, err
 		}
+		files[name] = text.Bytes()
 	}
-}
-
-// cControl returns the body of headway_control.
-func (d *Driver) cControl() (statements []string) {
-	command, holding := control(pilotInputs{
-		Speed: &expr{input: "x->speed"}, Accel: &expr{input: "x->accel"}, SetSpeed: &expr{input: "x->set_speed"},
-		HasLead: &expr{input: "x->has_lead", logical: true}, Gap: &expr{input: "x->gap"},
-		LeadSpeed: &expr{input: "x->lead_speed"}, LeadAccel: &expr{input: "x->lead_accel"},
-		TimeGap: &expr{input: "time_gap"}, Low: &expr{input: "safe.low"}, High: &expr{input: "safe.high"},
-		holding: &expr{input: "*holding", logical: true},
-	}, d.policy, &d.cfg)
-
-	variables := map[*expr]string{}
-	for i, e := range inOrder(command, holding) {
-		args := make([]string, len(e.args))
-		for j, arg := range e.args {
-			args[j] = cmp.Or(variables[arg], arg.input, double(arg.number))
-		}
-		kind, value := "double", e.op.c
-		if e.logical {
-			kind = "bool"
-		}
-		if e.op == network {
-			kind, value = "outputs", "network((const float[]){(float)"+strings.Join(args, ", (float)")+"})"
-		}
-		for _, arg := range args {
-			value = strings.Replace(value, "%s", arg, 1)
-		}
-		variables[e] = fmt.Sprint("t", i)
-		statements = append(statements, fmt.Sprintf("const %s %s = %s;", kind, variables[e], value))
-	}
-	return append(statements, "*holding = "+variables[holding]+";", "return "+variables[command]+";")
-}
-
-// literal returns the shortest floating constant that C reads back as v.
-func literal(v float64, bits int) string {
-	text := strconv.FormatFloat(v, 'g', -1, bits)
-	if !strings.ContainsAny(text, ".e") {
-		text += ".0"
-	}
-	return text
-}
-
-func double(v float64) string {
-	if v < 0 {
-		return "(" + literal(v, 64) + ")"
-	}
-	return literal(v, 64)
+	return files, nil
 }
 
 func floats(values []float32) string {
 	list := make([]string, len(values))
 	for i, v := range values {
-		list[i] = literal(float64(v), 32) + "f"
+		list[i] = translate.Float(float64(v), 32)
 	}
 	return strings.Join(list, ", ")
 }

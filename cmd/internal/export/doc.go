@@ -1,11 +1,6 @@
-// Package export writes a policy as C99, with its shield, or as an ONNX graph.
+// Package export writes a policy and its shield as C99 or as an FMU, and a policy as an ONNX graph.
 //
-// The features and the standstill hold are written once, in package agent. The
-// generator in ./gen traces that source into an expression, from which both
-// formats are printed, and copies the constants of package safety. Run
-// "go generate" here after changing either; a test fails until then.
-//
-// The shield and the CAffNet guard exist twice. The files under c/ follow those of
-// package safety function by function, caffnet.go restates the guard without
-// branches, and differential tests tie each to its original.
+// No logic is written here. Package translate makes the shield, the features, the hold
+// and the guard from the Go source that is built into the program. The templates under
+// c/ and fmu/ add the interface, the network and a test program.
 package export

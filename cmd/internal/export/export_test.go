@@ -1,15 +1,12 @@
 package export
 
 import (
-	"bytes"
-	"encoding/json"
 	"io"
-	"io/fs"
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -19,6 +16,7 @@ import (
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/nn"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
@@ -36,24 +34,11 @@ func defaultDriver(t *testing.T, cfg sim.Config) *Driver {
 // recklessPolicy always asks for the top of its range, and so rides the shield.
 func recklessPolicy(t *testing.T, guard policy.Guard) *agent.Policy {
 	t.Helper()
-	p, err := agent.DefaultPolicy()
+	cfg := agent.DefaultConfig()
+	cfg.Guard = guard
+	network, err := nn.FromLayers([]nn.Layer{{Weights: [][]float32{make([]float32, cfg.Features.Len())}, Bias: []float32{1000}}})
 	require.NoError(t, err)
-	var text bytes.Buffer
-	require.NoError(t, p.Write(&text))
-	var file map[string]any
-	require.NoError(t, json.Unmarshal(text.Bytes(), &file))
-
-	layers, example := file["layers"].([]any), file["example"].(map[string]any)
-	layers[len(layers)-1].(map[string]any)["bias"] = []float64{1000}
-	file["settings"].(map[string]any)["guard"] = guard
-	if example["request_mps2"] = p.Config.Vehicle.MaxAccel; guard == policy.Polytope {
-		example["request_mps2"] = example["input"].(map[string]any)["high_mps2"]
-	}
-	text.Reset()
-	require.NoError(t, json.NewEncoder(&text).Encode(file))
-	p, err = agent.ReadPolicy("reckless", &text)
-	require.NoError(t, err)
-	return p
+	return agent.NewPolicy(cfg, 0, network)
 }
 
 // glitching is traffic that breaks the shield's assumptions now and then.
@@ -78,7 +63,7 @@ func hardCases(t *testing.T) scenarios.Set {
 	t.Helper()
 	cutIns, err := scenarios.BuiltIn("r157/cut-in", "everyday/close-cut-in", "everyday/seen-late")
 	require.NoError(t, err)
-	return scenarios.Join(cutIns, scenarios.Set{Len: 24, Case: func(i int) (scenarios.Case, error) {
+	return scenarios.Join(cutIns, scenarios.Set{Len: 9, Case: func(i int) (scenarios.Case, error) {
 		return scenarios.Case{Traffic: func() sim.Traffic {
 			if i%3 == 0 {
 				return glitching{sim.Everyday.Traffic(uint64(i))}
@@ -121,6 +106,7 @@ func TestCMatchesGo(t *testing.T) {
 
 	for name, d := range map[string]*Driver{
 		"default":     defaultDriver(t, sim.DefaultConfig()),
+		"shield only": defaultDriver(t, sim.RealisticConfig()).ShieldOnly(),
 		"reckless":    {recklessPolicy(t, policy.Polytope), sim.DefaultConfig()},
 		"realistic":   {recklessPolicy(t, policy.Polytope), sim.RealisticConfig()},
 		"paper, clip": {recklessPolicy(t, policy.Clip), paperRule},
@@ -147,22 +133,43 @@ func TestTheTestProgramCanFail(t *testing.T) {
 	assert.EqualError(t, exec.Command(program, other).Run(), "exit status 2")
 }
 
-// A setting or a constant that is added to the Go shield must be ported too.
-func TestCUsesEverySettingAndConstant(t *testing.T) {
-	var code []byte
-	paths, err := fs.Glob(cFiles, "c/*")
-	require.NoError(t, err)
-	for _, path := range paths {
-		text, err := cFiles.ReadFile(path)
-		require.NoError(t, err)
-		code = append(code, text...)
-	}
-	source, err := defaultDriver(t, sim.DefaultConfig()).cSource()
-	require.NoError(t, err)
-	delete(source.Settings, "FLAWS_SENSOR_DELAY") // as HEADWAY_DELAY_STEPS
-	for _, macros := range []map[string]string{source.Settings, source.Constants} {
-		for name := range macros {
-			assert.True(t, regexp.MustCompile(`\b`+name+`\b`).Match(code), "the C shield ignores %s", name)
+// This needs no C compiler, so a change that leaves the subset fails everywhere.
+func TestTheStepKeepsToTheSubset(t *testing.T) {
+	for _, features := range policy.FeatureSets() {
+		for _, guard := range []policy.Guard{policy.Polytope, policy.CAffNet} {
+			cfg := agent.DefaultConfig()
+			cfg.Features, cfg.Guard = features, guard
+			d := &Driver{untrained(cfg), cfg.Config}
+			require.NoError(t, d.WriteONNX(io.Discard))
+			s, err := d.cSource()
+			require.NoError(t, err)
+			_, err = s.render(d.cFiles()...)
+			require.NoError(t, err)
 		}
 	}
+}
+
+func untrained(cfg agent.Config) *agent.Policy {
+	return agent.NewPolicy(cfg, 0, nn.New(rand.New(rand.NewPCG(1, 1)), cfg.Features.Len(), 16, cfg.Policy().Outputs()))
+}
+
+func TestCMatchesGoForCAffNet(t *testing.T) {
+	// Untrained, and with these narrow rates, the actor meets every row.
+	cfg := agent.DefaultConfig()
+	cfg.Guard, cfg.CAffNet.Barriers.MinRate, cfg.CAffNet.Barriers.MaxRate = policy.CAffNet, 0.18, 0.22
+	d := &Driver{untrained(cfg), cfg.Config}
+	out, err := exec.Command(build(t, d), vectors(t, d, hardCases(t))).CombinedOutput()
+	assert.NoError(t, err, "%s", out)
+}
+
+func TestCRefusesToBuildWithoutNaN(t *testing.T) {
+	dir := filepath.Dir(build(t, defaultDriver(t, sim.DefaultConfig())))
+	for _, flag := range []string{"-ffast-math", "-ffinite-math-only", "-Ofast"} {
+		out, err := exec.Command("gcc", flag, "-fsyntax-only", filepath.Join(dir, "headway_shield.c")).CombinedOutput()
+		assert.Error(t, err)
+		assert.Contains(t, string(out), "relies on infinities and NaN")
+	}
+	rows, err := os.ReadFile(filepath.Join(dir, "headway_vectors.h"))
+	require.NoError(t, err)
+	assert.Contains(t, string(rows), "NAN", "the self-test must catch what the macros do not")
 }

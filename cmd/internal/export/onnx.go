@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/headway/headway/agent"
 	"github.com/headway/headway/nn"
 )
 
@@ -21,15 +21,12 @@ const (
 	attributeName, attributeInt, attributeType, attributeTypeInt    = 1, 3, 20, 2
 	tensorDims, tensorDataType, tensorName, tensorRawData           = 1, 2, 8, 9
 	valueName, valueType, typeTensor, typeElement, typeShape        = 1, 2, 1, 1, 2
-	shapeDim, dimParam                                              = 1, 2
+	shapeDim, dimValue, dimParam                                    = 1, 1, 2
 	dataFloat, dataInt64, dataBool                                  = 1, 7, 9
 )
 
-// gather is the operator that takes one column of a batch.
-const gather = "Gather"
-
 const onnxDoc = "A Headway policy: features, network and guard. It holds no shield: low_mps2 and high_mps2 must come from one. " +
-	"On an empty road gap_m is infinite. Feed holding_next back as holding, which starts at 0."
+	"On an empty road gap_m is infinite. Feed holding_next back as holding, and any memory_next as memory; both start at 0."
 
 // A message is an encoded protocol buffer.
 type message []byte
@@ -47,57 +44,75 @@ func (m message) text(field protowire.Number, v string) message { return m.bytes
 // An onnxGraph collects nodes. Every input and output is a batch of float32.
 type onnxGraph struct {
 	message
-	names map[*expr]string
 	count int
 }
 
-// WriteONNX writes the features, the network and the guard as one graph.
+// WriteONNX writes the features, the hold, the network and the guard as one graph.
 func (d *Driver) WriteONNX(w io.Writer) error {
 	const irVersion, opset = 7, 13 // of ONNX 1.8
-	g := onnxGraph{message: message{}.text(graphName, "headway"), names: map[*expr]string{}}
-	in := pilotInputs{
-		Speed: g.input("ego_speed_mps"), Accel: g.input("ego_accel_mps2"),
-		Gap: g.input("gap_m"), LeadSpeed: g.input("lead_speed_mps"), LeadAccel: g.input("lead_accel_mps2"),
-		SetSpeed: g.input("set_speed_mps"), TimeGap: g.input("time_gap_s"),
-		Low: g.input("low_mps2"), High: g.input("high_mps2"),
-		holding: apply(greater, g.input("holding"), number(0.5)),
+	step, err := d.trace()
+	if err != nil {
+		return err
 	}
-	in.HasLead = apply(less, in.Gap, number(math.MaxFloat32))
-	command, holding := control(in, d.policy, &d.cfg)
-	holding = apply(choose, holding, number(1), number(0))
-
-	g.names[command], g.names[holding] = "command_mps2", "holding_next"
-	for _, e := range inOrder(command, holding) {
-		args := make([]string, len(e.args))
-		for i, arg := range e.args {
-			args[i] = g.name(arg)
-		}
-		switch {
-		case e.op == network:
-			g.names[e] = g.network(args, d.policy.Layers())
-		case e.op.onnx == gather:
-			g.node(g.name(e), gather, one("axis"), args[0], constant(&g, dataInt64, []int64{int64(e.number)}))
-		default:
-			g.node(g.name(e), e.op.onnx, nil, args...)
-		}
+	g := &onnxGraph{message: message{}.text(graphName, "headway")}
+	for _, in := range step.inputs {
+		g.declare(graphInput, in.Name)
 	}
-	g.declare(graphOutput, g.names[command])
-	g.declare(graphOutput, g.names[holding])
+	g.declare(graphInput, "holding")
+	results, outputs := []*node{step.command, step.holding}, []string{commandName, "holding_next"}
+	g.declare(graphOutput, outputs[0])
+	g.declare(graphOutput, outputs[1])
+	if step.memory != nil {
+		results, outputs = append(results, step.memory), append(outputs, "memory_next")
+		g.declare(graphInput, "memory", len(step.memory.Args))
+		g.declare(graphOutput, outputs[2], len(step.memory.Args))
+	}
 
-	_, err := w.Write(message{}.integer(modelIRVersion, irVersion).text(modelProducer, "headway").text(modelDoc, onnxDoc).
+	names := map[*node]string{}
+	walk(func(n *node) {
+		args := make([]string, len(n.Args))
+		for i, arg := range n.Args {
+			args[i] = names[arg]
+		}
+		names[n] = g.operation(n, args, d.policy)
+	}, results...)
+	for i, n := range results {
+		g.node(outputs[i], "Identity", nil, names[n])
+	}
+	_, err = w.Write(message{}.integer(modelIRVersion, irVersion).text(modelProducer, "headway").text(modelDoc, onnxDoc).
 		bytes(modelGraph, g.message).bytes(modelOpset, message{}.integer(opsetVersion, opset)))
 	return err
 }
 
-func (g *onnxGraph) input(name string) *expr {
-	g.declare(graphInput, name)
-	e := &expr{input: name}
-	g.names[e] = name
-	return e
+// operation adds a node whose arguments have the given names, and returns its own.
+func (g *onnxGraph) operation(n *node, args []string, p *agent.Policy) string {
+	switch {
+	case n.Input != "":
+		return n.Input
+	case n.Constant() && n.Logical:
+		return constant(g, dataBool, []bool{n.Number == 1})
+	case n.Constant():
+		return constant(g, dataFloat, []float32{float32(n.Number)})
+	case n.Op == network:
+		return g.network(args[0], p.Layers())
+	case n.Op == gather:
+		return g.node(g.fresh(), gather, one("axis"), args[0], constant(g, dataInt64, []int64{int64(n.Number)}))
+	case n.Op == stack:
+		axis := constant(g, dataInt64, []int64{1}, 1)
+		for i, name := range args {
+			args[i] = g.node(g.fresh(), "Unsqueeze", nil, name, axis)
+		}
+		return g.node(g.fresh(), stack, one("axis"), args...)
+	}
+	return g.node(g.fresh(), n.Op, nil, args...)
 }
 
-func (g *onnxGraph) declare(field protowire.Number, name string) {
+// declare adds an input or an output, with any dimensions after that of the batch.
+func (g *onnxGraph) declare(field protowire.Number, name string, dims ...int) {
 	shape := message{}.bytes(shapeDim, message{}.text(dimParam, "batch"))
+	for _, size := range dims {
+		shape = shape.bytes(shapeDim, message{}.integer(dimValue, size))
+	}
 	tensor := message{}.integer(typeElement, dataFloat).bytes(typeShape, shape)
 	g.message = g.bytes(field, message{}.text(valueName, name).bytes(valueType, message{}.bytes(typeTensor, tensor)))
 }
@@ -105,19 +120,6 @@ func (g *onnxGraph) declare(field protowire.Number, name string) {
 func (g *onnxGraph) fresh() string {
 	g.count++
 	return fmt.Sprint("t", g.count)
-}
-
-func (g *onnxGraph) name(e *expr) string {
-	switch {
-	case g.names[e] != "":
-	case !e.constant():
-		g.names[e] = g.fresh()
-	case e.logical:
-		g.names[e] = constant(g, dataBool, []bool{e.number == 1})
-	default:
-		g.names[e] = constant(g, dataFloat, []float32{float32(e.number)})
-	}
-	return g.names[e]
 }
 
 func constant[T bool | float32 | int64](g *onnxGraph, dataType int, data []T, dims ...int) string {
@@ -149,12 +151,7 @@ func one(name string) message {
 	return message{}.text(attributeName, name).integer(attributeInt, 1).integer(attributeType, attributeTypeInt)
 }
 
-func (g *onnxGraph) network(features []string, layers []nn.Layer) string {
-	axis := constant(g, dataInt64, []int64{1}, 1)
-	for i, name := range features {
-		features[i] = g.node(g.fresh(), "Unsqueeze", nil, name, axis)
-	}
-	x := g.node("features", "Concat", one("axis"), features...)
+func (g *onnxGraph) network(x string, layers []nn.Layer) string {
 	for i, l := range layers {
 		if i > 0 {
 			x = g.node(g.fresh(), "Relu", nil, x)

@@ -1,11 +1,15 @@
 package export
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/headway/headway/cmd/internal/translate"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
@@ -15,122 +19,130 @@ import (
 type step struct {
 	reading safety.Reading
 	obs     sim.Observation
-	decided safety.Decision
-	row     sim.Row
-	sent    float64
+	request float64
+	command safety.Command
 }
 
 // A column is one number of each step, in a file of test vectors.
 type column struct {
-	name string
+	Name string
 	of   func(*step) float64
 }
 
-func bit(b bool) float64 { return truth(b).number }
+func bit(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 var resetColumn = column{"reset", func(s *step) float64 { return bit(s.obs.Time == 0) }}
 
-// cColumns are the fields of headway_input and headway_output.
-var cColumns = []column{
-	resetColumn,
-	{"speed", func(s *step) float64 { return s.reading.Speed }},
-	{"accel", func(s *step) float64 { return s.reading.Accel }},
-	{"set_speed", func(s *step) float64 { return s.reading.SetSpeed }},
-	{"has_lead", func(s *step) float64 { return bit(s.reading.HasLead) }},
-	{"new_lead", func(s *step) float64 { return bit(s.reading.NewLead) }},
-	{"gap", func(s *step) float64 { return s.reading.Gap }},
-	{"lead_speed", func(s *step) float64 { return s.reading.LeadSpeed }},
-	{"lead_accel", func(s *step) float64 { return s.reading.LeadAccel }},
-	{"time_gap", func(s *step) float64 { return s.obs.TimeGap }},
-	{"odometer", func(s *step) float64 { return s.row.Ego.Position }},
-	{"blind", func(s *step) float64 { return bit(s.reading.Blind) }},
-
-	{"low", func(s *step) float64 { return s.row.Low }},
-	{"high", func(s *step) float64 { return s.row.High }},
-	{"command", func(s *step) float64 { return s.row.Command }},
-	{"send", func(s *step) float64 { return s.sent }},
-	{"mode", func(s *step) float64 { return float64(s.decided.Mode) }},
-	{"guaranteed", func(s *step) float64 { return bit(s.decided.Guaranteed) }},
-	{"reason", func(s *step) float64 { return float64(s.decided.Reason) }},
-}
-
-// onnxColumns are the graph's inputs, but for the hold, and its command.
-var onnxColumns = []column{
-	resetColumn,
-	{"ego_speed_mps", func(s *step) float64 { return s.obs.Speed }},
-	{"ego_accel_mps2", func(s *step) float64 { return s.obs.Accel }},
-	{"gap_m", func(s *step) float64 {
-		if !s.obs.HasLead {
-			return math.Inf(1)
-		}
-		return s.obs.Gap
-	}},
-	{"lead_speed_mps", func(s *step) float64 { return s.obs.LeadSpeed }},
-	{"lead_accel_mps2", func(s *step) float64 { return s.obs.LeadAccel }},
-	{"set_speed_mps", func(s *step) float64 { return s.obs.SetSpeed }},
-	{"time_gap_s", func(s *step) float64 { return s.obs.TimeGap }},
-	{"low_mps2", func(s *step) float64 { return s.obs.Low }},
-	{"high_mps2", func(s *step) float64 { return s.obs.High }},
-	{"command_mps2", func(s *step) float64 { return s.row.Command }},
+func (d *Driver) cColumns() []column {
+	columns := []column{resetColumn}
+	for _, s := range signals(d.policy == nil) {
+		columns = append(columns, s.column)
+	}
+	return columns
 }
 
 // WriteCVectors drives the cases, and writes each step as CSV for the C test program.
 func (d *Driver) WriteCVectors(w io.Writer, cases scenarios.Set) error {
-	return d.writeVectors(w, cases, cColumns)
+	return d.writeVectors(w, cases, d.cColumns())
+}
+
+// WriteFMUVectors is [Driver.WriteCVectors] with the names of the FMU's variables.
+func (d *Driver) WriteFMUVectors(w io.Writer, cases scenarios.Set) error {
+	columns := []column{resetColumn}
+	for _, s := range signals(d.policy == nil) {
+		columns = append(columns, column{s.Variable, s.of})
+	}
+	return d.writeVectors(w, cases, columns)
 }
 
 // WriteONNXVectors drives the cases, and writes the graph's inputs and command as CSV.
 func (d *Driver) WriteONNXVectors(w io.Writer, cases scenarios.Set) error {
-	return d.writeVectors(w, cases, onnxColumns)
+	g, err := d.trace()
+	if err != nil {
+		return err
+	}
+	command := column{commandName, func(s *step) float64 { return s.command.Accel }}
+	return d.writeVectors(w, cases, slices.Concat([]column{resetColumn}, g.inputs, []column{command}))
 }
 
 func (d *Driver) writeVectors(w io.Writer, cases scenarios.Set, columns []column) error {
-	out := csv.NewWriter(w)
-	_ = out.Write(names(columns)) // the writer keeps its first error
-	if err := d.drive(cases, func(s *step) { _ = out.Write(cells(columns, s)) }); err != nil {
-		return err
-	}
-	out.Flush()
-	return out.Error()
-}
-
-func names(columns []column) (list []string) {
-	for _, c := range columns {
-		list = append(list, c.name)
-	}
-	return list
-}
-
-func cells(columns []column, s *step) []string {
-	list := make([]string, len(columns))
+	out, cells := csv.NewWriter(w), make([]string, len(columns))
 	for i, c := range columns {
-		list[i] = strconv.FormatFloat(c.of(s), 'g', -1, 64)
+		cells[i] = c.Name
 	}
-	return list
+	_ = out.Write(cells) // the writer keeps its first error
+	err := d.drive(cases, func(s *step) {
+		for i, c := range columns {
+			cells[i] = strconv.FormatFloat(c.of(s), 'g', -1, 64)
+		}
+		_ = out.Write(cells)
+	})
+	out.Flush()
+	return cmp.Or(err, out.Error())
 }
 
-// drive shows visit each step of each case. A case's own settings are left out,
-// since the export has only the driver's.
+// notFinite is traffic whose set speed is NaN at one step.
+type notFinite struct{ sim.Traffic }
+
+func (t notFinite) Scene(time float64, ego sim.Ego) sim.Scene {
+	scene := t.Traffic.Scene(time, ego)
+	if time >= 1 {
+		scene.SetSpeed, scene.Last = math.NaN(), true
+	}
+	return scene
+}
+
+// builtInVectors returns the rows that the test program carries, as C. Between them they
+// reach every mode, an empty road, the standstill hold and a reading that is not finite.
+func (d *Driver) builtInVectors() (rows []string, _ error) {
+	cases, err := scenarios.BuiltIn("everyday/brake-and-cut-in", "everyday/hard-braking", "ncap/cut-in", "ncap/cut-out")
+	if err != nil {
+		return nil, err
+	}
+	broken := scenarios.Case{Traffic: func() sim.Traffic { return notFinite{sim.Paper.Traffic(1)} }}
+	cases = scenarios.Join(cases, scenarios.Set{Len: 1, Case: func(int) (scenarios.Case, error) { return broken, nil }})
+	columns := d.cColumns()
+	err = d.drive(cases, func(s *step) {
+		var cells []string
+		for _, c := range columns {
+			cells = append(cells, strings.TrimSuffix(translate.Float(c.of(s), 64), ".0"))
+		}
+		for len(cells) > 1 && cells[len(cells)-1] == "0" {
+			cells = cells[:len(cells)-1]
+		}
+		rows = append(rows, strings.Join(cells, ","))
+	})
+	return rows, err
+}
+
+// drive shows visit each step of each case. A case's own settings are left out, since
+// the export has only the driver's. The shield alone is asked for full throttle.
 func (d *Driver) drive(cases scenarios.Set, visit func(*step)) error {
 	episode, err := sim.NewEpisode(d.cfg)
 	if err != nil {
 		return err
 	}
-	controller := d.policy.Controller()
 	for i := range cases.Len {
 		c, err := cases.Case(i)
 		if err != nil {
 			return err
 		}
+		request := func(*safety.Observation) float64 { return d.cfg.Vehicle.MaxAccel }
+		if d.policy != nil {
+			request = d.policy.NewFollower().Request
+		}
 		episode.Reset(c.Traffic(), uint64(i))
-		s := step{reading: *episode.Reading(), obs: *episode.Observation(), decided: episode.Shield().Decision()}
-		err = episode.Drive(controller, func(row *sim.Row) {
-			s.row, s.sent = *row, episode.Sent()
-			visit(&s)
-			s.reading, s.obs, s.decided = *episode.Reading(), *episode.Observation(), episode.Shield().Decision()
-		})
-		if err != nil {
-			return err
+		for s, last := new(step), false; !last; last = episode.Step(s.request).Last {
+			s.reading, s.obs = *episode.Reading(), *episode.Observation()
+			s.request = request(&s.obs.Observation)
+			shield := *episode.Shield()
+			s.command = shield.Admit(s.request)
+			visit(s)
 		}
 	}
 	return nil

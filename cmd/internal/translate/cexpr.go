@@ -3,14 +3,23 @@ package translate
 import (
 	"cmp"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 )
 
-func (f *cFunction) expr(expr ast.Expr) string {
+func (f *cFunction) expr(e ast.Expr) string {
+	if name, ok := f.held[e]; ok {
+		return name
+	}
+	if first := f.hold(operands(e)); first != "" {
+		return "(" + first + f.plain(e) + ")"
+	}
+	return f.plain(e)
+}
+
+func (f *cFunction) plain(expr ast.Expr) string {
 	if tv := f.info.Types[expr]; tv.Value != nil && !f.spelledOut(expr) {
 		return f.literal(expr.Pos(), tv.Type, tv.Value)
 	}
@@ -98,8 +107,13 @@ func (f *cFunction) target(e ast.Expr) string {
 		f.refuse(e.Pos(), "a change to the index of a range")
 	}
 	text := f.expr(e)
-	f.writes = f.writes || strings.Contains(text, "->") || strings.Contains(text, "*")
+	f.writes = f.writes || indirect(text)
 	return text
+}
+
+// indirect says whether the C for a place goes through a pointer, and so may lie outside the function.
+func indirect(place string) bool {
+	return strings.Contains(place, "->") || strings.HasPrefix(strings.TrimLeft(place, "&("), "*")
 }
 
 func member(text string, of types.Type, name string) string {
@@ -126,9 +140,6 @@ func (f *cFunction) binary(e *ast.BinaryExpr) string {
 	_, isPointer := pointee(t)
 	if e.Op == token.AND_NOT || !isPointer && !is(t, types.IsConstType) || is(t, types.IsString) && e.Op != token.EQL && e.Op != token.NEQ {
 		f.refuse(e.OpPos, e.Op.String()+" on "+t.String())
-	}
-	if e.Op != token.LAND && e.Op != token.LOR {
-		f.ordered(e.X, e.Y)
 	}
 	return f.narrowed(e, f.operand(e.X, e.Op)+" "+e.Op.String()+f.gap(e.OpPos, e.Y.Pos())+f.operand(e.Y, e.Op))
 }
@@ -172,7 +183,6 @@ func (f *cFunction) gap(from, to token.Pos) string {
 func (f *cFunction) composite(e *ast.CompositeLit) string {
 	t := f.info.TypeOf(e)
 	f.typeName(e.Pos(), t)
-	f.ordered(e.Elts...)
 	fields, isStruct := t.Underlying().(*types.Struct)
 	text, last := "", e.Lbrace
 	for i, element := range e.Elts {
@@ -185,7 +195,7 @@ func (f *cFunction) composite(e *ast.CompositeLit) string {
 		case isStruct:
 			text += "." + f.names[fields.Field(i)] + " = "
 		}
-		if inner, ok := element.(*ast.CompositeLit); ok && len(inner.Elts) > 0 {
+		if inner, ok := element.(*ast.CompositeLit); ok && len(inner.Elts) > 0 && !f.conflict(operands(e)) && !f.conflict(operands(inner)) {
 			text += f.composite(inner) + ","
 		} else {
 			text += f.expr(element) + ","
@@ -195,83 +205,4 @@ func (f *cFunction) composite(e *ast.CompositeLit) string {
 		return "{" + cmp.Or(text, "0") + "}"
 	}
 	return "{{" + text + "}}"
-}
-
-func (f *cFunction) call(e *ast.CallExpr) string {
-	var args []string
-	for _, arg := range e.Args {
-		args = append(args, f.expr(arg))
-	}
-	f.ordered(append([]ast.Expr{e.Fun}, e.Args...)...)
-	switch o, t := f.object(e.Fun), f.info.TypeOf(e); {
-	case f.info.Types[e.Fun].IsType() && is(t, types.IsNumeric):
-		if _, compound := e.Args[0].(*ast.BinaryExpr); compound {
-			args[0] = "(" + args[0] + ")"
-		}
-		return "(" + f.typeName(e.Pos(), t) + ")" + args[0]
-	case o == types.Universe.Lookup("min") || o == types.Universe.Lookup("max"):
-		name := o.Name()
-		if is(t, types.IsInteger) {
-			name += "_int"
-		}
-		for _, arg := range args[1:] {
-			args[0] = name + "(" + args[0] + ", " + arg + ")"
-		}
-		if t.Underlying() == types.Typ[types.Float32] {
-			return "(float)" + args[0]
-		}
-		return args[0]
-	case o != nil && o.Pkg() != nil && o.Pkg().Path() == "math":
-		return f.math(e, o.Name(), args)
-	}
-
-	callee := f.need(f.function(e))
-	if method, ok := e.Fun.(*ast.SelectorExpr); ok && callee.signature.Recv() != nil {
-		path := f.info.Selections[method].Index()
-		receiver, t := f.descend(method.X, path[:len(path)-1])
-		_, has := pointee(t)
-		if _, wants := pointee(callee.signature.Recv().Type()); wants && !has {
-			receiver = "&" + receiver
-		} else if has && !wants {
-			receiver = "*" + receiver
-		}
-		args = slices.Insert(args, 0, receiver)
-	}
-	f.writes = f.writes || callee.writes
-	return callee.name + "(" + strings.Join(args, ", ") + ")"
-}
-
-func (f *cFunction) math(e *ast.CallExpr, name string, args []string) string {
-	switch {
-	case name == "NaN":
-		return "NAN"
-	case name != "Inf":
-		return mathFunctions[name] + "(" + strings.Join(args, ", ") + ")"
-	case f.info.Types[e.Args[0]].Value == nil:
-		f.refuse(e.Pos(), "math.Inf of a variable")
-	case constant.Sign(f.info.Types[e.Args[0]].Value) < 0:
-		return "(-INFINITY)"
-	}
-	return "INFINITY"
-}
-
-// ordered refuses operands whose order matters. Go makes calls from left to right, but C in any order.
-func (f *cFunction) ordered(operands ...ast.Expr) {
-	calling, writing := 0, false
-	for _, e := range operands {
-		calls := false
-		for node := range ast.Preorder(e) {
-			if call, ok := node.(*ast.CallExpr); ok {
-				if decl, ok := f.decls[f.object(call.Fun)].(*ast.FuncDecl); ok && decl.Body != nil {
-					calls, writing = true, writing || f.need(f.function(call)).writes
-				}
-			}
-		}
-		if calls {
-			calling++
-		}
-	}
-	if calling > 1 && writing {
-		f.refuse(operands[0].Pos(), "a call with effects beside another call")
-	}
 }

@@ -56,15 +56,18 @@ func (c *C) constant(k *types.Const, name, storage string) string {
 // A cFunction is a function, on its way into C.
 type cFunction struct {
 	*cFile
-	name      string
-	signature *types.Signature
-	locals    map[types.Object]string
-	used      map[types.Object]bool
-	comments  []*ast.CommentGroup // not yet written
-	counters  []types.Object      // of ranges, which C's loops could not bear to see changed
-	declared  []*types.Const
-	temporary int
-	inSwitch  bool
+	name       string
+	signature  *types.Signature
+	parameters []*types.Var // the receiver first
+	locals     map[types.Object]string
+	used       map[types.Object]bool
+	comments   []*ast.CommentGroup // not yet written
+	counters   []types.Object      // of ranges, which C's loops could not bear to see changed
+	declared   []*types.Const
+	held       map[ast.Expr]string // operands that temporaries stand for
+	opening    string              // declarations for the top of the body
+	temporary  int
+	inSwitch   bool
 
 	results, prototype, body string
 	// writes says that it may change what its caller can see.
@@ -86,7 +89,10 @@ func (file *cFile) need(decl *ast.FuncDecl) *cFunction {
 	if _, named := file.names[o]; !named {
 		file.global(o, o.Pkg().Name()+"_"+name)
 	}
-	f := &cFunction{cFile: file, name: file.names[o], signature: signature, locals: map[types.Object]string{}, used: map[types.Object]bool{}}
+	f := &cFunction{
+		cFile: file, name: file.names[o], signature: signature, parameters: parameters,
+		locals: map[types.Object]string{}, used: map[types.Object]bool{}, held: map[ast.Expr]string{},
+	}
 	file.functions[decl] = f
 	for _, g := range file.trees[file.fset.File(decl.Pos())].Comments {
 		if decl.Body.Pos() < g.Pos() && g.Pos() < decl.Body.End() {
@@ -111,15 +117,15 @@ func (file *cFile) need(decl *ast.FuncDecl) *cFunction {
 		f.results, f.prototype = "typedef struct { "+f.results+"} "+f.name+"_results;\n", "static "+f.name+"_results "+head
 	}
 
-	body, opening := f.statements(decl.Body.List, decl.Body.End()), ""
+	body := f.statements(decl.Body.List, decl.Body.End())
 	for _, p := range parameters {
 		if !f.used[p] {
-			opening += "(void)" + f.local(p) + ";\n"
+			f.opening += "(void)" + f.local(p) + ";\n"
 		}
 	}
 	for r := range signature.Results().Variables() {
 		if f.used[r] {
-			opening += f.zeroed(r)
+			f.opening += f.zeroed(r)
 		}
 	}
 	for _, k := range f.declared {
@@ -127,7 +133,7 @@ func (file *cFile) need(decl *ast.FuncDecl) *cFunction {
 			body = strings.Replace(body, line, "// "+line, 1)
 		}
 	}
-	f.body = "{\n" + indent(opening+body) + "}"
+	f.body = "{\n" + indent(f.opening+body) + "}"
 	return f
 }
 

@@ -50,7 +50,7 @@ func (f *cFunction) statement(stmt ast.Stmt) string {
 		if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
 			return f.assign(s.Lhs, s.Rhs)
 		}
-		if f.ordered(s.Lhs[0], s.Rhs[0]); s.Tok != token.AND_NOT_ASSIGN {
+		if f.placeFirst(s.Lhs[0], s.Rhs[0]); s.Tok != token.AND_NOT_ASSIGN {
 			return f.target(s.Lhs[0]) + " " + s.Tok.String() + " " + f.expr(s.Rhs[0]) + ";\n"
 		}
 	case *ast.DeclStmt:
@@ -196,7 +196,7 @@ func (f *cFunction) assign(left, right []ast.Expr) string {
 		return f.info.Defs[name]
 	}
 	if len(left) == 1 {
-		f.ordered(left[0], right[0])
+		f.placeFirst(left[0], right[0])
 	}
 	varies := func(e ast.Expr) bool { return f.info.Types[e].Value == nil && !f.info.Types[e].IsNil() }
 	if slices.ContainsFunc(left[:len(right)-1], func(e ast.Expr) bool { return defined(e) == nil }) && slices.ContainsFunc(right[1:], varies) {
@@ -262,8 +262,10 @@ func (f *cFunction) leave(results []ast.Expr) string {
 			f.used[r], values = true, append(values, f.local(r))
 		}
 	} else {
-		f.ordered(results...)
-		before, values = f.values(results)
+		first := f.hold(results)
+		if before, values = f.values(results); first != "" {
+			before = strings.TrimSuffix(first, ", ") + ";\n"
+		}
 	}
 	if len(values) > 1 {
 		return before + "return (" + f.name + "_results){" + strings.Join(values, ", ") + "};\n"

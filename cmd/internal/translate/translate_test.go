@@ -122,7 +122,7 @@ func TestWhatIsOutsideTheSubsetIsRefusedWithItsLine(t *testing.T) {
 		"defer t.next()":                          "this statement",
 		"for { switch { default: break } }":       "this statement",
 		"_ = *t == T{}":                           "== on m/p.T",
-		"_ = t.next() - t.next()":                 "a call with effects beside another call",
+		"var a [2]int; a[t.next()] = t.next()":    "a call with effects beside another",
 		"for i := range 3 { i++ }":                "a change to the index of a range",
 		"var a [2]int; t.n, a[t.n] = 1, 2; _ = a": "an index that the same assignment changes",
 	} {

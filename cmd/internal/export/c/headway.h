@@ -1,114 +1,75 @@
-/* An adaptive cruise controller behind a safety shield, written by "headway export".
+/* {{if .Layers}}An adaptive cruise controller behind a safety shield{{else}}A safety shield for your own cruise controller{{end}}, written by "headway export".
  *
  * C99, with no allocation, no global state and no library but libm. Call
- * headway_reset once, then headway_step every HEADWAY_STEP seconds. Units are SI,
- * a gap is bumper to bumper, and braking is negative acceleration.
+ * headway_reset once, then {{if .Layers}}headway_step{{else}}headway_observe and headway_admit{{end}} every HEADWAY_STEP seconds.
+ * Units are SI, a gap is bumper to bumper, and braking is negative acceleration.
  *
  *     cc -std=c99 -O2 *.c -lm -o headway_test && ./headway_test
  *
- * Never use -ffast-math: the shield relies on infinities, and on seeing a NaN.
- * This comes from a simulator, and is not certified for use on a road.
+ * Never use -ffast-math or its parts: the shield relies on infinities, and on seeing
+ * a NaN. This comes from a simulator, and is not certified for use on a road.
  */
 #ifndef HEADWAY_H
 #define HEADWAY_H
 
-#include <stdbool.h>
+#include <stddef.h>
+
+/* It documents headway_state, headway_object, headway_observation and the enumerations. */
+#include "headway_types.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define HEADWAY_STEP {{.Step}} /* s */
-#define HEADWAY_DEAD_STEPS {{.DeadSteps}}
-#define HEADWAY_DELAY_STEPS {{.DelaySteps}}
+#define HEADWAY_STEP {{double .Step}} /* s */
+#define HEADWAY_MAX_OBJECTS {{.MaxObjects}}
 
+/* What the sensors and the driver say at one step, unfiltered. A sensor that chooses
+ * the lead itself gives it in the state. Any other gives objects. */
 typedef struct {
-    double speed, accel, set_speed;
-    bool has_lead; /* a lead is in range; without one, the fields below are ignored */
-    bool new_lead; /* it has just cut in, or been revealed by a cut-out */
-    double gap, lead_speed, lead_accel;
-} headway_state;
-
-typedef struct {
-    headway_state state; /* as the sensors give it */
-    double time_gap;     /* s, the driver's setting */
-    /* These two matter only to an export with flaws. */
-    double odometer; /* m */
+    headway_state state;
+    double time_gap; /* s, the driver's setting */
+    double odometer; /* not read */
     bool blind;      /* no reading of the road ahead has arrived */
+
+    bool has_pedal; /* the driver overrides controller and shield */
+    double pedal;   /* m/s^2, what the driver then commands */
+
+    double length, width; /* m, of this car; 0 means those of a passenger car */
+    /* Any number: of more than HEADWAY_MAX_OBJECTS, those that matter most are kept. */
+    const headway_object *objects;
+    size_t object_count;
 } headway_input;
 
-typedef enum { HEADWAY_NORMAL, HEADWAY_RECOVER, HEADWAY_EMERGENCY } headway_mode;
-
-/* Why a step is not guaranteed. All after HEADWAY_TOO_CLOSE are broken assumptions. */
-typedef enum {
-    HEADWAY_NO_REASON,
-    HEADWAY_TOO_CLOSE,
-    HEADWAY_NOT_FINITE,
-    HEADWAY_LEAD_BRAKING,
-    HEADWAY_LEAD_JUMPED,
-    HEADWAY_GAP_LOST,
-    HEADWAY_SENSOR_SILENT,
-    HEADWAY_CAR_RESPONSE
-} headway_reason;
-
-typedef struct { double low, high; } headway_interval;
-
 typedef struct {
-    double send;           /* m/s^2, for the actuators: the command less the estimated pull of the grade */
+    double send;           /* m/s^2, for the actuators: the command less the estimated push of the road */
     double command;        /* m/s^2, within safe */
     headway_interval safe; /* the commands that keep the shield's promises */
     headway_mode mode;
-    bool guaranteed;
-    headway_reason reason;
+    bool guaranteed;       /* the least gap will be kept until a new lead appears or an assumption breaks */
+    headway_reason reason; /* why not */
+    double survives;       /* m/s^2, the hardest braking by the lead that the car is sure to survive */
 } headway_output;
 
-/* The types from here to headway_controller are private. */
-
-typedef struct { double position, speed, accel; } headway_motion;
-typedef struct { double braking, jerk; } headway_plan;
-typedef struct { double lag, response, command_per_jerk; } headway_dynamics;
-
+/* The memory of one car's controller. It may be copied. Its fields are private. */
 typedef struct {
-    headway_motion now;
-    double pending[HEADWAY_DEAD_STEPS + 1], acting;
-    headway_interval declared, response;
-    double pull, drive, reacted;
-    bool guessed, rolled;
-} headway_ego_filter;
-
-typedef struct {
-    headway_motion fit, worst;
-    double memory, readings;
-} headway_lead_filter;
-
-typedef struct {
-    headway_dynamics car;
-    headway_state state;
-    double sight;
-} headway_corner;
-
-/* The memory of one car's controller. It may be copied. */
-typedef struct {
-    headway_dynamics car;
-    headway_plan comfortable, full;
-    double jerk_share, sight, top_speed, keep;
-    bool guaranteed, cramped, holding;
-
-    headway_ego_filter ego;
-    headway_lead_filter lead;
-    long long step, seen_at, exposed_at, fault_at;
-    double odometers[HEADWAY_DELAY_STEPS + 1], seen_from, nearest, sent;
-    bool missed;
-    headway_state estimate;
-    headway_corner corners[2];
-    headway_reason fault;
+    headway_shield shield;
+{{- if .Layers}}
+    headway_policy_actor actor;
+{{- end}}
 } headway_controller;
 
 /* Starts a drive. Call it again after the car was driven by anything else. */
 void headway_reset(headway_controller *c);
-
-/* Takes one step. A state that is not finite gets full braking. */
+{{if .Layers}}
+/* Takes one step with the policy. An input that is not finite gets full braking. */
 headway_output headway_step(headway_controller *c, const headway_input *in);
+{{end}}
+/* These two take one step with a controller of your own. The first gives it filtered
+ * estimates and the safe interval, which last until the next step. The second brings its
+ * request, in m/s^2, into that interval. Whatever is not finite gets full braking. */
+const headway_observation *headway_observe(headway_controller *c, const headway_input *in);
+headway_output headway_admit(headway_controller *c, double request);
 
 /* Says that the actuators got another value than the last step's "send", as when a
  * bus rounds it down. The guarantee holds only if that value is no higher. */

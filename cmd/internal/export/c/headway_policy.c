@@ -1,22 +1,18 @@
-/* The learned policy: standstill hold, features, network and guard. Generated. */
-#include "headway_internal.h"
-{{range $i, $l := .Layers}}
-static const float weights{{$i}}[{{len (index $l.Weights 0)}}][{{len $l.Bias}}] = {
-{{- range transpose $l.Weights}}
-    { {{- floats .}}},
-{{- end}}
-};
-static const float bias{{$i}}[{{len $l.Bias}}] = { {{- floats $l.Bias}}};
-{{end}}
-typedef struct {
-    float at[{{.Outputs}}];
-} outputs;
+/* The learned policy. Its hold, features and guard are translated from Headway's Go
+ * source by "headway export". The network and headway_step are at the end. */
+#include "headway.h"
+#include "headway_weights.h"
+
+{{prelude}}
+{{.Functions "agent/policy.Actor.See" "agent/policy.Actor.Decided" "agent/policy.Actor.Act"}}
+// ---- the network ----
 
 /* An input at or below zero after the first layer is a ReLU that is off.
  * "register" halves the time of a build without optimisation. */
-static outputs network(const float *features)
+static void network(float *output, const float *features)
 {
 {{- $input := "features"}}
+{{- $size := 0}}
 {{- range $i, $l := .Layers}}
     float layer{{$i}}[{{len $l.Bias}}];
     for (int j = 0; j < {{len $l.Bias}}; j++)
@@ -31,16 +27,18 @@ static outputs network(const float *features)
             layer{{$i}}[j] += w[j] * x;
     }
 {{- $input = print "layer" $i}}
+{{- $size = len $l.Bias}}
 {{- end}}
-    outputs out;
-    for (int j = 0; j < {{.Outputs}}; j++)
-        out.at[j] = {{$input}}[j];
-    return out;
+    for (int j = 0; j < {{$size}}; j++)
+        output[j] = {{$input}}[j];
 }
 
-double headway_control(const state *x, double time_gap, interval safe, bool *holding)
+headway_output headway_step(headway_controller *c, const headway_input *in)
 {
-{{- range .Control}}
-    {{.}}
-{{- end}}
+    headway_observation obs = *headway_observe(c, in);
+    headway_float_x4 output = {0};
+    policy_actor_see(&c->actor, &obs);
+    if (!policy_actor_decided(&c->actor))
+        network(output.at, c->actor.features.at);
+    return headway_admit(c, policy_actor_act(&c->actor, &output));
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "headway.h"
+#include "headway_signals.h"
 #include "headway_vectors.h"
 
 #define ALLOWED 1e-4 /* m/s^2 */
@@ -17,17 +17,15 @@ typedef struct {
     double worst;
 } test;
 
-static headway_output replay(headway_controller *c, const double *v)
+/* Takes the step of a row, and leaves its signals in got. */
+static void replay(headway_controller *c, const double *row, double *got)
 {
-    const headway_input in = {
-        {v[SPEED], v[ACCEL], v[SET_SPEED], v[HAS_LEAD] != 0, v[NEW_LEAD] != 0, v[GAP], v[LEAD_SPEED], v[LEAD_ACCEL]},
-        v[TIME_GAP], v[ODOMETER], v[BLIND] != 0,
-    };
-    if (v[RESET] != 0)
+    const double *want = row + 1;
+    memcpy(got, want, SIGNALS * sizeof *got);
+    if (row[0] != 0)
         headway_reset(c);
-    const headway_output out = headway_step(c, &in);
-    headway_amend(c, v[SEND]); /* the next input is the answer to Go's command */
-    return out;
+    step_signals(c, got);
+    headway_amend(c, want[SEND]); /* the next input is the answer to Go's command */
 }
 
 static void compare(test *t, const char *name, double got, double want)
@@ -38,33 +36,33 @@ static void compare(test *t, const char *name, double got, double want)
         fprintf(stderr, "step %ld: %s is %.9g, but Go's is %.9g\n", t->steps, name, got, want);
 }
 
-static void check(test *t, const double *v)
+static void check(test *t, const double *row)
 {
-    const headway_output out = replay(&t->controller, v);
+    const double *want = row + 1;
+    double got[SIGNALS];
+    replay(&t->controller, row, got);
     t->steps++;
-    compare(t, "low", out.safe.low, v[LOW]);
-    compare(t, "high", out.safe.high, v[HIGH]);
-    compare(t, "command", out.command, v[COMMAND]);
-    compare(t, "send", out.send, v[SEND]);
-    compare(t, "mode", out.mode, v[MODE]);
-    compare(t, "guaranteed", out.guaranteed, v[GUARANTEED]);
-    compare(t, "reason", out.reason, v[REASON]);
+{{- range .Signals}}{{if .Output}}
+    compare(t, "{{.Name}}", got[{{upper .Name}}], want[{{upper .Name}}]);
+{{- end}}{{end}}
 }
 
 /* Returns whether the file held vectors, and nothing else. */
 static bool check_file(test *t, FILE *file)
 {
-    char header[256];
-    if (fscanf(file, "%255s", header) != 1 || strcmp(header, HEADER) != 0)
+    char header[sizeof HEADER] = "";
+    if (!fgets(header, sizeof header, file) || strcmp(header, HEADER) != 0)
         return false;
     for (;;) {
-        double v[COLUMNS];
+        double row[1 + SIGNALS];
         int n = 0;
-        while (n < COLUMNS && fscanf(file, "%lf,", &v[n]) == 1)
+        while (n <= SIGNALS && fscanf(file, "%lf,", &row[n]) == 1)
             n++;
-        if (n < COLUMNS)
+        if (n <= SIGNALS)
             return n == 0 && feof(file) && t->steps > 0;
-        check(t, v);
+        if (!(row[1 + OBJECT_COUNT] >= 0 && row[1 + OBJECT_COUNT] <= HEADWAY_MAX_OBJECTS))
+            return false;
+        check(t, row);
     }
 }
 
@@ -72,10 +70,11 @@ static double microseconds_per_step(void)
 {
     const int rounds = 20;
     headway_controller c;
+    double got[SIGNALS];
     const clock_t start = clock();
     headway_reset(&c);
     for (size_t i = 0; i < rounds * BUILT_IN; i++)
-        replay(&c, vectors[i % BUILT_IN]);
+        replay(&c, vectors[i % BUILT_IN], got);
     return 1e6 * (double)(clock() - start) / CLOCKS_PER_SEC / (double)(rounds * BUILT_IN);
 }
 

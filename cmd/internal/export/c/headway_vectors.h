@@ -1,9 +1,8 @@
-/* Steps that Headway's Go code took under the same settings. Generated. */
-#define HEADER "{{join .Columns ","}}"
-enum { {{upper (join .Columns ", ")}}, COLUMNS };
+/* Steps that Headway's Go code took under the same settings: whether each starts a drive, and its signals. */
+#define HEADER "reset{{range .Signals}},{{.Name}}{{end}}"
 
-static const double vectors[][COLUMNS] = {
+static const double vectors[][1 + SIGNALS] = {
 {{- range .Vectors}}
-    { {{- join . ","}}},
+    { {{- .}}},
 {{- end}}
 };

@@ -10,6 +10,7 @@ var All = map[string]struct {
 }{
 	"Constants": {Constants, true}, "Tuples": {Tuples, true}, "Shadows": {Shadows, true}, "Values": {Values, true},
 	"Jumps": {Jumps, true}, "Switches": {Switches, true}, "Extremes": {Extremes, true}, "ShortCircuit": {ShortCircuit, true},
+	"Order":    {Order, true},
 	"Integers": {Integers, false}, "Search": {Search, false},
 }
 
@@ -152,6 +153,18 @@ func ShortCircuit(x, y float64) float64 {
 		p.a *= 2
 	}
 	return p.a
+}
+
+func (p *pair) next() float64 { p.a = 2*p.a + 1; return p.a }
+
+func (p *pair) both() (float64, float64) { return p.next(), p.next() }
+
+func Order(x, y float64) float64 {
+	p := pair{x, y}
+	q := holder{pair: pair{b: p.next(), a: p.next()}}
+	a, b := p.both()
+	c, _ := divide(p.next(), p.next()-3*p.next())
+	return q.a - 2*q.b + a - 3*b + c
 }
 
 func Integers(x, y float64) float64 {
