@@ -54,6 +54,9 @@ func (r *Reader) NumberIn(column int, cell string) (float64, error) {
 
 // parse reads a number and returns its decimal mark, if it has one.
 func parse(s string) (v float64, mark byte, err error) {
+	if v, mark, ok := parseShort(s); ok {
+		return v, mark, nil
+	}
 	if strings.IndexByte(s, ',') >= 0 {
 		s, mark = strings.Replace(s, ",", ".", 1), ','
 	} else if strings.IndexByte(s, '.') >= 0 {
@@ -61,6 +64,32 @@ func parse(s string) (v float64, mark byte, err error) {
 	}
 	v, err = strconv.ParseFloat(s, 64)
 	return v, mark, err
+}
+
+// parseShort is a quicker parse for a plain number of up to 15 digits. Its digits
+// and its power of ten are then exact, so their quotient is rounded correctly.
+func parseShort(s string) (v float64, mark byte, ok bool) {
+	s, negative := strings.CutPrefix(s, "-")
+	if len(s) > 15 {
+		return 0, 0, false
+	}
+	var digits, scale int64 = 0, 1
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c-'0' <= 9:
+			if digits, ok = 10*digits+int64(c-'0'), true; mark != 0 {
+				scale *= 10
+			}
+		case mark == 0 && (c == '.' || c == ','):
+			mark = c
+		default:
+			return 0, 0, false
+		}
+	}
+	if v = float64(digits) / float64(scale); negative {
+		v = -v
+	}
+	return v, mark, ok
 }
 
 // plain undoes a spreadsheet's typography.

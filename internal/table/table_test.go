@@ -2,7 +2,9 @@ package table_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -62,6 +64,22 @@ func TestSpellingsOfOneTable(t *testing.T) {
 		assert.NoError(t, err, name)
 		assert.Equal(t, []float64{1.5, -1, -2, 1234.5}, values, name)
 	}
+}
+
+func TestNumbersAreRoundedAsStrconvDoes(t *testing.T) {
+	dice := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	var want []float64
+	for range 5000 {
+		cell := strconv.FormatFloat(dice.NormFloat64()*math.Pow10(dice.IntN(14)), 'f', dice.IntN(14), 64)
+		v, err := strconv.ParseFloat(cell, 64)
+		require.NoError(t, err)
+		text.WriteString(cell + ",0\n")
+		want = append(want, v, 0)
+	}
+	got, err := read("a,b\n" + text.String())
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {

@@ -203,6 +203,22 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestALongTrackKeepsEveryRow(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("time,speed\n")
+	for i := range 10_000 {
+		fmt.Fprintf(&text, "%g,%g\n", float64(i)/10, 20+float64(i)/1000)
+		if i%7 == 3 {
+			text.WriteString("1e6,0\n")
+		}
+	}
+	trace := cruise(t, mustRead(t, text.String()).Drives[0])
+	require.Len(t, trace, 10_000)
+	for i, row := range trace {
+		require.InDelta(t, 20+float64(i)/1000, row.Lead.Speed, 1e-9)
+	}
+}
+
 // FuzzRead requires a clear error, or drives whose motion is finite and forward.
 func FuzzRead(f *testing.F) {
 	f.Add("pair_id,time_s,spacing_m,follower_speed_mps,leader_speed_mps\n1,0,20,9,10\n1,0.5,,9,11\n1,1,40,9,3\n2,0,5,1,1\n", "")

@@ -60,6 +60,9 @@ func (r *repairs) notes() (notes []string) {
 
 // drives makes those of the tracks.
 func (r *reader) drives() (drives []*Drive, _ error) {
+	for _, t := range r.ordered {
+		t.gather()
+	}
 	if r.has(vehicleID) {
 		if r.joinVehicles(); 2*r.repeated > r.samples {
 			return nil, fmt.Errorf("most rows repeat a vehicle's %s; if a spreadsheet has rounded it, name the frames, as in --columns time=Frame_ID:10Hz", r.pairs[0].columns[clock].Name)
