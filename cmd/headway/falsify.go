@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -42,7 +43,7 @@ func (c *falsifyCmd) Run(ctx context.Context) error {
 	if err := os.MkdirAll(c.Out, 0o777); err != nil { // before the search, not after it
 		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, time.Duration(c.Time))
+	limited, cancel := context.WithTimeoutCause(ctx, time.Duration(c.Time), errors.New("--time ran out before the search had a case"))
 	defer cancel()
 	found, err := falsify.Search(limited, setup.Runner(), c.Steps)
 	if err != nil {

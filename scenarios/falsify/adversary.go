@@ -2,137 +2,165 @@ package falsify
 
 import (
 	"math"
-	"slices"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
 
-// An attack is a plan for the traffic. Whatever its values, it is fair: the lead
-// brakes no harder than the shield assumes, and each new lead is avoidable.
-type attack struct {
-	speed, setSpeed, timeGap float64
-	lead                     arrival
-	moves                    []move
+// rules hold what the traffic may do to one car.
+type rules struct {
+	cfg                       sim.Config
+	shield                    *safety.Shield // asked about gaps, and never driven
+	topSpeed                  float64        // m/s that the car's sight allows
+	leadBraking, cutInBraking float64        // m/s²
 }
 
-// An arrival is a new lead.
-type arrival struct {
-	speed float64 // m/s
-	spare float64 // m beyond the least gap at which it is avoidable
-}
-
-// A move is a change of the lead's acceleration, or a new lead.
-type move struct {
-	wait    float64 // s after the move before it
-	arrives bool
-	accel   float64 // m/s²
-	arrival
-}
-
-// A knob is one number of an attack, and its range.
-type knob struct {
-	value  *float64
-	lo, hi float64
-}
-
-func (a *attack) knobs(cfg *sim.Config) []knob {
-	const top = 45 // m/s
-	knobs := []knob{
-		{&a.speed, 0, top}, {&a.setSpeed, 5, top}, {&a.timeGap, sim.MinTimeGap, sim.MaxTimeGap},
-		{&a.lead.speed, 0, top}, {&a.lead.spare, 0, 100},
+func newRules(cfg sim.Config) (*rules, error) {
+	shield, err := safety.New(cfg.Safety())
+	if err != nil {
+		return nil, err
 	}
-	for i := range a.moves {
-		m := &a.moves[i]
-		if knobs = append(knobs, knob{&m.wait, 0.1, 12}); m.arrives {
-			knobs = append(knobs, knob{&m.speed, 0, top}, knob{&m.spare, 0, 30})
-		} else {
-			knobs = append(knobs, knob{&m.accel, -cfg.Shield.LeadBraking, 4})
+	return &rules{
+		cfg: cfg, shield: shield, topSpeed: math.Floor(100*shield.TopSpeed()) / 100,
+		leadBraking: cfg.Shield.LeadBraking, cutInBraking: cfg.Safety().CutInBraking(),
+	}, nil
+}
+
+// safeGap is that from which full braking keeps the least gap, in m, whatever the lead does.
+func (r *rules) safeGap(ego vehicle.State, leadSpeed float64) float64 {
+	return r.shield.SafeGap(safety.State{Speed: ego.Speed, Accel: ego.Accel, HasLead: true, LeadSpeed: leadSpeed})
+}
+
+// avoidableGap estimates the gap, in m, from which full braking leaves the shield's last gap
+// behind a lead that holds its acceleration. A replay decides whether it really does.
+func (r *rules) avoidableGap(ego, lead vehicle.State) float64 {
+	f := &r.cfg.Flaws
+	car := vehicle.New(f.Gripping(r.cfg.Vehicle).Braking())
+	lead.Position = ego.Position
+	used := 0.0
+	for wait := car.Steps(f.SensorDelay + f.DeadTime); ego.Speed > 0; wait-- {
+		command := car.MinAccel
+		if wait > 0 {
+			command = ego.Accel
 		}
+		ego, lead = car.Next(ego, command), lead.Hold(car.Step)
+		used = max(used, ego.Position-lead.Position)
 	}
-	return knobs
-}
-
-func (a attack) clone() attack {
-	a.moves = slices.Clone(a.moves)
-	return a
+	return used + r.cfg.Shield.LastGap
 }
 
 // An adversary is the traffic of an attack. It writes a scenario as it goes and
 // plays that, so the scenario alone repeats the episode exactly.
 type adversary struct {
 	*scenarios.Improvisation
+	*rules
 	attack attack
-	cfg    *sim.Config
+	driven func() sim.Trace // the episode's rows so far
 
-	made     int     // moves so far
-	last     float64 // s, the time of the latest
-	settling bool    // the lead is new, and must hold its speed
+	made int     // moves so far
+	last float64 // s, the time of the latest
+	// The lead is settled once the ego could survive its hardest braking. Until then it is new.
+	leadID  int
+	settled bool
+	unfair  bool // a new lead has braked harder than it may
 }
 
 const (
 	aftermath = 12   // s that an episode lasts after its last move
 	instant   = 1e-9 // s that are put down to rounding
-	patience  = 25   // s for which a move waits for the ego to be safe
+	otherName = "other"
+	otherID   = 2
 )
 
 func (a *adversary) Start(cfg *sim.Config) vehicle.State {
-	a.cfg, a.made, a.last, a.settling = cfg, 0, 0, true
-	speed := hundredths(a.attack.speed)
-	a.Improvisation = scenarios.Improvise(scenarios.Scenario{
-		Duration: aftermath + patience,
-		Ego: scenarios.Ego{Speed: scenarios.Speed(speed), Controls: scenarios.Controls{
-			SetSpeed: new(scenarios.Speed(hundredths(a.attack.setSpeed))),
-			TimeGap:  new(scenarios.Seconds(hundredths(a.attack.timeGap))),
+	plan := &a.attack
+	ego := vehicle.State{Speed: hundredths(plan.speed)}
+	s := scenarios.Scenario{
+		Duration: aftermath,
+		Ego: scenarios.Ego{Speed: scenarios.Speed(ego.Speed), Controls: scenarios.Controls{
+			SetSpeed: new(scenarios.Speed(hundredths(plan.setSpeed))),
+			TimeGap:  new(scenarios.Seconds(hundredths(plan.timeGap))),
 		}},
-		Lead: a.place(vehicle.State{Speed: speed}, a.attack.lead),
-	})
+		Lead: plan.lead.at(a.safeGap(ego, plan.lead.speed)),
+	}
+	for _, m := range plan.moves {
+		s.Duration += scenarios.Seconds(math.Ceil(m.wait))
+	}
+	switch plan.lane {
+	case sameLane:
+		beyond := max(float64(s.Lead.Gap)+sim.DefaultLength+1, a.safeGap(ego, plan.other.speed))
+		s.Cars = []scenarios.Neighbour{{Name: otherName, Car: *plan.other.at(beyond)}}
+	case nextLane:
+		s.Cars = []scenarios.Neighbour{{Name: otherName, Car: *plan.other.at(0), Lateral: sim.LaneWidth}}
+	case absent:
+	}
+	a.Improvisation = scenarios.Improvise(s)
 	return a.Improvisation.Start(cfg)
 }
 
+// at returns the car, its spare beyond a gap in m.
+func (e entrant) at(gap float64) *scenarios.Car {
+	return &scenarios.Car{Gap: scenarios.Metres(math.Ceil(100*(gap+e.spare)) / 100), Speed: scenarios.Speed(hundredths(e.speed))}
+}
+
 func (a *adversary) Scene(time float64, ego sim.Ego) sim.Scene {
-	if a.made < len(a.attack.moves) && time > 0 {
-		car := a.LeadAt(time)
-		lead := sim.Lead{Gap: car.Position - ego.Position, Speed: car.Speed}
-		a.settling = a.settling && (ego.Recovering || !a.covered(ego.State, lead))
-		if m := a.attack.moves[a.made]; time > a.last+m.wait-instant && !a.settling && lead.Gap > 0 {
-			a.make(m, time, ego.State, lead)
+	if rows := a.driven(); len(rows) > 0 {
+		a.watch(&rows[len(rows)-1])
+		if a.made < len(a.attack.moves) && time > a.last+a.attack.moves[a.made].wait-instant {
+			a.make(a.attack.moves[a.made], time, ego.State)
 		}
 	}
 	return a.Improvisation.Scene(time, ego)
 }
 
-// covered says whether full braking would keep the least gap, whatever the lead did.
-func (a *adversary) covered(ego vehicle.State, lead sim.Lead) bool {
-	lead.Accel = -a.cfg.Shield.LeadBraking
-	least, _ := a.cfg.BrakeInFull(ego, lead)
-	return least >= a.cfg.Shield.MinGap
+func (a *adversary) watch(row *sim.Row) {
+	if !row.HasLead || row.Lead.ID != a.leadID {
+		a.leadID, a.settled = row.Lead.ID, false
+	}
+	if row.HasLead && !a.settled {
+		recovering := row.Reason != safety.NoReason && !row.Reason.Contradicts()
+		a.settled = !recovering && row.Lead.Gap >= a.safeGap(row.Ego, row.Lead.Speed)
+		a.unfair = a.unfair || row.Lead.Accel < -a.cutInBraking
+	}
 }
 
-func (a *adversary) make(m move, time float64, ego vehicle.State, lead sim.Lead) {
+func (a *adversary) make(m move, time float64, ego vehicle.State) {
 	e := scenarios.Event{At: scenarios.Seconds(time)}
-	if !m.arrives {
-		e.Accel = new(scenarios.Accel(max(hundredths(m.accel), -a.cfg.Shield.LeadBraking)))
-	} else if car := a.place(ego, m.arrival); float64(car.Gap) < lead.Gap {
-		e.CutIn = car
-	} else {
-		e.CutOut = &scenarios.Revealed{Gap: &car.Gap, Speed: &car.Speed}
+	onOther := m.isOthers()
+	if onOther {
+		e.Car = otherName
+	} else if a.attack.lane != absent {
+		e.Car = "lead"
+	}
+	hardest := a.cutInBraking
+	if a.settled && m.kind != newLead && onOther == (a.attack.lane != absent && a.leadID == otherID) {
+		hardest = a.leadBraking
+	}
+	accel := max(hundredths(m.accel), -math.Floor(100*hardest)/100)
+
+	switch m.kind {
+	case leadAccel, otherAccel:
+		e.Accel = new(scenarios.Accel(accel))
+	case moveIn:
+		e.MoveTo = &scenarios.Move{Speed: scenarios.Speed(hundredths(m.sideways))}
+	case moveOut:
+		e.MoveTo = &scenarios.Move{Lateral: sim.LaneWidth, Speed: scenarios.Speed(hundredths(m.sideways))}
+	case newLead:
+		car := m.at(a.avoidableGap(ego, vehicle.State{Speed: m.speed, Accel: accel}))
+		car.Gap = max(car.Gap, scenarios.Metres(a.cfg.Shield.MinGap))
+		if float64(car.Gap) < a.LeadAt(time).Position-ego.Position {
+			e.CutIn = car
+		} else {
+			e.CutOut = &scenarios.Revealed{Gap: &car.Gap, Speed: &car.Speed}
+		}
+		if accel != 0 {
+			e.Accel = new(scenarios.Accel(accel))
+		}
 	}
 	a.Add(e)
-	a.made, a.last, a.settling = a.made+1, time, m.arrives
-
-	a.Duration = scenarios.Seconds(math.Ceil(time + aftermath))
-	if a.made < len(a.attack.moves) {
-		a.Duration += patience
-	}
-}
-
-// place returns a car that full braking would miss by the shield's last gap or more.
-func (a *adversary) place(ego vehicle.State, car arrival) *scenarios.Car {
-	speed := hundredths(car.speed)
-	gap := max(a.cfg.GapUsed(ego, sim.Lead{Speed: speed})+a.cfg.Shield.LastGap, a.cfg.Shield.MinGap) + car.spare
-	return &scenarios.Car{Gap: scenarios.Metres(math.Ceil(100*gap) / 100), Speed: scenarios.Speed(speed)}
+	a.made, a.last = a.made+1, time
 }
 
 func hundredths(v float64) float64 { return math.Round(100*v) / 100 }

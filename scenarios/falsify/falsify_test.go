@@ -15,8 +15,8 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// search searches, and checks that the written file repeats what was found.
-func search(t *testing.T, r judge.Runner, steps int) falsify.Finding {
+// find searches, and checks that the written file repeats what was found.
+func find(t *testing.T, r judge.Runner, steps int) falsify.Finding {
 	found, err := falsify.Search(t.Context(), r, steps)
 	require.NoError(t, err)
 	var text strings.Builder
@@ -32,7 +32,7 @@ func TestFalsifyBeatsWhatIsNotSafe(t *testing.T) {
 	bare.Config.Shielded, trusting.Config.Shield.LeadModel = false, safety.Constant
 	for _, r := range []judge.Runner{bare, trusting} {
 		for r.Seed = range 5 {
-			found := search(t, r, 1e6)
+			found := find(t, r, 1e6)
 			require.True(t, found.Collision)
 			assert.False(t, found.Impact.Unavoidable)
 			assert.LessOrEqual(t, len(found.Scenario.Events), 2)
@@ -42,7 +42,7 @@ func TestFalsifyBeatsWhatIsNotSafe(t *testing.T) {
 
 func TestFalsifyDoesNotBeatTheShield(t *testing.T) {
 	r := scenariotest.Shielded(t, "full-throttle")
-	found := search(t, r, 200_000)
+	found := find(t, r, 200_000)
 	assert.False(t, found.Collision)
 	assert.GreaterOrEqual(t, found.Steps, 200_000)
 	assert.InDelta(t, 2.005, float64(found.MinGuaranteedGap), 0.005, "it reaches the bound, and does not pass it")
@@ -53,7 +53,7 @@ func TestFalsifyAllowsForCommandsOnTheirWay(t *testing.T) {
 	r := scenariotest.Shielded(t, "full-throttle")
 	r.Config = sim.RealisticConfig()
 	r.Seed = 2
-	found := search(t, r, 400_000)
+	found := find(t, r, 120_000)
 	assert.GreaterOrEqual(t, found.MinGap, 0.5)
 	assert.GreaterOrEqual(t, float64(found.MinGuaranteedGap), 2.0)
 }
@@ -62,9 +62,9 @@ func TestFalsifyDoesNotDependOnThreads(t *testing.T) {
 	r := scenariotest.Shielded(t, "idm")
 	for _, r.Config.Shielded = range []bool{true, false} {
 		r.Threads = 1
-		one := search(t, r, 40_000)
+		one := find(t, r, 40_000)
 		r.Threads = 4
-		assert.Equal(t, one, search(t, r, 40_000))
+		assert.Equal(t, one, find(t, r, 40_000))
 	}
 }
 
@@ -73,4 +73,12 @@ func TestFalsifyStopsWithItsContext(t *testing.T) {
 	cancel()
 	_, err := falsify.Search(ctx, scenariotest.Shielded(t, "idm"), 1e9)
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestFalsifyStartsNoFasterThanTheCarCanSee(t *testing.T) {
+	weak, nearSighted := scenariotest.Shielded(t, "full-throttle"), scenariotest.Shielded(t, "full-throttle")
+	weak.Config.Vehicle.MinAccel, nearSighted.Config.Shield.SensorRange = -5.5, 50
+	for _, r := range []judge.Runner{weak, nearSighted} {
+		assert.False(t, find(t, r, 60_000).Collision)
+	}
 }

@@ -63,11 +63,13 @@ func (w *Worker) studyImpact(c scenarios.Case, hit *sim.Contact, since int) (*Im
 func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64, hit *sim.Contact, err error) {
 	const longestStop = 300 // s; the weakest brakes need 200 from the highest speed
 	cfg := w.cfg
-	cfg.Shielded = false // so that the commands reach the car as they did
-	episode, err := sim.NewEpisode(cfg)
-	if err != nil {
-		return 0, nil, err
+	if w.unshielded == nil {
+		cfg.Shielded = false // so that the commands reach the car as they did
+		if w.unshielded, err = sim.NewEpisode(cfg); err != nil {
+			return 0, nil, err
+		}
 	}
+	episode := w.unshielded
 	episode.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
 	last := len(w.commands) - 1
 	for i := 0; i < last && (i < since+cfg.Vehicle.Steps(cfg.Flaws.SensorDelay) || !episode.Reading().HasLead); i++ {

@@ -16,6 +16,7 @@ type Worker struct {
 	cfg        sim.Config
 	episode    *sim.Episode
 	controller sim.Controller
+	unshielded *sim.Episode // for replays; nil until there is one
 
 	// Of the latest drive:
 	trace    sim.Trace
@@ -34,6 +35,7 @@ func (w *Worker) Prepare(c scenarios.Case) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
+	w.unshielded = nil
 	if w.episode, err = sim.NewEpisode(cfg); err != nil {
 		return err
 	}
