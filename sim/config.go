@@ -22,6 +22,11 @@ type Config struct {
 	Shield safety.Settings `json:"shield" yaml:"shield"`
 	// Spacing defines the gap to keep.
 	Spacing safety.Spacing `json:"spacing" yaml:"spacing"`
+
+	// RawSensors gives the controller the readings in place of the shield's estimates.
+	RawSensors bool `json:"-" yaml:"-"`
+	// KeepSeen fills in [Row.Seen].
+	KeepSeen bool `json:"-" yaml:"-"`
 }
 
 // DefaultConfig returns a shielded passenger car.

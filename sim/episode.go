@@ -38,16 +38,19 @@ type Episode struct {
 	shield  *safety.Shield
 	rate    float64    // steps per s; dividing by it gives times such as 0.3 exactly
 	flawed  *flawedCar // nil for an ideal car
-	reading safety.Reading
+	sensor  sensor
+	reading *safety.Reading
 	sent    float64 // m/s²
 
-	traffic Traffic
-	road    road
-	step    int
-	leads   int // new leads so far
-	now     Row // lacks request and command until the step is taken
-	obs     Observation
-	taken   Row
+	traffic  Traffic
+	road     road
+	step     int
+	now      Row // lacks request and command until the step is taken
+	obs      Observation
+	taken    Row
+	seen     Observation // that of the row taken, if it is kept
+	raw      rawView
+	foreseen bool // the lead has been beyond the sensor's range
 }
 
 // NewEpisode returns an episode for the settings, or their first fault.
@@ -57,6 +60,7 @@ func NewEpisode(cfg Config) (*Episode, error) {
 	}
 	shield, err := safety.New(cfg.Safety())
 	e := &Episode{cfg: cfg, car: vehicle.New(cfg.Vehicle), shield: shield, rate: 1 / cfg.Vehicle.Step}
+	e.sensor = newSensor(cfg.Vehicle, cfg.trueFlaws(), cfg.Shield.SensorRange)
 	e.obs.Objects = make([]safety.Track, 0, 2*safety.MaxObjects)
 	if flaws := cfg.trueFlaws(); flaws != (safety.Flaws{}) {
 		e.flawed = newFlawedCar(cfg.Vehicle, flaws)
@@ -66,11 +70,12 @@ func NewEpisode(cfg Config) (*Episode, error) {
 
 // Reset starts the episode at time 0. The seed draws what is random in the car itself.
 func (e *Episode) Reset(traffic Traffic, seed uint64) {
-	e.traffic, e.step, e.leads, e.now, e.taken = traffic, 0, 0, Row{}, Row{}
+	e.traffic, e.step, e.now, e.taken, e.foreseen = traffic, 0, Row{}, Row{}, false
 	start := traffic.Start(&e.cfg)
 	if e.flawed != nil {
 		e.flawed.start(start, seed)
 	}
+	e.sensor.reset(seed)
 	e.shield.Reset()
 	e.arrive(Ego{State: start})
 }
@@ -83,7 +88,7 @@ func (e *Episode) Observation() *Observation { return &e.obs }
 func (e *Episode) Now() *Row { return &e.now }
 
 // Reading returns what the sensors say now, before any filter. The next step overwrites it.
-func (e *Episode) Reading() *safety.Reading { return &e.reading }
+func (e *Episode) Reading() *safety.Reading { return e.reading }
 
 // Shield returns the episode's shield, to be looked at and not stepped. A row differs
 // from its decision in claiming no guarantee behind a lead that it has yet to read.
@@ -99,6 +104,9 @@ func (e *Episode) Step(request float64) *Row {
 	e.taken = e.now
 	row := &e.taken
 	row.Request = request
+	if e.cfg.KeepSeen {
+		e.seen, row.Seen = Observation{e.obs.Time, e.obs.Observation, append(e.seen.Objects[:0], e.obs.Objects...)}, &e.seen
+	}
 	if e.cfg.Shielded || row.Reason == safety.Driver {
 		c := e.shield.Admit(request)
 		row.Interval, row.Mode, row.Command, e.sent = c.Interval, max(row.Mode, c.Mode), c.Accel, c.Send
@@ -141,40 +149,13 @@ func (e *Episode) Drive(c Controller, visit func(*Row)) error {
 
 // arrive brings traffic, sensors and shield to the time of the present step.
 func (e *Episode) arrive(ego Ego) {
-	now, obs := &e.now, &e.obs
-	hadLead, leadID := now.HasLead, now.Lead.ID
-
+	now := &e.now
 	now.Time, now.Ego = float64(e.step)/e.rate, ego.State
 	now.Scene = e.traffic.Scene(now.Time, ego)
 	e.road.settle(now, &e.taken)
 	now.GapToKeep = e.cfg.Spacing.Gap(ego.Speed, now.TimeGap)
-
-	r := &e.reading
-	r.State = safety.State{Speed: ego.Speed, Accel: ego.Accel, SetSpeed: now.SetSpeed}
-	if sight := e.cfg.Shield.SensorRange; now.HasLead && (sight == 0 || now.Lead.Gap <= sight) {
-		// A lead that drives into range is not new: the shield allowed for it.
-		r.HasLead, r.NewLead = true, !hadLead || now.Lead.ID != leadID
-		r.Gap, r.LeadSpeed, r.LeadAccel = now.Lead.Gap, now.Lead.Speed, now.Lead.Accel
-	}
-	if e.flawed != nil {
-		if r.NewLead {
-			e.leads++
-		}
-		r.State, r.Blind = e.flawed.sense(e.step, sighting{r.State, e.leads})
-	}
-	r.TimeGap, r.HasPedal, r.Pedal = now.TimeGap, now.HasPedal || now.Manual, 0
-	if now.HasPedal {
-		r.Pedal = now.Pedal
-	}
-
-	obs.Time, obs.Observation, obs.Objects = now.Time, *e.shield.Observe(r), e.shield.Tracks(obs.Objects[:0])
-	if now.Decision = e.shield.Decision(); !e.cfg.Shielded && !r.HasPedal {
-		obs.Interval = safety.Interval{Low: e.car.MinAccel, High: e.car.MaxAccel}
-		now.Decision = safety.Decision{Interval: obs.Interval}
-	}
-	if e.flawed != nil && now.Guaranteed && e.flawed.delivered != e.leads {
-		now.Guaranteed, now.Reason, now.Mode, now.Survives = false, safety.UnseenLead, max(now.Mode, safety.Recover), 0
-	}
+	e.reading = e.sensor.read(e.step, now, &e.taken)
+	e.observe()
 }
 
 // Run drives one episode and returns its trace.

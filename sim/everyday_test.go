@@ -103,9 +103,16 @@ func TestACollisionIsTheLastRow(t *testing.T) {
 
 func TestAStepAllocatesNothing(t *testing.T) {
 	for _, generator := range []sim.Generator{sim.Everyday, sim.Paper} {
-		episode, err := sim.NewEpisode(sim.DefaultConfig())
-		require.NoError(t, err)
-		episode.Reset(generator.Traffic(3), 3)
-		assert.Zero(t, testing.AllocsPerRun(900, func() { episode.Step(4) }))
+		for _, cfg := range []sim.Config{sim.DefaultConfig(), sim.RealisticConfig()} {
+			episode, err := sim.NewEpisode(cfg)
+			require.NoError(t, err)
+			for seed := range uint64(10) {
+				traffic := generator.Traffic(seed)
+				assert.Zero(t, testing.AllocsPerRun(1, func() {
+					for episode.Reset(traffic, seed); !episode.Step(4).Last; {
+					}
+				}))
+			}
+		}
 	}
 }

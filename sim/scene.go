@@ -110,6 +110,14 @@ func (s *Scene) Car(id int) (car Car, ok bool) {
 	return s.Lead.AsCar(), s.HasLead && s.Lead.ID == id
 }
 
+// allCars returns the cars. A lead that the scene does not list is appended to room.
+func (s *Scene) allCars(room []Car) []Car {
+	if len(s.Cars) == 0 && s.HasLead {
+		return append(room, s.Lead.AsCar())
+	}
+	return s.Cars
+}
+
 // findCar returns the car with an ID, or nil. It looks first at a likely index.
 func findCar(cars []Car, id, likely int) *Car {
 	if likely < len(cars) && cars[likely].ID == id {

@@ -12,12 +12,15 @@ type Row struct {
 	Time float64 // s
 	Ego  vehicle.State
 	Scene
-	GapToKeep float64 // m
+	GapToKeep   float64 // m
+	ShortestGap float64 // m, about the least that the shield allows at this speed; 0 with the shield off
 	safety.Decision
 	Request float64 // m/s², from the controller
 	Command float64 // m/s², to the car
 	// Contact is set if the ego has touched a car since the row before. That ends the episode.
 	Contact *Contact
+	// Seen is what the controller saw, under [Config.KeepSeen].
+	Seen *Observation
 }
 
 // Collision says whether the ego has run into its lead.
@@ -38,11 +41,15 @@ func (r *Row) CutIn(before *Row) bool {
 // A Trace is an episode's rows, from time 0 to its end.
 type Trace []Row
 
-// Add appends a copy of the row, with cars of its own: those of an episode's row
-// are overwritten as it moves on.
+// Add appends a copy of the row that shares nothing with the episode, which
+// overwrites its cars and observations as it moves on.
 func (t *Trace) Add(row *Row) {
 	*t = append(*t, *row)
-	(*t)[len(*t)-1].Cars = slices.Clone(row.Cars)
+	r := &(*t)[len(*t)-1]
+	r.Cars = slices.Clone(r.Cars)
+	if seen := r.Seen; seen != nil {
+		r.Seen = &Observation{seen.Time, seen.Observation, slices.Clone(seen.Objects)}
+	}
 }
 
 // Shielded says whether the trace shows any sign of a shield.

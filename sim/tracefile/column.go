@@ -36,18 +36,21 @@ func where[T any](has bool, v *T) *T {
 	return nil
 }
 
-// element returns the part that is item i of a list.
-func element[T any](i int, list func(*row) *[]T) part[T] {
-	return part[T]{
-		in: func(r *row) *T {
-			if items := *list(r); i < len(items) {
-				return &items[i]
+// element returns the part that is item i of a list in another part.
+func element[T, V any](p part[T], i int, list func(*T) *[]V) part[V] {
+	return part[V]{
+		in: func(r *row) *V {
+			if v := p.in(r); v != nil && i < len(*list(v)) {
+				return &(*list(v))[i]
 			}
 			return nil
 		},
 		open: func(r *row) {
-			if items := list(r); i >= len(*items) {
-				*items = append(*items, make([]T, i+1-len(*items))...)
+			if p.open != nil {
+				p.open(r)
+			}
+			if items := list(p.in(r)); i >= len(*items) {
+				*items = append(*items, make([]V, i+1-len(*items))...)
 			}
 		},
 	}

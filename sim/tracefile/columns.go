@@ -28,8 +28,20 @@ var (
 		func(r *row) { r.EgoSize = r.EgoSize.OrDefault() },
 	}
 	cappedBy = part[int]{in: func(r *row) *int { return where(r.Cap == safety.ByGap || r.Cap == safety.ByEntering, &r.CappedBy) }}
-	whole    = part[row]{in: func(r *row) *row { return r }}
+	seen     = part[sim.Observation]{func(r *row) *sim.Observation { return r.Seen }, func(r *row) { openSeen(r) }}
+	seenLead = part[sim.Observation]{
+		func(r *row) *sim.Observation { return where(r.Seen != nil && r.Seen.HasLead, r.Seen) },
+		func(r *row) { openSeen(r).HasLead = true },
+	}
+	whole = part[row]{in: func(r *row) *row { return r }}
 )
+
+func openSeen(r *row) *sim.Observation {
+	if r.Seen == nil {
+		r.Seen = new(sim.Observation)
+	}
+	return r.Seen
+}
 
 // required are the columns that a reader needs.
 var required = []column{
@@ -55,14 +67,15 @@ var usual = []column{
 	anyNumber("gap_to_keep_m", func(r *row) *float64 { return &r.GapToKeep }),
 	lead.integer("lead_id", func(l *sim.Lead) *int { return &l.ID }).passive(),
 	word(whole, "reason", func(r *row) *safety.Reason { return &r.Reason }, safety.Reason.String, safety.ParseReason, "empty, or a reason such as too-close"),
+	whole.number("shortest_gap_m", func(r *row) *float64 { return &r.ShortestGap }),
 	anyNumber("survives_mps2", func(r *row) *float64 { return &r.Survives }),
 	word(whole, "cap", func(r *row) *safety.Cap { return &r.Cap }, safety.Cap.String, safety.ParseCap, "empty, set-speed, sight, gap or entering"),
 	cappedBy.integer("cap_id", func(id *int) *int { return id }),
 }
 
 // occasional returns the columns that are written only if a row has a value for
-// them, for rows of up to so many cars.
-func occasional(cars int) []column {
+// them, for rows of up to so many cars, and objects seen.
+func occasional(cars, objects int) []column {
 	columns := []column{
 		contact.integer("contact_id", func(c *sim.Contact) *int { return &c.ID }),
 		contact.number("contact_time_s", func(c *sim.Contact) *float64 { return &c.Time }),
@@ -72,9 +85,14 @@ func occasional(cars int) []column {
 		pedal.number("pedal_mps2", func(v *float64) *float64 { return v }),
 		egoSize.number("ego_length_m", func(s *sim.Size) *float64 { return &s.Length }),
 		egoSize.number("ego_width_m", func(s *sim.Size) *float64 { return &s.Width }),
+		seen.number("seen_speed_mps", func(o *sim.Observation) *float64 { return &o.Speed }),
+		seen.number("seen_accel_mps2", func(o *sim.Observation) *float64 { return &o.Accel }),
+		seenLead.number("seen_gap_m", func(o *sim.Observation) *float64 { return &o.Gap }),
+		seenLead.number("seen_lead_speed_mps", func(o *sim.Observation) *float64 { return &o.LeadSpeed }),
+		seenLead.number("seen_lead_accel_mps2", func(o *sim.Observation) *float64 { return &o.LeadAccel }),
 	}
 	for i := range cars {
-		car, prefix := element(i, func(r *row) *[]sim.Car { return &r.Cars }), fmt.Sprintf("car%d_", i+1)
+		car, prefix := element(whole, i, func(r *row) *[]sim.Car { return &r.Cars }), fmt.Sprintf("car%d_", i+1)
 		columns = append(columns,
 			car.integer(prefix+"id", func(c *sim.Car) *int { return &c.ID }),
 			car.number(prefix+"gap_m", func(c *sim.Car) *float64 { return &c.Gap }),
@@ -86,6 +104,17 @@ func occasional(cars int) []column {
 			car.number(prefix+"width_m", func(c *sim.Car) *float64 { return &c.Width }),
 			car.flag(prefix+"ghost", func(c *sim.Car) *bool { return &c.Ghost }),
 			car.flag(prefix+"hidden", func(c *sim.Car) *bool { return &c.Hidden }),
+		)
+	}
+	for i := range objects {
+		object, prefix := element(seen, i, func(o *sim.Observation) *[]safety.Track { return &o.Objects }), fmt.Sprintf("seen%d_", i+1)
+		columns = append(columns,
+			object.integer(prefix+"id", func(t *safety.Track) *int { return &t.ID }),
+			object.number(prefix+"gap_m", func(t *safety.Track) *float64 { return &t.Gap }),
+			object.number(prefix+"lateral_m", func(t *safety.Track) *float64 { return &t.Lateral }),
+			object.number(prefix+"speed_mps", func(t *safety.Track) *float64 { return &t.Speed }),
+			object.number(prefix+"lateral_speed_mps", func(t *safety.Track) *float64 { return &t.LateralSpeed }),
+			object.flag(prefix+"lost", func(t *safety.Track) *bool { return &t.Lost }),
 		)
 	}
 	return columns

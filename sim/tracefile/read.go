@@ -31,7 +31,7 @@ func Read(file string, source io.Reader) (sim.Trace, error) {
 			return nil, t.Errorf("the trace lacks the column %s", c.name)
 		}
 	}
-	for _, c := range slices.Concat(required, usual, occasional(maxCars)) {
+	for _, c := range slices.Concat(required, usual, occasional(maxCars, maxCars)) {
 		if t.has(c.name) {
 			t.columns = append(t.columns, placed{c, t.cell(c.name)})
 		}

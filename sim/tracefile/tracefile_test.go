@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/sim/tracefile"
 )
@@ -45,12 +46,14 @@ func TestRareColumnsAreWrittenOnlyIfUsed(t *testing.T) {
 		return file.String()
 	}
 	trace := sim.Trace{{}, {Time: 1}, {Time: 2}}
-	assert.NotRegexp(t, "grade|pedal|contact|car1|ego_length", write(trace))
+	assert.NotRegexp(t, "grade|pedal|contact|car1|ego_length|seen", write(trace))
 
 	trace[1].Scene = sim.Scene{
 		HasGrade: true, HasPedal: true, Pedal: -2, EgoSize: sim.Size{Length: 12, Width: 2.5},
 		Cars: []sim.Car{{ID: 4, Gap: -3, Lateral: 3.5, LateralSpeed: -1, Hidden: true}, {ID: 7, Gap: 30, Ghost: true}},
 	}
+	trace[0].Seen, trace[1].Seen = new(sim.Observation), &sim.Observation{Objects: []safety.Track{{ID: 4, Gap: 9, Lost: true}}}
+	trace[1].Seen.State = safety.State{Speed: 3, HasLead: true, Gap: 9, LeadAccel: -1}
 	trace[2].Contact, trace[2].Last = &sim.Contact{Time: 1.7, Speed: -1, ID: 4, Side: true}, true
 	read, err := tracefile.Read("t.csv", strings.NewReader(write(trace)))
 	require.NoError(t, err)

@@ -43,9 +43,12 @@ func Write(w io.Writer, trace sim.Trace) error {
 
 // columnsOf returns the columns that the trace needs.
 func columnsOf(trace sim.Trace) []column {
-	cars := 0
+	cars, objects := 0, 0
 	for i := range trace {
 		cars = max(cars, len(trace[i].Cars))
+		if seen := trace[i].Seen; seen != nil {
+			objects = max(objects, len(seen.Objects))
+		}
 	}
 	unused := func(c column) bool {
 		for i := range trace {
@@ -55,7 +58,7 @@ func columnsOf(trace sim.Trace) []column {
 		}
 		return true
 	}
-	return slices.Concat(required, usual, slices.DeleteFunc(occasional(min(cars, maxCars)), unused))
+	return slices.Concat(required, usual, slices.DeleteFunc(occasional(min(cars, maxCars), objects), unused))
 }
 
 // withNearestCars returns the row, or a copy whose first cars are those to keep.
