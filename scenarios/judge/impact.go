@@ -72,7 +72,7 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64,
 	episode := w.unshielded
 	episode.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
 	last := len(w.commands) - 1
-	for i := 0; i < last && (i < since+cfg.Vehicle.Steps(cfg.Flaws.SensorDelay) || !episode.Reading().HasLead); i++ {
+	for i := 0; i < last && (i < since || !episode.Sees(id)); i++ {
 		episode.Step(w.commands[i])
 	}
 	leastGap = math.Inf(1)
