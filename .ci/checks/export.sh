@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the C export with gcc and runs the ONNX export in onnxruntime, and compares
-# both with the Go code over every built-in scenario.
+# both with the Go code over every built-in scenario. Builds the Go policy for wasm.
 set -euo pipefail
 source .ci/lib.sh
 
@@ -9,6 +9,7 @@ python=$(conda_env onnx python=3.12 onnxruntime onnx numpy)/bin/python
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/headway" ./cmd/headway
+GOOS=js GOARCH=wasm go build ./agent/policy
 
 # The barriers' layer shows most in a policy that has hardly learned.
 "$work/headway" train --guard caffnet --steps 500 --out "$work/caffnet" >/dev/null 2>&1
