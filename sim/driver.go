@@ -6,37 +6,63 @@ import (
 	"github.com/headway/headway/vehicle"
 )
 
-// A driver takes a lead car through one random manoeuvre after another.
+// A driver takes a car through one random manoeuvre after another, or follows the car ahead.
 type driver struct {
 	dice
 	jitter dice // apart, so that the manoeuvres do not depend on the number of steps
 	vehicle.State
-	top  float64 // m/s
-	road roadKind
+	flow
 	// fidget is the greatest random acceleration, in m/s², at a steady speed. Real
 	// cars and real measurements have some, and a follower must not copy it.
-	fidget float64
+	fidget   float64
+	sway     sway
+	follower follower
+	follows  bool // it has manoeuvres of its own only now and then, unless the road ahead is clear
 
 	until  float64 // s; the manoeuvre ends then, or once it reaches its speed if that is later
 	target float64 // m/s
+	resume float64 // m/s; unless 0, it returns to this speed at once after a dip
 	rate   float64 // m/s², positive
 	jerk   float64 // m/s³, positive
 	wave   wave
 	steady bool // it has reached its speed
 }
 
-// A roadKind is the mix of manoeuvres that drivers make on a road, as probabilities. The
-// rest are changes of speed.
-type roadKind struct {
-	slowest                  float64 // share of the top speed
-	stop, brake, wave, creep float64
+// A flow is the traffic on one road, which all its drivers share.
+type flow struct {
+	top float64 // m/s
+	// slowest is the least speed that a driver chooses, as a share of top.
+	slowest float64
+	// The probabilities of the manoeuvres. The rest are changes of speed.
+	stop, brake, dip, swing, creep float64
 }
 
 var (
-	motorway  = roadKind{slowest: 0.6, stop: 0.02, brake: 0.06, wave: 0.2}
-	town      = roadKind{slowest: 0.2, stop: 0.2, brake: 0.06, wave: 0.15, creep: 0.1}
-	stopAndGo = roadKind{slowest: 0.1, stop: 0.4, brake: 0.04, wave: 0.1, creep: 0.4}
+	motorway  = flow{slowest: 0.6, stop: 0.02, brake: 0.06, dip: 0.2, swing: 0.15}
+	town      = flow{slowest: 0.2, stop: 0.2, brake: 0.06, dip: 0.2, swing: 0.12, creep: 0.1}
+	stopAndGo = flow{slowest: 0.1, stop: 0.4, brake: 0.04, dip: 0.1, swing: 0.1, creep: 0.4}
 )
+
+// drawFlow returns the traffic that a driver with a set speed, in m/s, meets.
+func drawFlow(d *dice, setSpeed float64) (f flow) {
+	top := setSpeed * d.uniform(0.75, 1.05)
+	if d.chance(0.15) { // faster traffic, which the ego lets go
+		top *= 1.4
+	}
+	switch kind := d.uniform(0, 1); {
+	case kind < 0.5:
+		f = motorway
+	case kind < 0.75:
+		f, top = town, min(top, 20)
+	default:
+		f, top = stopAndGo, min(top, d.uniform(4, 14))
+	}
+	f.top = top
+	return f
+}
+
+// pace draws a speed that suits the road, in m/s.
+func (f *flow) pace(d *dice) float64 { return f.top * d.uniform(f.slowest, 1) }
 
 // A wave swings the speed about where it started.
 type wave struct {
@@ -45,82 +71,100 @@ type wave struct {
 	accel     float64 // m/s², the amplitude; 0 for no wave
 }
 
-func (d *driver) start(seed uint64, setSpeed float64) {
-	d.seed, d.jitter.seed = seed, ^seed
+// newDriver returns the driver of a car that appears at a time, and first keeps its speed.
+func newDriver(seed uint64, f flow, follows bool, time, dt float64, car vehicle.State) driver {
+	d := driver{dice: dice{seed: seed}, jitter: dice{seed: ^seed}, State: car, flow: f, follows: follows, target: car.Speed, steady: true}
 	d.rewind()
 	d.jitter.rewind()
-	d.top = setSpeed * d.uniform(0.75, 1.05)
-	if d.chance(0.15) { // faster traffic, which the ego lets go
-		d.top *= 1.4
-	}
-	d.fidget = max(0, d.uniform(-1, 1))
+	d.until, d.follower = time+d.uniform(3, 20), drawFollower(&d.dice, dt)
 	switch kind := d.uniform(0, 1); {
-	case kind < 0.5:
-		d.road = motorway
+	case follows:
+		d.sway = newSway(d.logUniform(0.05, 0.35), d.uniform(1, 3), dt)
+	case kind < 0.55: // a person, whose foot is never still
+		d.sway = newSway(d.uniform(0.15, 0.5), d.uniform(1.2, 3), dt)
 	case kind < 0.75:
-		d.road, d.top = town, min(d.top, 20)
-	default:
-		d.road, d.top = stopAndGo, min(d.top, d.uniform(4, 14))
+		d.fidget = d.uniform(0, 1)
 	}
+	return d
 }
 
-// pace draws a speed that suits the road, in m/s.
-func (d *driver) pace() float64 { return d.top * d.uniform(d.road.slowest, 1) }
-
-// appear hands the driver a car, which first holds its speed for a while.
-func (d *driver) appear(time float64, car vehicle.State) {
-	d.State, d.target, d.wave, d.steady = car, car.Speed, wave{}, true
-	d.until = time + d.uniform(3, 20)
-}
-
-// drive moves the car on by dt, to the time, and picks its next acceleration.
-func (d *driver) drive(time, dt float64, hold bool) {
-	const arrived = 1e-9 // m/s
-	d.State = d.Hold(dt)
-	if hold {
-		return
-	}
+// choose picks the car's acceleration at a time, for a step of dt. The car ahead
+// is at a gap, in m, or nil.
+func (d *driver) choose(time, dt float64, ahead *vehicle.State, gap float64) {
+	const sight = 150 // m
+	before, following := d.Accel, d.follows && ahead != nil && gap < sight
 	if time >= d.until && d.steady {
-		d.pick(time)
+		d.pick(time, following)
 	}
-
-	switch left := d.target - d.Speed; {
-	case d.wave.accel > 0:
-		d.Accel, d.steady = d.wave.accel*math.Cos(d.wave.frequency*(time-d.wave.start)), true
-	case d.steady && d.target > 3:
-		d.Accel = left + d.fidget*d.jitter.uniform(-1, 1)
-	case math.Abs(left) < arrived:
-		d.Speed, d.Accel, d.steady = d.target, 0, true
-	default:
-		// Ease in and out at the driver's jerk, and land on the target exactly.
-		size := min(d.rate, math.Abs(d.Accel)+d.jerk*dt, math.Sqrt(2*d.jerk*math.Abs(left)), math.Abs(left)/dt)
-		d.Accel = math.Copysign(size, left)
+	sway := d.sway.next(&d.jitter) * min(1, d.Speed/5)
+	if following && d.steady {
+		d.Accel, d.target = d.follower.accel(&d.State, ahead, gap, sway), d.Speed
+	} else {
+		d.manoeuvre(time, dt, sway)
+	}
+	if ahead != nil {
+		const urgent, fastest = 2.5, 15 // m/s², m/s³
+		if need := brakingToMiss(&d.State, ahead, gap); need > urgent || need > 0 && gap < 3*leastSpacing {
+			d.Accel = min(d.Accel, max(-need, before-fastest*dt))
+		}
 	}
 	if d.Speed == 0 {
 		d.Accel = max(0, d.Accel)
 	}
 }
 
-// pick draws the next manoeuvre.
-func (d *driver) pick(time float64) {
-	kind, rest := d.uniform(0, 1), d.uniform(1, 20)
-	d.target, d.rate, d.jerk, d.wave = d.pace(), d.uniform(0.3, 1.8), math.Exp(d.uniform(0, 3)), wave{}
-	d.steady = false
-	severity, depth := d.uniform(0, 1), d.uniform(0, 1)
+// manoeuvre sets the acceleration of the present manoeuvre.
+func (d *driver) manoeuvre(time, dt, sway float64) {
+	const arrived = 1e-9 // m/s
+	switch left := d.target - d.Speed; {
+	case d.wave.accel > 0:
+		d.Accel, d.steady = d.wave.accel*math.Cos(d.wave.frequency*(time-d.wave.start)), true
+	case d.steady && d.sway.gain > 0 && d.target > 3:
+		const settling, easing = 20, 0.5 // s
+		d.Accel += (left/settling + sway - d.Accel) * dt / easing
+	case d.steady && d.target > 3:
+		d.Accel = min(max(left, -2), 2) + d.fidget*d.jitter.uniform(-1, 1)
+	case math.Abs(left) < arrived && d.resume > 0:
+		d.target, d.resume, d.rate, d.Accel = d.resume, 0, min(d.rate, 1.3), 0
+	case math.Abs(left) < arrived:
+		d.Speed, d.Accel, d.steady = d.target, 0, true
+	default:
+		// Ease in and out at the driver's jerk, and land on the target exactly.
+		toward := math.Copysign(1, left)
+		d.Accel = toward * min(d.rate, toward*d.Accel+d.jerk*dt, math.Sqrt(2*d.jerk*math.Abs(left)), math.Abs(left)/dt)
+	}
+}
 
-	switch r := d.road; {
+// pick draws the next manoeuvre.
+func (d *driver) pick(time float64, following bool) {
+	kind, rest := d.uniform(0, 1), d.uniform(1, 20)
+	d.target, d.rate, d.jerk, d.wave = d.pace(&d.dice), d.uniform(0.3, 1.8), d.logUniform(1, 20), wave{}
+	d.steady = false
+	severity, depth, whim := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
+	if d.sway.gain > 0 { // people drive more smoothly than a test's script
+		d.rate, d.jerk, rest = 0.6*d.rate, 0.3*d.jerk, 2*rest
+	}
+
+	switch {
+	case following && whim < 0.03:
+		d.target, d.rate, d.jerk = d.Speed*depth, 1+7*severity*severity, 20
+	case following:
+		d.target, d.steady = d.Speed, true
 	case d.Speed < 1 && d.Speed > 0: // a creep ends
 		d.target = 0
-	case d.Speed == 0 && kind < r.creep:
+	case d.Speed == 0 && kind < d.creep:
 		d.target, d.rate, rest = 0.3+0.65*depth, 0.3+0.7*severity, 3*severity
 	case d.Speed == 0:
 		d.target = max(d.target, 1.5)
-	case kind < r.stop:
+	case kind < d.stop:
 		d.target, d.rate, rest = 0, 0.8+2.7*severity*severity, 5+rest
-	case kind < r.stop+r.brake:
+	case kind < d.stop+d.brake:
 		d.target, d.jerk = d.Speed*max(0, 1.2*depth-0.3), 100
 		d.rate = 3 + 7*severity*severity
-	case kind < r.stop+r.brake+r.wave:
+	case kind < d.stop+d.brake+d.dip:
+		d.target, d.resume = max(d.Speed/3, d.Speed-2-5*depth), d.Speed
+		d.rate, d.jerk, rest = 0.7+2.8*severity*severity, 1+3*severity, 8+rest
+	case kind < d.stop+d.brake+d.dip+d.swing:
 		period := 5 * math.Pow(12, severity)
 		d.wave = wave{start: time, frequency: 2 * math.Pi / period}
 		d.wave.accel = min(1.2, d.wave.frequency*min(0.3+2.5*depth, d.Speed/2))

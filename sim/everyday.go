@@ -2,37 +2,54 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/headway/headway/vehicle"
 )
 
 const (
 	everydayDuration = 100 // s
+	hardestBraking   = 10  // m/s²
 	kmh              = 1 / 3.6
+	// mostMovers is a line of three, a car that cuts in, and room to spare.
+	mostMovers = 6
 )
 
-// everydayTraffic decides which car leads; a driver decides how that car moves.
+// everydayTraffic decides which cars are on the road; their drivers decide how they move.
 type everydayTraffic struct {
 	dice
 	cfg      *Config
 	setSpeed float64 // m/s
 	timeGap  float64 // s
+	flow     flow
+	lined    bool // the lead follows a car of its own
 
-	hasLead  bool
-	id       int
-	lead     driver
-	settling bool    // a new lead holds its speed until the ego is safe behind it
-	nextSwap float64 // s
+	movers    []mover
+	lastID    int
+	lead      int     // the ID of the last scene's, or 0
+	settling  bool    // a new lead does not brake until the ego is safe behind it
+	nextEvent float64 // s
+
+	room [mostMovers]mover
+	cars [mostMovers]Car
+}
+
+// A mover is a car of the default size, and its driver.
+type mover struct {
+	driver
+	id int
+	laneChange
+	// unlisted is a car too far up the line to matter, but for how it moves those behind it.
+	unlisted bool
 }
 
 func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	t.rewind()
-	t.cfg, t.id, t.hasLead = cfg, 0, false
+	t.cfg, t.movers, t.lastID, t.lead = cfg, t.room[:0], 0, 0
 	t.setSpeed, t.timeGap = t.setting(30*kmh, 160*kmh), t.setting(1, 2.5)
-	t.lead.start(t.pcg.Uint64(), t.setSpeed)
-	t.nextSwap = t.uniform(10, 120)
+	t.flow, t.lined, t.nextEvent = drawFlow(&t.dice, t.setSpeed), t.chance(0.5), t.uniform(5, 120)
 
-	leadSpeed := t.lead.pace()
+	leadSpeed := t.flow.pace(&t.dice)
 	ego := vehicle.State{Speed: min(leadSpeed, t.setSpeed+t.uniform(0, 5))}
 	gap := cfg.Spacing.Gap(ego.Speed, t.timeGap)
 	switch kind := t.uniform(0, 1); {
@@ -44,10 +61,10 @@ func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	case kind < 0.8: // in a queue
 		ego.Speed, leadSpeed, gap = 0, 0, cfg.Spacing.Standstill*math.Exp(t.uniform(-0.3, 3))
 	default: // on an empty road
-		ego.Speed, t.nextSwap = t.setSpeed*t.uniform(0.7, 1.05), t.uniform(0, 5)
+		ego.Speed, t.nextEvent = t.setSpeed*t.uniform(0.7, 1.05), t.uniform(0, 5)
 		return ego
 	}
-	t.place(0, ego, gap, leadSpeed)
+	t.place(t.split(), 0, ego, gap, leadSpeed)
 	return ego
 }
 
@@ -60,56 +77,158 @@ func (t *everydayTraffic) setting(least, most float64) float64 {
 
 func (t *everydayTraffic) Scene(time float64, ego Ego) Scene {
 	dt := t.cfg.Vehicle.Step
-	if t.hasLead && time > 0 {
+	if time > 0 {
 		t.settling = t.settling && ego.Recovering
-		t.lead.drive(time, dt, t.settling)
+		t.move(time, dt, ego.State)
 	}
-	gap := t.lead.Position - ego.Position
-	switch {
-	case t.hasLead && gap <= 0: // nothing may hide a collision
-	case time >= t.nextSwap:
-		t.swap(time, ego.State)
-	case t.hasLead && gap > 1.25*t.horizon(): // it has driven away
-		t.hasLead, t.nextSwap = false, time+5
+	switch lead := t.mover(t.lead); {
+	case lead != nil && lead.Position <= ego.Position: // nothing may hide a collision
+	case time >= t.nextEvent:
+		t.event(time, ego.State, lead)
+	case lead != nil && lead.Position-ego.Position > 1.25*t.horizon(): // it has driven away
+		t.movers, t.nextEvent = t.movers[:0], time+5
 	}
 
-	scene := Scene{HasLead: t.hasLead, SetSpeed: t.setSpeed, TimeGap: t.timeGap, Last: time > everydayDuration-dt/2}
-	if t.hasLead {
-		scene.Lead = Lead{ID: t.id, Gap: t.lead.Position - ego.Position, Speed: t.lead.Speed, Accel: t.lead.Accel}
+	scene := Scene{SetSpeed: t.setSpeed, TimeGap: t.timeGap, Last: time > everydayDuration-dt/2}
+	if len(t.movers) == 1 && t.movers[0].laneChange == (laneChange{}) {
+		m := &t.movers[0]
+		scene.HasLead, scene.Lead = true, Lead{ID: m.id, Gap: m.Position - ego.Position, Speed: m.Speed, Accel: m.Accel}
+	} else {
+		scene.Cars = t.list(ego.Position)
+		scene.FindLead()
+	}
+	if scene.Lead.ID != t.lead {
+		t.lead, t.settling = scene.Lead.ID, true
 	}
 	return scene
+}
+
+// list describes the cars, for an ego at a position.
+func (t *everydayTraffic) list(position float64) []Car {
+	cars := t.cars[:0]
+	for i := range t.movers {
+		if m := &t.movers[i]; !m.unlisted {
+			cars = append(cars, Car{
+				ID: m.id, Gap: m.Position - position, Speed: m.Speed, Accel: m.Accel,
+				Lateral: m.lateral, LateralSpeed: m.lateralSpeed,
+			})
+		}
+	}
+	return cars
+}
+
+// move takes every car on by dt, to the time, and lets its driver choose again.
+func (t *everydayTraffic) move(time, dt float64, ego vehicle.State) {
+	for i := range t.movers {
+		m := &t.movers[i]
+		m.State = m.Hold(dt)
+		if m.laneChange != (laneChange{}) {
+			t.steer(m, time, dt, ego)
+		}
+	}
+	hardest := float64(hardestBraking)
+	if t.settling {
+		hardest = 0
+	}
+	var gone *mover
+	for i := range t.movers {
+		m := &t.movers[i]
+		if ahead := t.ahead(m); ahead == nil {
+			m.choose(time, dt, nil, 0)
+		} else if gap := ahead.Position - m.Position - DefaultLength; gap > 0 {
+			m.choose(time, dt, &ahead.State, gap)
+		} else { // it gets out of the way, as cars do not crash here
+			gone = ahead
+		}
+		if m.Accel = max(m.Accel, -hardest); m.done(time) {
+			gone = m
+		}
+	}
+	if gone != nil {
+		id := gone.id
+		t.movers = slices.DeleteFunc(t.movers, func(m mover) bool { return m.id == id })
+	}
+}
+
+// ahead returns the nearest car in front of one, in its path, or nil.
+func (t *everydayTraffic) ahead(of *mover) (nearest *mover) {
+	for i := range t.movers {
+		m := &t.movers[i]
+		if m.Position > of.Position && math.Abs(m.lateral-of.lateral) < DefaultWidth && (nearest == nil || m.Position < nearest.Position) {
+			nearest = m
+		}
+	}
+	return nearest
+}
+
+// mover returns the car with an ID, or nil.
+func (t *everydayTraffic) mover(id int) *mover {
+	for i := range t.movers {
+		if t.movers[i].id == id {
+			return &t.movers[i]
+		}
+	}
+	return nil
 }
 
 // horizon is the distance, in m, at which cars come into play.
 func (t *everydayTraffic) horizon() float64 { return max(200, t.cfg.Shield.SensorRange) }
 
-// swap changes the lead: one comes into sight, cuts in, or cuts out.
-func (t *everydayTraffic) swap(time float64, ego vehicle.State) {
-	// Drawn whether used or not, so that every controller meets the same dice.
-	kind, near, pace := t.uniform(0, 1), t.uniform(0, 1), t.uniform(0, 1)
-	t.nextSwap = time + t.uniform(15, 90)
-	keep, gap := t.cfg.Spacing.Gap(ego.Speed, t.timeGap), t.lead.Position-ego.Position
-	stoppedOrSlow := ego.Speed * max(0, 1.5*pace-0.5)
+// event changes the cars: one comes into sight, cuts in, cuts out, or passes in the next lane.
+func (t *everydayTraffic) event(time float64, ego vehicle.State, lead *mover) {
+	d := t.split() // so that every controller meets the same dice, whatever is drawn from these
+	t.nextEvent = time + t.uniform(15, 70)
+	kind, near, pace := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
+	keep, stoppedOrSlow := t.cfg.Spacing.Gap(ego.Speed, t.timeGap), ego.Speed*max(0, 1.5*pace-0.5)
+	if lead == nil {
+		t.place(d, time, ego, min(t.horizon(), (4+8*near)*(ego.Speed+2)), stoppedOrSlow)
+		return
+	}
 
-	switch {
-	case !t.hasLead:
-		t.place(time, ego, min(t.horizon(), (4+8*near)*(ego.Speed+2)), stoppedOrSlow)
-	case kind < 0.5: // cut-in
+	switch gap := lead.Position - ego.Position; {
+	case kind < 0.5 && ego.Speed > 3:
+		if kind < 0.2 && lead.Speed > 3 { // it makes room for the car that cuts in
+			t.cutOut(&d, time+approach-2, lead)
+		}
+		t.addNeighbour(d, time, ego, kind < 0.35)
+	case kind < 0.7: // a cut-in that the sensor did not see coming
 		closing := min(10*pace-6, 0.5*ego.Speed)
-		t.place(time, ego, min(gap, 1.5*keep)*(0.25+0.7*near), ego.Speed-closing)
-	case kind < 0.8: // cut-out, to the next car in the flow
-		t.place(time, ego, gap+5+near*keep, max(0, t.lead.Speed+8*pace-4))
-	case kind < 0.9: // cut-out, to the tail of a queue
-		t.place(time, ego, max(gap+5, (3+4*near)*ego.Speed), stoppedOrSlow)
+		t.place(d, time, ego, min(gap, 1.5*keep)*(0.25+0.7*near), ego.Speed-closing)
+	case kind < 0.88 && t.ahead(lead) != nil && lead.Speed > 3:
+		t.cutOut(&d, time, lead)
+	case kind < 0.88: // a cut-out, to the next car in the flow
+		t.place(d, time, ego, gap+5+near*keep, max(0, lead.Speed+8*pace-4))
+	case kind < 0.94: // a cut-out, to the tail of a queue
+		t.place(d, time, ego, max(gap+5, (3+4*near)*ego.Speed), stoppedOrSlow)
 	default:
-		t.hasLead, t.nextSwap = false, time+3+10*near
+		t.movers, t.nextEvent = t.movers[:0], time+3+10*near
 	}
 }
 
-// place puts a new lead at the gap, or as much further on as makes it avoidable.
-func (t *everydayTraffic) place(time float64, ego vehicle.State, gap, speed float64) {
-	gap = max(gap, 1.2*t.cfg.GapUsed(ego, Lead{Speed: speed})+t.cfg.Shield.MinGap+0.5)
-	t.id++
-	t.hasLead, t.settling = true, true
-	t.lead.appear(time, vehicle.State{Position: ego.Position + gap, Speed: speed})
+// avoidableGap returns the least gap, in m, at which a car of a speed may become the lead.
+func (t *everydayTraffic) avoidableGap(ego vehicle.State, speed float64) float64 {
+	return 1.2*t.cfg.GapUsed(ego, Lead{Speed: speed}) + t.cfg.Shield.MinGap + 0.5
+}
+
+// place clears the road for a new lead, at the gap or as much further on as makes
+// it avoidable, and for the cars that it follows.
+func (t *everydayTraffic) place(d dice, time float64, ego vehicle.State, gap, speed float64) {
+	car := vehicle.State{Position: ego.Position + max(gap, t.avoidableGap(ego, speed)), Speed: speed}
+	line := 1
+	if t.lined {
+		line = 2 + int(d.uniform(0, 2))
+	}
+	t.movers = t.movers[:0]
+	for i := range line {
+		m := t.add(&d, i < line-1, time, car)
+		m.unlisted = i >= 2
+		car.Position += DefaultLength + m.follower.gap(speed)*d.uniform(0.85, 1.15)
+	}
+}
+
+// add puts a car on the road, in the ego's lane.
+func (t *everydayTraffic) add(d *dice, follows bool, time float64, car vehicle.State) *mover {
+	t.lastID++
+	t.movers = append(t.movers, mover{id: t.lastID, driver: newDriver(d.pcg.Uint64(), t.flow, follows, time, t.cfg.Vehicle.Step, car)})
+	return &t.movers[len(t.movers)-1]
 }

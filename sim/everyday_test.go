@@ -3,6 +3,8 @@ package sim_test
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
 	"sync"
 	"testing"
 
@@ -42,6 +44,8 @@ func TestEverydayTrafficIsFairAndVaried(t *testing.T) {
 				{"hard braking", is.Lead.Accel < -8},
 				{"cut-in", swapped && is.Lead.Gap < was.Lead.Gap},
 				{"cut-out to a stopped car", swapped && is.Lead.Speed == 0 && is.Ego.Speed > 10},
+				{"lane change in", swapped && lateral(was, is.Lead.ID) > 1.7},
+				{"lane change out", swapped && lateral(is, was.Lead.ID) > 1.7},
 				{"motorway", is.Ego.Speed > 40},
 				{"town", is.SetSpeed < 10},
 			} {
@@ -66,8 +70,38 @@ func TestEverydayTrafficIsFairAndVaried(t *testing.T) {
 	}
 	results, err := batch.Run(t.Context())
 	require.NoError(t, err)
-	assert.Len(t, seen, 8, "seen: %v", seen)
+	assert.Len(t, seen, 10, "seen: %v", seen)
 	assert.Zero(t, sim.Summarize(results).Collisions)
+	assert.Zero(t, sim.Summarize(results).SideContacts)
+}
+
+// lateral returns how far to the side a car is in a row, or 0 if it is not there.
+func lateral(row *sim.Row, id int) float64 {
+	car, _ := row.Car(id)
+	return math.Abs(car.Lateral)
+}
+
+// In the OpenACC platoons the two accelerations agree best, at 0.7, when 2 s apart.
+func TestAGeneratedLeadFollowsItsOwnLead(t *testing.T) {
+	var products [50]float64 // by lag, in steps
+	var lead2, second2 float64
+	for seed := range uint64(100) {
+		trace, err := sim.Run(sim.DefaultConfig(), sim.Everyday.Traffic(seed), floored, seed)
+		require.NoError(t, err)
+		for i := range len(trace) - len(products) {
+			now, later := trace[i].Cars, trace[i+len(products)].Cars
+			if len(now) != 2 || len(later) != 2 || now[0].ID != later[0].ID || now[1].ID != later[1].ID || now[1].Lateral != 0 {
+				continue
+			}
+			lead2, second2 = lead2+now[0].Accel*now[0].Accel, second2+now[1].Accel*now[1].Accel
+			for lag := range products {
+				products[lag] += now[1].Accel * trace[i+lag].Cars[0].Accel
+			}
+		}
+	}
+	best := slices.Max(products[:])
+	assert.InDelta(t, 0.7, best/math.Sqrt(lead2*second2), 0.15)
+	assert.InDelta(t, 18, slices.Index(products[:], best), 8)
 }
 
 func TestBatchDoesNotDependOnThreads(t *testing.T) {

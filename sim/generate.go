@@ -1,6 +1,9 @@
 package sim
 
-import "math/rand/v2"
+import (
+	"math"
+	"math/rand/v2"
+)
 
 // A Generator names a kind of random traffic.
 type Generator string
@@ -39,3 +42,15 @@ func (d *dice) uniform(lo, hi float64) float64 {
 }
 
 func (d *dice) chance(p float64) bool { return d.uniform(0, 1) < p }
+
+func (d *dice) logUniform(lo, hi float64) float64 { return lo * math.Pow(hi/lo, d.uniform(0, 1)) }
+
+// normal draws from a bell curve of variance 1, which ends at ±3.
+func (d *dice) normal() float64 { return d.uniform(-1, 1) + d.uniform(-1, 1) + d.uniform(-1, 1) }
+
+// split returns a stream of its own, and takes one draw from this one.
+func (d *dice) split() dice {
+	other := dice{seed: d.pcg.Uint64()}
+	other.rewind()
+	return other
+}
