@@ -13,7 +13,9 @@ import (
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
 	params := c.Flaws.Gripping(c.Vehicle).Braking()
 	params.Lag += c.Flaws.LagSpread
-	car, full, wait := vehicle.New(params), params.MinAccel+c.Flaws.Push(), c.NoticeSteps(lead)+params.Steps(c.Flaws.DeadTime+c.Flaws.DeadTimeSpread)
+	f := &c.Flaws
+	car, full := vehicle.New(params), params.MinAccel+f.Push()
+	wait := params.Steps(f.SensorDelay) + params.Steps(f.Dropout) + params.Steps(f.DeadTime+f.DeadTimeSpread)
 	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
 	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
 		if ego.Speed == 0 && wait <= 0 {
@@ -45,19 +47,6 @@ func (c *Config) highestCommand(car *vehicle.Model, ego vehicle.State) float64 {
 	set := &c.Shield
 	allowed := safety.Interval{Low: -set.Braking.At(ego.Speed), High: set.Accel.At(ego.Speed)}
 	return allowed.Clamp(ego.Accel + set.Jerk.At(ego.Speed)*car.Step/car.Response())
-}
-
-// NoticeSteps returns the most steps that the declared sensors take to show a new
-// lead and, if it brakes, its braking. Where that is not measured, the change of
-// speed must first outgrow the noise.
-func (c *Config) NoticeSteps(lead Lead) int {
-	const longest = 0.5 // s; braking that takes longer to show is too slight to matter
-	car, f := &c.Vehicle, &c.Flaws
-	steps := car.Steps(f.SensorDelay) + car.Steps(f.Dropout)
-	if f.EstimateLeadAccel && lead.Accel < 0 {
-		steps += car.Steps(min(longest, 1.5*car.Step+2*f.SpeedNoise/-lead.Accel))
-	}
-	return steps
 }
 
 // SafeGap returns a function that gives the closest safe gap, in m, in a row that has

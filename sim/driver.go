@@ -71,12 +71,12 @@ type wave struct {
 	accel     float64 // m/s², the amplitude; 0 for no wave
 }
 
-// newDriver returns the driver of a car that appears at a time, and first keeps its speed.
+// newDriver returns the driver of a car that appears at a time. Most first keep their speed.
 func newDriver(seed uint64, f flow, follows bool, time, dt float64, car vehicle.State) driver {
 	d := driver{dice: dice{seed: seed}, jitter: dice{seed: ^seed}, State: car, flow: f, follows: follows, target: car.Speed, steady: true}
 	d.rewind()
 	d.jitter.rewind()
-	d.until, d.follower = time+d.uniform(3, 20), drawFollower(&d.dice, dt)
+	d.until, d.follower = time+max(0, d.uniform(-4, 20)), drawFollower(&d.dice, dt)
 	switch kind := d.uniform(0, 1); {
 	case follows:
 		d.sway = newSway(d.logUniform(0.05, 0.35), d.uniform(1, 3), dt)

@@ -120,7 +120,7 @@ func (e *Episode) Step(request float64) *Row {
 	if row.Last {
 		return row
 	}
-	ego := Ego{Recovering: row.Reason == safety.TooClose || row.Reason == safety.UnseenLead}
+	var ego Ego
 	if e.flawed == nil {
 		ego.State = e.car.Next(row.Ego, row.Command)
 	} else {

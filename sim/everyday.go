@@ -24,11 +24,15 @@ type everydayTraffic struct {
 	flow     flow
 	lined    bool // the lead follows a car of its own
 
-	movers    []mover
-	lastID    int
-	lead      int     // the ID of the last scene's, or 0
-	settling  bool    // a new lead does not brake until the ego is safe behind it
-	nextEvent float64 // s
+	movers []mover
+	lastID int
+	lead   int // the ID of the last scene's, or 0
+	// Until the ego is safe behind a new lead, which is next looked at then, in s, no car
+	// brakes harder than the shield's cut-in braking.
+	settling     bool
+	nextLook     float64
+	cutInBraking float64 // m/s²
+	nextEvent    float64 // s
 
 	room [mostMovers]mover
 	cars [mostMovers]Car
@@ -46,6 +50,7 @@ type mover struct {
 func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	t.rewind()
 	t.cfg, t.movers, t.lastID, t.lead = cfg, t.room[:0], 0, 0
+	t.cutInBraking = cfg.Safety().CutInBraking()
 	t.setSpeed, t.timeGap = t.setting(30*kmh, 160*kmh), t.setting(1, 2.5)
 	t.flow, t.lined, t.nextEvent = drawFlow(&t.dice, t.setSpeed), t.chance(0.5), t.uniform(5, 120)
 
@@ -78,7 +83,6 @@ func (t *everydayTraffic) setting(least, most float64) float64 {
 func (t *everydayTraffic) Scene(time float64, ego Ego) Scene {
 	dt := t.cfg.Vehicle.Step
 	if time > 0 {
-		t.settling = t.settling && ego.Recovering
 		t.move(time, dt, ego.State)
 	}
 	switch lead := t.mover(t.lead); {
@@ -97,10 +101,19 @@ func (t *everydayTraffic) Scene(time float64, ego Ego) Scene {
 		scene.Cars = t.list(ego.Position)
 		scene.FindLead()
 	}
-	if scene.Lead.ID != t.lead {
-		t.lead, t.settling = scene.Lead.ID, true
-	}
+	t.watch(time, ego.State, &scene)
 	return scene
+}
+
+// watch notes a new lead, and later that the ego could stop behind it whatever it did.
+func (t *everydayTraffic) watch(time float64, ego vehicle.State, scene *Scene) {
+	const recovery, again = 10, 2 // s
+	if lead := scene.Lead; lead.ID != t.lead {
+		t.lead, t.settling, t.nextLook = lead.ID, true, time+recovery
+	} else if t.settling && scene.HasLead && time >= t.nextLook {
+		lead.Accel = -hardestBraking
+		t.settling, t.nextLook = lead.Gap < t.cfg.GapUsed(ego, lead)+t.cfg.Shield.MinGap, time+again
+	}
 }
 
 // list describes the cars, for an ego at a position.
@@ -126,10 +139,6 @@ func (t *everydayTraffic) move(time, dt float64, ego vehicle.State) {
 			t.steer(m, time, dt, ego)
 		}
 	}
-	hardest := float64(hardestBraking)
-	if t.settling {
-		hardest = 0
-	}
 	var gone *mover
 	for i := range t.movers {
 		m := &t.movers[i]
@@ -139,6 +148,10 @@ func (t *everydayTraffic) move(time, dt float64, ego vehicle.State) {
 			m.choose(time, dt, &ahead.State, gap)
 		} else { // it gets out of the way, as cars do not crash here
 			gone = ahead
+		}
+		hardest := t.cutInBraking
+		if !t.settling && m.lateral == 0 {
+			hardest = hardestBraking
 		}
 		if m.Accel = max(m.Accel, -hardest); m.done(time) {
 			gone = m
@@ -205,9 +218,10 @@ func (t *everydayTraffic) event(time float64, ego vehicle.State, lead *mover) {
 	}
 }
 
-// avoidableGap returns the least gap, in m, at which a car of a speed may become the lead.
+// avoidableGap returns the least gap, in m, at which a car of a speed may become the
+// lead, and brake at once.
 func (t *everydayTraffic) avoidableGap(ego vehicle.State, speed float64) float64 {
-	return 1.2*t.cfg.GapUsed(ego, Lead{Speed: speed}) + t.cfg.Shield.MinGap + 0.5
+	return 1.2*t.cfg.GapUsed(ego, Lead{Speed: speed, Accel: -t.cutInBraking}) + t.cfg.Shield.MinGap + 0.5
 }
 
 // place clears the road for a new lead, at the gap or as much further on as makes

@@ -14,12 +14,7 @@ type Traffic interface {
 }
 
 // Ego is the controlled car, as traffic sees it.
-type Ego struct {
-	vehicle.State
-	// Recovering says that the shield has yet to regain its guarantee. A cut-in
-	// stays avoidable only if the new lead holds its acceleration until then.
-	Recovering bool
-}
+type Ego struct{ vehicle.State }
 
 // The settings of a driver who has chosen none, and the time gaps on offer.
 const (
