@@ -12,6 +12,8 @@ import (
 type Config struct {
 	// Vehicle is the ego car.
 	Vehicle vehicle.Params `json:"vehicle" yaml:"vehicle"`
+	// Body holds the mass, the drag and the losses, from which the energy used is reckoned.
+	Body Body `json:"body" yaml:"body"`
 	// Flaws bound the errors of the car, the road and the sensors. The shield allows for them.
 	Flaws safety.Flaws `json:"flaws" yaml:"flaws"`
 	// ActualFlaws makes the true car differ from the declared one, unknown to the shield; 0 means as declared.
@@ -23,6 +25,8 @@ type Config struct {
 	// Spacing defines the gap to keep.
 	Spacing safety.Spacing `json:"spacing" yaml:"spacing"`
 
+	// Plant, if set, takes the place of the built-in car. The flaws still describe its road and its sensors.
+	Plant PlantMaker `json:"-" yaml:"-"`
 	// RawSensors gives the controller the readings in place of the shield's estimates.
 	RawSensors bool `json:"-" yaml:"-"`
 	// KeepSeen fills in [Row.Seen].
@@ -32,7 +36,7 @@ type Config struct {
 // DefaultConfig returns a shielded passenger car.
 func DefaultConfig() Config {
 	c := safety.DefaultConfig()
-	return Config{Vehicle: c.Vehicle, Shielded: true, Shield: c.Shield, Spacing: c.Spacing}
+	return Config{Vehicle: c.Vehicle, Body: DefaultBody(), Shielded: true, Shield: c.Shield, Spacing: c.Spacing}
 }
 
 // PaperConfig returns the car of the ConstraintNet benchmark.
@@ -86,5 +90,5 @@ func (c *Config) Safety() safety.Config {
 
 // Validate reports the first impossible setting.
 func (c Config) Validate() error {
-	return cmp.Or(c.Safety().Validate(), check.In("actual_flaws", c.trueFlaws().Validate(c.Vehicle)))
+	return cmp.Or(c.Safety().Validate(), check.In("body", c.Body.Validate()), check.In("actual_flaws", c.trueFlaws().Validate(c.Vehicle)))
 }

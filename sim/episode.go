@@ -36,8 +36,10 @@ type Episode struct {
 	cfg     Config
 	car     vehicle.Model
 	shield  *safety.Shield
-	rate    float64    // steps per s; dividing by it gives times such as 0.3 exactly
-	flawed  *flawedCar // nil for an ideal car
+	rate    float64 // steps per s; dividing by it gives times such as 0.3 exactly
+	plant   Plant   // nil for an ideal car
+	hills   hills
+	load    RoadLoad
 	sensor  sensor
 	reading *safety.Reading
 	sent    float64 // m/s²
@@ -62,9 +64,7 @@ func NewEpisode(cfg Config) (*Episode, error) {
 	e := &Episode{cfg: cfg, car: vehicle.New(cfg.Vehicle), shield: shield, rate: 1 / cfg.Vehicle.Step}
 	e.sensor = newSensor(cfg.Vehicle, cfg.trueFlaws(), cfg.Shield.SensorRange)
 	e.obs.Objects = make([]safety.Track, 0, 2*safety.MaxObjects)
-	if flaws := cfg.trueFlaws(); flaws != (safety.Flaws{}) {
-		e.flawed = newFlawedCar(cfg.Vehicle, flaws)
-	}
+	e.plant, e.hills.steepest, e.load = cfg.newPlant(), cfg.trueFlaws().Pull(), cfg.Body.RoadLoad()
 	return e, err
 }
 
@@ -72,9 +72,10 @@ func NewEpisode(cfg Config) (*Episode, error) {
 func (e *Episode) Reset(traffic Traffic, seed uint64) {
 	e.traffic, e.step, e.now, e.taken, e.foreseen = traffic, 0, Row{}, Row{}, false
 	start := traffic.Start(&e.cfg)
-	if e.flawed != nil {
-		e.flawed.start(start, seed)
+	if e.plant != nil {
+		e.plant.Reset(start, seed)
 	}
+	e.hills.reset(seed)
 	e.sensor.reset(seed)
 	e.shield.Reset()
 	e.arrive(Ego{State: start})
@@ -121,11 +122,13 @@ func (e *Episode) Step(request float64) *Row {
 		return row
 	}
 	var ego Ego
-	if e.flawed == nil {
-		ego.State = e.car.Next(row.Ego, row.Command)
+	pull := e.hills.next(row, e.car.Step)
+	if e.plant == nil {
+		ego.State = e.car.Roll(row.Ego, e.car.Clamp(e.sent)+pull)
 	} else {
-		ego.State = e.flawed.next(row.Ego, e.sent)
+		ego.State = e.plant.Next(row.Ego, e.sent, pull)
 	}
+	e.now.Energy += e.load.Energy(row.Ego, ego.State, pull)
 	e.step++
 	e.arrive(ego)
 	return row

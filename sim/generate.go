@@ -41,6 +41,9 @@ func (d *dice) uniform(lo, hi float64) float64 {
 	return lo + (hi-lo)*float64(d.pcg.Uint64()>>11)/(1<<53)
 }
 
+// extreme draws from within ±bound, and lands on each end one time in six.
+func (d *dice) extreme(bound float64) float64 { return bound * min(max(d.uniform(-1.5, 1.5), -1), 1) }
+
 func (d *dice) chance(p float64) bool { return d.uniform(0, 1) < p }
 
 func (d *dice) logUniform(lo, hi float64) float64 { return lo * math.Pow(hi/lo, d.uniform(0, 1)) }

@@ -50,6 +50,9 @@ type Result struct {
 	RMSAccel    float64 `json:"rms_accel_mps2"`
 	RMSJerk     float64 `json:"rms_jerk_mps3"`
 	Emergency   float64 `json:"emergency_s"`
+	// Energy is that used over the distance driven, if that is a metre or more.
+	Energy   Measure `json:"energy_wh_per_km"`
+	Distance float64 `json:"distance_m"`
 	// SideContact is when a car alongside or behind touched the ego, in s. That is no collision.
 	SideContact *float64 `json:"side_contact_s,omitempty"`
 	// Overruled is the share of steps at which the shield changed the request.
@@ -91,8 +94,9 @@ func (r *Row) Headway() float64 { return min(max(2*r.Lead.Gap/r.GapToKeep, 0), 1
 
 // A Meter computes a [Result] from rows as they pass. Its zero value is ready.
 type Meter struct {
-	time, accel float64 // of the last row
-	braking     bool    // it was an emergency
+	time, accel      float64 // of the last row
+	position, energy float64 // likewise; the first row has none of either
+	braking          bool    // it was an emergency
 
 	collision              bool
 	sideContact            *float64
@@ -125,6 +129,7 @@ func (m *Meter) Add(r *Row) {
 		}
 	}
 	m.time, m.accel, m.braking = r.Time, a, r.Mode == safety.Emergency
+	m.position, m.energy = r.Ego.Position, r.Energy
 	if r.Reason.Contradicts() && m.contradicted == safety.NoReason {
 		m.contradicted = r.Reason
 	}
@@ -175,6 +180,8 @@ func (m *Meter) Result() Result {
 		RMSAccel:     math.Sqrt(m.accel2.orZero()),
 		RMSJerk:      math.Sqrt(m.jerk2.orZero()),
 		Emergency:    m.emergency,
+		Energy:       perKilometre(m.energy, m.position),
+		Distance:     m.position,
 		Contradicted: m.contradicted.String(),
 		Overruled:    float64(m.overruled) / float64(max(1, m.accel2.n)),
 		AtBound:      float64(m.atBound) / float64(max(1, m.accel2.n)),
@@ -186,6 +193,13 @@ func (m *Meter) Result() Result {
 		r.Safety = Measure(min(1, m.minH/2))
 	}
 	return r
+}
+
+func perKilometre(amount, metres float64) Measure {
+	if metres < 1 {
+		return Measure(math.NaN())
+	}
+	return Measure(1000 * amount / metres)
 }
 
 type mean struct {

@@ -28,11 +28,12 @@ func TestResultMatchesFiguresWorkedByHand(t *testing.T) {
 		followingRow(1.5, 10, -3, 10, 31), // not scored: the lead is above the set speed
 	}
 	trace[1].Mode, trace[1].Request = safety.Emergency, 1
+	trace[3].Ego.Position, trace[3].Energy = 10, 2
 
 	r := trace.Result()
 	assert.Equal(t, sim.Result{
 		Steps: 3, MinGap: 10, MinTTC: 3, MeanTimeGap: (2 + 1.5 + 1) / 3.0, MaxDecel: 3,
-		RMSAccel: math.Sqrt(19.0 / 4), RMSJerk: math.Sqrt(20.0 / 3), Emergency: 0.5, Overruled: 0.25,
+		RMSAccel: math.Sqrt(19.0 / 4), RMSJerk: math.Sqrt(20.0 / 3), Emergency: 0.5, Overruled: 0.25, Energy: 200, Distance: 10,
 		Safety: 0.75, Discomfort: r.Discomfort, Tracking: 1.25 / 3,
 	}, r)
 	assert.InDelta(t, 10.0/3+20.0/2/2, float64(r.Discomfort), 1e-12)

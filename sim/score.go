@@ -20,6 +20,8 @@ type Score struct {
 	Overruled float64 `json:"overruled"`
 	AtBound   float64 `json:"at_bound"`
 	Emergency float64 `json:"emergency_s"`
+	// Energy is that of all episodes over their whole distance.
+	Energy Measure `json:"energy_wh_per_km"`
 	// Contradicted counts the episodes in which the shield saw an assumption broken.
 	Contradicted int `json:"contradicted"`
 }
@@ -28,7 +30,7 @@ type Score struct {
 func Summarize(results []Result) Score {
 	s := Score{Episodes: len(results), MinGap: Measure(math.Inf(1))}
 	var safety, discomfort, tracking, jerk, timeGap, overruled, atBound, emergency mean
-	nearMisses := 0
+	nearMisses, energy, distance := 0, 0.0, 0.0
 	for _, r := range results {
 		s.Steps += r.Steps
 		if r.Collision {
@@ -46,6 +48,9 @@ func Summarize(results []Result) Score {
 		if r.MinGap < s.MinGap {
 			s.MinGap = r.MinGap
 		}
+		if r.Energy.Exists() {
+			energy, distance = energy+float64(r.Energy)*r.Distance/1000, distance+r.Distance
+		}
 		safety.addMeasure(r.Safety)
 		discomfort.addMeasure(r.Discomfort)
 		tracking.addMeasure(r.Tracking)
@@ -59,5 +64,6 @@ func Summarize(results []Result) Score {
 	s.RMSJerk, s.MeanTimeGap = jerk.measure(), timeGap.measure()
 	s.TTCBelow5 = float64(nearMisses) / float64(max(1, len(results)))
 	s.Overruled, s.AtBound, s.Emergency = overruled.orZero(), atBound.orZero(), emergency.orZero()
+	s.Energy = perKilometre(energy, distance)
 	return s
 }

@@ -9,8 +9,9 @@ import (
 
 // A Row is the true state at one time, and the command applied from then on.
 type Row struct {
-	Time float64 // s
-	Ego  vehicle.State
+	Time   float64 // s
+	Ego    vehicle.State
+	Energy float64 // Wh, used since time 0
 	Scene
 	GapToKeep   float64 // m
 	ShortestGap float64 // m, about the least that the shield allows at this speed; 0 with the shield off

@@ -87,6 +87,7 @@ func (r runReport) print(controller string) error {
 	line("greatest deceleration", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s²", r.MaxDecel) })
 	line("RMS acceleration", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s²", r.RMSAccel) })
 	line("RMS jerk", func(r sim.Result) string { return fmt.Sprintf("%.2f m/s³", r.RMSJerk) })
+	line("energy", func(r sim.Result) string { return r.Energy.Text("%.0f Wh/km") })
 	line("emergency braking", func(r sim.Result) string { return fmt.Sprintf("%.1f s", r.Emergency) })
 
 	fmt.Fprintf(stdout, "%s: %s\n\n", cli.Plain(r.Source), cli.Plain(r.Name))

@@ -15,3 +15,4 @@ flaws:
   lateral_noise: 0.1
   ghost_time: 0.3
   estimate_lead_accel: true
+body: {mass: 32000, drag_area: 5.5, rolling_resistance: 0.006, efficiency: 0.4, recuperation: 0}

@@ -72,6 +72,7 @@ func (d *Drive) Follower(cfg *sim.Config) (result sim.Result, ok bool) {
 	}
 	var meter sim.Meter
 	var row sim.Row
+	load := cfg.Body.RoadLoad()
 	for i, next := 0, 0; i < len(d.samples); i = next {
 		s := &d.samples[i]
 		for next < len(d.samples) && d.samples[next].time < s.time+0.9*cfg.Vehicle.Step {
@@ -79,6 +80,10 @@ func (d *Drive) Follower(cfg *sim.Config) (result sim.Result, ok bool) {
 		}
 		if next < len(d.samples) { // else the last acceleration holds
 			row.Ego.Accel = (d.samples[next].follower - s.follower) / (d.samples[next].time - s.time)
+		}
+		if before := row.Ego; i > 0 {
+			row.Ego.Position, row.Ego.Speed = before.Position+(before.Speed+s.follower)/2*(s.time-row.Time), s.follower
+			row.Energy += load.Energy(before, row.Ego, 0)
 		}
 		row.Time, row.Ego.Speed, row.Scene = s.time, s.follower, d.settings(s)
 		row.HasLead, row.Lead = known(s.lead.gap), sim.Lead{Gap: s.lead.gap, Speed: s.lead.speed}

@@ -71,6 +71,7 @@ var usual = []column{
 	anyNumber("survives_mps2", func(r *row) *float64 { return &r.Survives }),
 	word(whole, "cap", func(r *row) *safety.Cap { return &r.Cap }, safety.Cap.String, safety.ParseCap, "empty, set-speed, sight, gap or entering"),
 	cappedBy.integer("cap_id", func(id *int) *int { return id }),
+	whole.number("energy_wh", func(r *row) *float64 { return &r.Energy }),
 }
 
 // occasional returns the columns that are written only if a row has a value for

@@ -23,6 +23,7 @@ func ScoreRows(scores ...sim.Score) (rows [][]string) {
 	line("tracking error", func(s sim.Score) string { return s.Tracking.Text("%.3f") })
 	line("RMS jerk", func(s sim.Score) string { return s.RMSJerk.Text("%.2f m/s³") })
 	line("mean time gap", func(s sim.Score) string { return s.MeanTimeGap.Text("%.2f s") })
+	line("energy", func(s sim.Score) string { return s.Energy.Text("%.0f Wh/km") })
 	line("under 5 s to collision", func(s sim.Score) string { return fmt.Sprintf("%.1f%%", 100*s.TTCBelow5) })
 	line("overruled by the shield", func(s sim.Score) string { return fmt.Sprintf("%.1f%% of steps", 100*s.Overruled) })
 	line("at the shield's bound", func(s sim.Score) string { return fmt.Sprintf("%.1f%% of steps", 100*s.AtBound) })
