@@ -56,6 +56,7 @@ func (g glitching) Scene(time float64, ego sim.Ego) sim.Scene {
 	case 80:
 		scene.Lead.Gap = 1
 	}
+	scene.HasPedal, scene.Pedal = 90 <= time && time < 92, 0.5
 	return scene
 }
 

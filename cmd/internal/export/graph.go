@@ -89,7 +89,7 @@ func observation() (obs *translate.Value, inputs []column) {
 	add := func(name string, path []int) {
 		feed(obs.At(path...), &node{Input: name})
 		inputs = append(inputs, column{name, func(s *step) float64 {
-			switch v := reflect.ValueOf(&s.obs.Observation).Elem().FieldByIndex(path); {
+			switch v := reflect.ValueOf(&s.obs).Elem().FieldByIndex(path); {
 			case name == "gap_m" && !s.obs.HasLead:
 				return math.Inf(1)
 			case v.Kind() == reflect.Bool:

@@ -17,8 +17,9 @@ import (
 
 // A step is what went into the Go code and what came out.
 type step struct {
+	first   bool // of its drive
 	reading safety.Reading
-	obs     sim.Observation
+	obs     safety.Observation
 	request float64
 	command safety.Command
 }
@@ -36,7 +37,7 @@ func bit(b bool) float64 {
 	return 0
 }
 
-var resetColumn = column{"reset", func(s *step) float64 { return bit(s.obs.Time == 0) }}
+var resetColumn = column{"reset", func(s *step) float64 { return bit(s.first) }}
 
 func (d *Driver) cColumns() []column {
 	columns := []column{resetColumn}
@@ -120,13 +121,15 @@ func (d *Driver) builtInVectors() (rows []string, _ error) {
 	return rows, err
 }
 
-// drive shows visit each step of each case. A case's own settings are left out, since
-// the export has only the driver's. The shield alone is asked for full throttle.
+// drive shows visit each step of each case. A case's own settings are left out, since the
+// export has only the driver's. The shield alone is asked for full throttle. Every other
+// case has a sensor that chooses the lead itself, so that both kinds of input are checked.
 func (d *Driver) drive(cases scenarios.Set, visit func(*step)) error {
 	episode, err := sim.NewEpisode(d.cfg)
 	if err != nil {
 		return err
 	}
+	shield, s := *episode.Shield(), new(step)
 	for i := range cases.Len {
 		c, err := cases.Case(i)
 		if err != nil {
@@ -137,13 +140,31 @@ func (d *Driver) drive(cases scenarios.Set, visit func(*step)) error {
 			request = d.policy.NewFollower().Request
 		}
 		episode.Reset(c.Traffic(), uint64(i))
-		for s, last := new(step), false; !last; last = episode.Step(s.request).Last {
-			s.reading, s.obs = *episode.Reading(), *episode.Observation()
-			s.request = request(&s.obs.Observation)
-			shield := *episode.Shield()
+		shield.Reset()
+		for lead, last := noLead, false; !last; last = episode.Step(s.command.Accel).Last {
+			if s.first, s.reading = episode.Now().Time == 0, *episode.Reading(); i%2 == 1 && !s.reading.Blind {
+				lead = chooseLead(&s.reading, lead)
+			}
+			s.obs = *shield.Observe(&s.reading)
+			s.request = request(&s.obs)
 			s.command = shield.Admit(s.request)
 			visit(s)
 		}
 	}
 	return nil
+}
+
+const noLead = math.MinInt
+
+// chooseLead replaces a reading's objects by the nearest in the path, and returns its ID.
+func chooseLead(r *safety.Reading, before int) int {
+	id := noLead
+	for _, o := range r.Objects() {
+		if !o.Left && o.Gap > 0 && math.Abs(o.Lateral) < safety.DefaultWidth && (!r.HasLead || o.Gap < r.Gap) {
+			id, r.HasLead, r.NewLead = o.ID, true, o.ID != before
+			r.Gap, r.LeadSpeed, r.LeadAccel = o.Gap, o.Speed, o.Accel
+		}
+	}
+	r.Clear()
+	return id
 }

@@ -64,7 +64,9 @@ func (f *cFunction) spelledOut(expr ast.Expr) bool {
 	for node := range ast.Preorder(expr) {
 		switch e := node.(type) {
 		case *ast.CallExpr:
-			return false
+			if f.object(e.Fun) != types.Universe.Lookup("float64") {
+				return false
+			}
 		case *ast.BinaryExpr:
 			if e.Op == token.SHL {
 				return false
@@ -196,7 +198,7 @@ func (f *cFunction) composite(e *ast.CompositeLit) string {
 			text += "." + f.names[fields.Field(i)] + " = "
 		}
 		if inner, ok := element.(*ast.CompositeLit); ok && len(inner.Elts) > 0 && !f.conflict(operands(e)) && !f.conflict(operands(inner)) {
-			text += f.composite(inner) + ","
+			text += strings.ReplaceAll(f.composite(inner), "\n", "\n    ") + ","
 		} else {
 			text += f.expr(element) + ","
 		}

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 )
 
@@ -185,90 +184,4 @@ func (f *cFunction) declaration(d *ast.GenDecl) (text string) {
 		}
 	}
 	return text
-}
-
-// assign translates = and :=. Go takes every value before it changes a variable, so
-// the values of a tuple go through temporaries, unless they are constant or only define.
-func (f *cFunction) assign(left, right []ast.Expr) string {
-	text, values := f.values(right)
-	defined := func(e ast.Expr) types.Object {
-		name, _ := e.(*ast.Ident)
-		return f.info.Defs[name]
-	}
-	if len(left) == 1 {
-		f.placeFirst(left[0], right[0])
-	}
-	varies := func(e ast.Expr) bool { return f.info.Types[e].Value == nil && !f.info.Types[e].IsNil() }
-	if slices.ContainsFunc(left[:len(right)-1], func(e ast.Expr) bool { return defined(e) == nil }) && slices.ContainsFunc(right[1:], varies) {
-		for i, e := range right {
-			if varies(e) {
-				name := f.fresh("value")
-				text, values[i] = text+f.declare(e.Pos(), f.info.TypeOf(e), name)+" = "+values[i]+";\n", name
-			}
-		}
-	}
-	for i, to := range left {
-		for node := range ast.Preorder(to) {
-			index, ok := node.(*ast.IndexExpr)
-			if ok && slices.ContainsFunc(left[:i], func(e ast.Expr) bool { return f.mentions(index.Index, f.object(e)) }) {
-				f.refuse(to.Pos(), "an index that the same assignment changes")
-			}
-		}
-		switch name, _ := to.(*ast.Ident); {
-		case name != nil && name.Name == "_":
-			if len(right) == len(left) {
-				text += "(void)(" + values[i] + ");\n"
-			}
-		case defined(to) != nil:
-			text += f.declare(to.Pos(), f.info.TypeOf(to), f.local(defined(to))) + " = " + values[i] + ";\n"
-		default:
-			text += f.target(to) + " = " + values[i] + ";\n"
-		}
-	}
-	return text
-}
-
-func (f *cFunction) mentions(e ast.Expr, o types.Object) bool {
-	for node := range ast.Preorder(e) {
-		if name, ok := node.(*ast.Ident); ok && f.info.Uses[name] == o {
-			return true
-		}
-	}
-	return false
-}
-
-// values returns the values of a list, which may be one call with several results, and the lines that they need first.
-func (f *cFunction) values(list []ast.Expr) (before string, values []string) {
-	if results, ok := f.info.TypeOf(list[0]).(*types.Tuple); ok {
-		call := ast.Unparen(list[0]).(*ast.CallExpr)
-		callee, name := f.need(f.function(call)), f.fresh("results")
-		for i := range results.Len() {
-			values = append(values, name+"."+callee.result(i))
-		}
-		return "const " + callee.name + "_results " + name + " = " + f.expr(call) + ";\n", values
-	}
-	for _, e := range list {
-		values = append(values, f.expr(e))
-	}
-	return "", values
-}
-
-// leave translates return.
-func (f *cFunction) leave(results []ast.Expr) string {
-	var before string
-	var values []string
-	if results == nil {
-		for r := range f.signature.Results().Variables() {
-			f.used[r], values = true, append(values, f.local(r))
-		}
-	} else {
-		first := f.hold(results)
-		if before, values = f.values(results); first != "" {
-			before = strings.TrimSuffix(first, ", ") + ";\n"
-		}
-	}
-	if len(values) > 1 {
-		return before + "return (" + f.name + "_results){" + strings.Join(values, ", ") + "};\n"
-	}
-	return strings.TrimSpace("return "+strings.Join(values, "")) + ";\n"
 }
