@@ -51,6 +51,3 @@ func featuresV1(x *[MaxFeatures]float32, obs *safety.Observation, in safety.Inte
 // squash is linear near zero and a square root far from it, so that small errors
 // are visible and large ones do not swamp them.
 func squash(v float64) float32 { return float32(v / math.Sqrt(1+math.Abs(v))) }
-
-// NumFeatures is the length of [V1].
-const NumFeatures = 15

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/agent/train"
 )
 
@@ -34,7 +33,7 @@ func serve(t *testing.T, cfg agent.Config, input string) (answers []outcome, err
 	lines := json.NewDecoder(&output)
 	var hello greeting
 	require.NoError(t, lines.Decode(&hello))
-	require.Equal(t, policy.NumFeatures, hello.ObservationSize)
+	require.Equal(t, cfg.Features.Len(), hello.ObservationSize)
 	for lines.More() {
 		var answer outcome
 		require.NoError(t, lines.Decode(&answer))

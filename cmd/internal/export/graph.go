@@ -1,6 +1,7 @@
 package export
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -122,11 +123,8 @@ func observation() (obs *translate.Value, inputs []column) {
 	return obs, inputs
 }
 
-// trace runs the policy's step on inputs. A field of the observation beyond
-// [alwaysInputs] is an input only if the features use it, and cannot be derived.
-func (d *Driver) trace() (*graph, error) {
-	code, follower := source(), d.policy.NewFollower()
-	obs, inputs := observation()
+// derive replaces the inputs that follow from others, or from the settings.
+func (d *Driver) derive(code *translate.Source, obs *translate.Value) error {
 	seen := func(name string) *translate.Value { return field[safety.Observation](obs, name) }
 	seen("HasLead").Node = translate.Apply("Less", seen("Gap").Node, &node{Number: math.MaxFloat32})
 	for _, name := range []string{"Gap", "LeadSpeed", "LeadAccel"} {
@@ -135,17 +133,14 @@ func (d *Driver) trace() (*graph, error) {
 	seen("Comfort").Parts = seen("Interval").Parts // with the shield on, its interval may stand for that of comfort
 	seen("Step").Node = &node{Number: d.cfg.Vehicle.Step}
 	gap, err := code.Trace("safety.Spacing.Gap", translate.ValueOf(reflect.ValueOf(d.cfg.Spacing)), seen("Speed"), seen("TimeGap"))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		seen("GapToKeep").Node = gap[0].Node
 	}
-	seen("GapToKeep").Node = gap[0].Node
+	return err
+}
 
-	actor := translate.ValueOf(reflect.ValueOf(follower.Actor))
-	holding, memory := field[policy.Actor](actor, "assist", "holding"), scalars(field[policy.Actor](actor, "memory"))
-	feed(holding, &node{Input: "holding"})
-	for i, v := range memory {
-		feed(v, &node{Op: gather, Args: []*node{{Input: "memory"}}, Number: float64(i)})
-	}
+// command traces one step of an actor, and returns its request within the interval.
+func (d *Driver) command(code *translate.Source, actor, obs *translate.Value) (*node, error) {
 	if _, err := code.Trace("agent/policy.Actor.See", actor.Pointer(), obs.Pointer()); err != nil {
 		return nil, err
 	}
@@ -159,16 +154,64 @@ func (d *Driver) trace() (*graph, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	g := &graph{
-		command: translate.Apply("Min", translate.Apply("Max", request[0].Node, seen("Low").Node), seen("High").Node),
-		holding: asNumber(holding.Node),
+	command, err := code.Trace("safety.Interval.Clamp", field[safety.Observation](obs, "Interval"), request[0])
+	if err != nil {
+		return nil, err
 	}
+	return command[0].Node, nil
+}
+
+// trace returns the graph of the policy's step. Its memory is whatever in the actor a step
+// changes and a later one reads. Beyond [alwaysInputs], it has only the inputs that it uses.
+func (d *Driver) trace() (*graph, error) {
+	code := source()
+	obs, inputs := observation()
+	if err := d.derive(code, obs); err != nil {
+		return nil, err
+	}
+	actor := translate.ValueOf(reflect.ValueOf(d.policy.NewFollower().Actor))
+	holding, fields := field[policy.Actor](actor, "assist", "holding"), scalars(actor)
+	feed(holding, &node{Input: "holding"})
+
+	// A field that the step changes becomes a column of the memory, which may let it change more.
+	g, columns, before := new(graph), map[*node]*translate.Value{}, make([]*node, len(fields))
+	for i, v := range fields {
+		before[i] = v.Node
+	}
+	for again := true; again; {
+		again = false
+		for i, v := range fields {
+			v.Node = before[i]
+		}
+		var err error
+		if g.command, err = d.command(code, actor, obs); err != nil {
+			return nil, err
+		}
+		for i, v := range fields {
+			if v.Node != before[i] && before[i].Constant() {
+				if before[i].Number != 0 {
+					return nil, errors.New("what a policy's step changes must start at zero, as a graph's memory does")
+				}
+				column := &node{Op: gather, Args: []*node{{Input: "memory"}}}
+				feed(v, column)
+				columns[column], before[i], again = v, v.Node, true
+			}
+		}
+	}
+
+	g.holding = asNumber(holding.Node)
+	var memory []*translate.Value
 	used := map[string]bool{}
-	visit := func(n *node) { used[n.Input] = true }
-	if walk(visit, g.command, g.holding); used["memory"] {
+	for needed := []*node{g.command, g.holding}; len(needed) > 0; needed = needed[1:] {
+		walk(func(n *node) {
+			if used[n.Input] = true; columns[n] != nil {
+				n.Number, memory, needed = float64(len(memory)), append(memory, columns[n]), append(needed, columns[n].Node)
+				delete(columns, n)
+			}
+		}, needed[0])
+	}
+	if memory != nil {
 		g.memory = stacked(memory)
-		walk(visit, g.memory)
 	}
 	for i, in := range inputs {
 		if i < len(alwaysInputs) || used[in.Name] {
