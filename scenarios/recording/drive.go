@@ -30,7 +30,8 @@ type Drive struct {
 	SetSpeed, TimeGap float64
 
 	samples  []sample
-	setSpeed float64 // m/s, where the samples give none
+	scenes   sim.Trace // one for each sample, if a trace had more to replay than its lead
+	setSpeed float64   // m/s, where the samples give none
 }
 
 func newDrive(samples []sample) *Drive {
@@ -107,7 +108,12 @@ func Followers(cfg *sim.Config, drives []*Drive) *sim.Score {
 	return new(sim.Summarize(results))
 }
 
-// Traffic returns the leader and any car ahead of it, for a car that starts as the recorded follower did,
+// Traffic returns the recorded cars, for an ego that starts as the follower did,
 // or else at the leader's speed and the gap to keep. The set speed is above the
 // leader's top speed, unless the recording has its own.
-func (d *Drive) Traffic() sim.Traffic { return &replay{Drive: d} }
+func (d *Drive) Traffic() sim.Traffic {
+	if d.scenes != nil {
+		return &sceneReplay{Drive: d}
+	}
+	return &replay{Drive: d}
+}

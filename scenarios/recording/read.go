@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -32,12 +33,16 @@ func Open(path string, mapping Columns) (*Recording, error) {
 
 // Read reads a recording, which then has at least one drive. The file's name is for errors.
 func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
+	text := bufio.NewReaderSize(source, 1<<16)
+	if top, _ := text.Peek(text.Size()); mapping == (Columns{}) && holdsScenes(top) { // a failure to read comes again below
+		return readScenes(file, text)
+	}
 	r := reader{tracks: map[trackKey][]*track{}}
 	given, err := series.ParseMapping(mapping.list, roles[:])
 	if err != nil {
 		return nil, err
 	}
-	r.Reader, err = series.NewReader(file, source, given, func(header *series.Header) (columns []*series.Column) {
+	r.Reader, err = series.NewReader(file, text, given, func(header *series.Header) (columns []*series.Column) {
 		r.layout, r.pairs = bind(header, chosen{given})
 		for _, p := range r.pairs {
 			columns = append(columns, p.columns[:]...)

@@ -69,21 +69,26 @@ func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
 	return scene
 }
 
-// entryGap returns the gap, in m, at which a new lead appears. It is the recorded
-// one, plus what the ego needs if it is faster than the follower was, so that
-// a cut-in is never harder than the real one.
+// entryGap returns the gap, in m, at which a new lead appears.
 func (r *replay) entryGap(s *sample, ego vehicle.State, timeGap float64) float64 {
-	closes := func(speed, leadAccel float64) float64 { // m, under full braking
-		return r.cfg.GapUsed(vehicle.State{Speed: speed, Accel: ego.Accel}, sim.Lead{Speed: s.lead.speed, Accel: leadAccel})
-	}
-	gap := or(s.lead.gap, r.cfg.Spacing.Gap(ego.Speed, timeGap))
-	if ego.Speed > s.follower {
-		gap += closes(ego.Speed, 0) - closes(s.follower, 0)
-	}
+	gap := or(s.lead.gap, r.cfg.Spacing.Gap(ego.Speed, timeGap)) + extraRoom(r.cfg, ego, s.follower, s.lead.speed)
 	if r.cautious { // with a step and a least gap to spare, since the shield errs on the safe side
-		gap = max(gap, closes(ego.Speed, -r.cfg.Shield.LeadBraking)+ego.Speed*r.cfg.Vehicle.Step+2*r.cfg.Shield.MinGap)
+		used := r.cfg.GapUsed(vehicle.State{Speed: ego.Speed, Accel: ego.Accel}, sim.Lead{Speed: s.lead.speed, Accel: -r.cfg.Shield.LeadBraking})
+		gap = max(gap, used+ego.Speed*r.cfg.Vehicle.Step+2*r.cfg.Shield.MinGap)
 	}
 	return gap
+}
+
+// extraRoom returns the gap, in m, that an ego which is faster than the recorded
+// follower needs beyond the recorded one, so that a cut-in is never harder than the real one.
+func extraRoom(cfg *sim.Config, ego vehicle.State, follower, lead float64) float64 {
+	if !(ego.Speed > follower) {
+		return 0
+	}
+	closes := func(speed float64) float64 { // m, under full braking
+		return cfg.GapUsed(vehicle.State{Speed: speed, Accel: ego.Accel}, sim.Lead{Speed: lead})
+	}
+	return closes(ego.Speed) - closes(follower)
 }
 
 // steer picks the acceleration that brings a car to its recorded speed in one

@@ -1,0 +1,143 @@
+package recording
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
+	"github.com/headway/headway/vehicle"
+)
+
+// holdsScenes says whether the top of a file is that of a trace with more to replay than a lead.
+func holdsScenes(top []byte) bool {
+	_, err := table.NewReader("", bytes.NewReader(top), func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			return slices.Contains([]string{"car1_id", "grade", "pedal_mps2"}, strings.ToLower(name))
+		})
+	})
+	return err == nil && tracefile.Is(bytes.NewReader(top))
+}
+
+// readScenes reads such a trace as one drive. Its samples, of the lead alone, serve for scores and training.
+func readScenes(file string, source io.Reader) (*Recording, error) {
+	trace, err := tracefile.Read(file, source)
+	if err != nil {
+		return nil, err
+	}
+	if trace[len(trace)-1].Time-trace[0].Time < tick {
+		return nil, fmt.Errorf("%s: there is no drive: that takes two rows or more", file)
+	}
+	samples := make([]sample, len(trace))
+	for i := range trace {
+		row, none := &trace[i], car{speed: math.NaN(), gap: math.NaN()}
+		s := sample{time: row.Time, follower: row.Ego.Speed, lead: none, second: none, setSpeed: math.NaN(), timeGap: row.TimeGap}
+		if row.HasLead && row.Lead.Speed >= 0 {
+			s.lead = car{row.Lead.Speed, row.Lead.Gap, float64(row.Lead.ID)}
+		}
+		if !math.IsInf(row.SetSpeed, 0) {
+			s.setSpeed = row.SetSpeed
+		}
+		if samples[i] = s; row.HasLead && row.Cars == nil {
+			row.Cars = []sim.Car{row.Lead.AsCar()}
+		}
+	}
+	d := (&reader{layout: &layout{exact: true}}).drive(samples, 0)
+	d.scenes = trace
+	return &Recording{Drives: []*Drive{d}}, nil
+}
+
+// A sceneReplay moves every car of a trace as it moved then, whatever the ego does now.
+type sceneReplay struct {
+	*Drive
+	cfg            *sim.Config
+	index          int      // of the last row that is not in the future
+	placed, before []placed // the cars of this step, and of the last
+	cars           []sim.Car
+}
+
+// A placed car is on the road, where the trace has it but for a shift.
+type placed struct {
+	sim.Car
+	shift float64 // m, fixed when it joined the scene
+	rear  float64 // m, from the ego's start
+}
+
+func (r *sceneReplay) Start(cfg *sim.Config) vehicle.State {
+	r.cfg, r.index, r.placed = cfg, 0, r.placed[:0]
+	return vehicle.State{Speed: r.scenes[0].Ego.Speed}
+}
+
+func (r *sceneReplay) Scene(time float64, ego sim.Ego) sim.Scene {
+	for r.index+1 < len(r.samples) && r.samples[r.index+1].time <= time+tick {
+		r.index++
+	}
+	row, dt := &r.scenes[r.index], r.cfg.Vehicle.Step
+	scene := r.settings(&r.samples[r.index])
+	scene.EgoSize, scene.HasGrade, scene.Grade, scene.HasPedal, scene.Pedal = row.EgoSize, row.HasGrade, row.Grade, row.HasPedal, row.Pedal
+	scene.Last = time+dt > r.Duration()+tick
+
+	r.placed, r.before, r.cars = r.before[:0], r.placed, r.cars[:0]
+	for i := range row.Cars {
+		p := placed{Car: r.carAt(&row.Cars[i], time), shift: r.shift(&row.Cars[i], ego.State)}
+		p.Gap += row.Ego.Position + p.shift - ego.Position
+		p.rear = ego.Position + p.Gap
+		r.placed, r.cars = append(r.placed, p), append(r.cars, p.Car)
+	}
+	for _, p := range r.before { // no change of cars may hide a collision
+		if _, stays := row.Car(p.ID); !stays && p.Gap > 0 && scene.InPath(&p.Car) {
+			if p.Gap = p.rear + p.Speed*dt - ego.Position; p.Gap <= 0 {
+				r.cars = append(r.cars, p.Car)
+			}
+		}
+	}
+	scene.Cars = r.cars
+	return scene
+}
+
+// carAt moves a car of the present row on to a time before the next. Its gap stays that from the row's ego.
+func (r *sceneReplay) carAt(from *sim.Car, time float64) sim.Car {
+	c, since := *from, time-r.samples[r.index].time
+	if since <= tick {
+		return c
+	}
+	row, next := &r.scenes[r.index], &r.scenes[min(r.index+1, len(r.scenes)-1)]
+	to, stays := next.Car(c.ID)
+	if !stays || next == row { // it holds its acceleration, down to rest
+		if c.Speed += c.Accel * since; c.Speed*from.Speed < 0 {
+			c.Speed = 0
+		}
+		c.Gap += (from.Speed + c.Speed) / 2 * since
+		return c
+	}
+	span := next.Time - row.Time
+	share, covered := since/span, next.Ego.Position+to.Gap-row.Ego.Position-from.Gap
+	c.Gap += from.Speed*since + (covered-from.Speed*span)*share*share
+	c.Speed += (to.Speed - c.Speed) * share
+	c.Lateral += (to.Lateral - c.Lateral) * share
+	c.LateralSpeed += (to.LateralSpeed - c.LateralSpeed) * share
+	return c
+}
+
+// shift returns that of a car of the present row. One that joins the scene does so
+// at its recorded gap: from the lead if it is beyond that, and else from the ego.
+func (r *sceneReplay) shift(c *sim.Car, ego vehicle.State) float64 {
+	row := &r.scenes[r.index]
+	find := func(id int) int { return slices.IndexFunc(r.before, func(p placed) bool { return p.ID == id }) }
+	if i := find(c.ID); i >= 0 {
+		return r.before[i].shift
+	}
+	shift := ego.Position - row.Ego.Position
+	if !row.HasLead || !row.InPath(c) || c.Gap < row.Lead.Gap {
+		return shift
+	}
+	if i := find(row.Lead.ID); i >= 0 {
+		return r.before[i].shift
+	}
+	return shift + extraRoom(r.cfg, ego, row.Ego.Speed, max(0, row.Lead.Speed))
+}
