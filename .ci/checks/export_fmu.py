@@ -36,7 +36,9 @@ def difference(drive: np.ndarray, parts: int) -> float:
         signals[v.name] = drive[:, column[v.name]].repeat(parts)
     # FMPy interpolates its inputs in time, and its clock may fall just short of a sample.
     signals["time"][1:] -= 1e-9
-    result = fmpy.simulate_fmu(fmu, input=signals, stop_time=len(drive) * step, output_interval=step / parts, validate=False)
+    result = fmpy.simulate_fmu(
+        fmu, input=signals, stop_time=len(drive) * step, output_interval=step / parts, validate=False
+    )
     answers = result[1::parts][: len(drive)]  # an output appears one communication step after its inputs
     return max(float(abs(answers[name] - drive[:, column[name]]).max()) for name in outputs)
 

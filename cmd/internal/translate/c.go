@@ -122,7 +122,8 @@ func (c *C) named(t *types.Named) string {
 	if name, ok := c.names[o]; ok {
 		return name
 	}
-	name, definition := c.global(o, c.qualified(o)), ""
+	name := c.global(o, c.qualified(o))
+	var definition string
 	if s, ok := t.Underlying().(*types.Struct); ok {
 		definition = "struct {\n" + indent(cmp.Or(c.fields(s), "char unused;\n")) + "}"
 	} else if members := enumeration(t); members != nil {

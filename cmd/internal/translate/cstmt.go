@@ -101,7 +101,7 @@ func (f *cFunction) loopBody(first string, body *ast.BlockStmt) string {
 
 // each translates range, which evaluates its operand once.
 func (f *cFunction) each(s *ast.RangeStmt) string {
-	i, before, first, end := "", "", "", ""
+	var i, before, first, end string
 	if key := f.object(s.Key); key != nil && key.Name() != "_" {
 		i, f.counters = f.local(key), append(f.counters, key)
 	} else {
