@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/headway/headway/internal/table"
 )
 
 // A heading is a column's name, taken apart: "Lead speed (km/h)" has the stem
@@ -16,7 +18,7 @@ func newHeading(name string) heading {
 	if i := strings.IndexAny(name, "(["); i > 0 {
 		stem, unit = name[:i], strings.Trim(name[i:], "()[] ")
 	}
-	return heading{name, letters(stem), unit}
+	return heading{name, table.Letters(stem), unit}
 }
 
 // is says whether the heading is the stem, alone or with a unit such as in "speed_kmh".
@@ -123,7 +125,7 @@ func (h *Header) locate(c choice) int {
 	if i, ok := c.index(); ok && h.mapping.numbered() && i < len(h.headings) {
 		return i
 	}
-	stem := letters(c.column)
+	stem := table.Letters(c.column)
 	return slices.IndexFunc(h.headings, func(h heading) bool { return h.stem == stem && stem != "" })
 }
 

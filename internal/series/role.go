@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/headway/headway/internal/table"
 )
 
 // A Role is what a column means to the caller.
@@ -46,7 +48,7 @@ func ParseMapping(text string, roles []Role) (Mapping, error) {
 		key, value, _ := strings.Cut(item, "=")
 		name, unit, _ := strings.Cut(value, ":")
 		i := slices.IndexFunc(roles, func(r Role) bool {
-			return slices.ContainsFunc(strings.Fields(r.Name+" "+r.Aliases), func(k string) bool { return letters(k) == letters(key) })
+			return slices.ContainsFunc(strings.Fields(r.Name+" "+r.Aliases), func(k string) bool { return table.Letters(k) == table.Letters(key) })
 		})
 		if i < 0 || strings.TrimSpace(name) == "" {
 			var names []string

@@ -3,7 +3,8 @@ package series
 import (
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/headway/headway/internal/table"
 )
 
 // A dimension lists the size of each unit in SI, by the letters of its name.
@@ -73,18 +74,5 @@ func (d *dimension) size(unit string) float64 {
 			return 1 / rate
 		}
 	}
-	return d.units[letters(unit)]
-}
-
-// letters reduces a name to what matters of it: lower-case letters and digits.
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '²':
-			return '2'
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
+	return d.units[table.Letters(unit)]
 }

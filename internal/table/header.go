@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
@@ -80,7 +81,7 @@ func NewReaderAtRow(file string, source io.Reader, isRow func(names, cells []str
 
 // peekLines returns a file as text, and the lines among which its header must be.
 func peekLines(file string, source io.Reader) (text *bufio.Reader, lines []string, _ error) {
-	text = bufio.NewReaderSize(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxTitleBytes)
+	text = bufio.NewReaderSize(transform.NewReader(source, utf.BOMOverride(transform.Nop)), maxTitleBytes)
 	top, err := text.Peek(maxTitleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, nil, fmt.Errorf("%s: %w", file, err)
@@ -154,4 +155,17 @@ func split(line string, separator rune) []string {
 // splitHeader is split for a line of names, which may be written as a comment.
 func splitHeader(line string, separator rune) []string {
 	return split(strings.TrimLeft(line, "# "), separator)
+}
+
+// Letters reduces a name to what matters of it: lower-case letters and digits.
+func Letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '²':
+			return '2'
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
 }

@@ -100,6 +100,9 @@ func (r *reader) drives() (drives []*Drive, _ error) {
 // lack says why the rows make no drive.
 func (r *reader) lack() string {
 	columns := &r.pairs[0].columns
+	if r.samples+r.unplaced == 0 {
+		return "the header has no rows under it"
+	}
 	if columns[pairID] != nil && r.samples == 0 && !columns[clock].Empty() {
 		return fmt.Sprintf("the column %q is empty", columns[pairID].Name)
 	}

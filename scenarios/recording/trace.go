@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
@@ -18,7 +17,7 @@ import (
 func holdsScenes(top []byte) bool {
 	_, err := table.NewReader("", bytes.NewReader(top), func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
-			return slices.Contains([]string{"car1_id", "grade", "pedal_mps2"}, strings.ToLower(name))
+			return slices.Contains([]string{"car1id", "grade", "pedalmps2"}, table.Letters(name))
 		})
 	})
 	return err == nil && tracefile.Is(bytes.NewReader(top))

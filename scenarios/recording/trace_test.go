@@ -47,7 +47,7 @@ func TestATraceReplaysWithItsNeighbours(t *testing.T) {
 	require.NoError(t, err)
 	var text strings.Builder
 	require.NoError(t, tracefile.Write(&text, original))
-	drive := mustRead(t, text.String()).Drives[0]
+	drive := mustRead(t, strings.ReplaceAll(text.String(), "_", " ")).Drives[0] // as a person may retype the header
 
 	again, err := sim.Run(cfg, drive.Traffic(), coast{}, 1)
 	require.NoError(t, err)

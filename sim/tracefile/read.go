@@ -4,7 +4,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
@@ -37,6 +36,8 @@ func Read(file string, source io.Reader) (sim.Trace, error) {
 		}
 	}
 
+	t.time, t.low, t.namesLeads = t.cell("time_s"), t.cell("low_mps2"), t.has("lead_id")
+
 	var trace sim.Trace
 	for t.Next() {
 		if len(trace) == maxRows {
@@ -64,9 +65,11 @@ func Read(file string, source io.Reader) (sim.Trace, error) {
 // A reader keeps the first fault that it meets.
 type reader struct {
 	*table.Reader
-	places  map[string]int // of the file's columns, by their names in lower case
-	columns []placed
-	fault   error
+	places     map[string]int // of the file's columns, by the letters of their names
+	columns    []placed
+	time, low  cell
+	namesLeads bool
+	fault      error
 }
 
 // A placed column is one that the file has.
@@ -80,7 +83,7 @@ func newReader(file string, source io.Reader) (t *reader, err error) {
 	t.Reader, err = table.NewReader(file, source, func(header []string) bool {
 		t.places = map[string]int{}
 		for place, name := range slices.Backward(header) {
-			t.places[strings.ToLower(name)] = place
+			t.places[table.Letters(name)] = place
 		}
 		// A drive's log may have a command too, but none of these.
 		return t.has("request_mps2") || t.has("low_mps2") || t.has("high_mps2")
@@ -89,11 +92,11 @@ func newReader(file string, source io.Reader) (t *reader, err error) {
 }
 
 func (t *reader) has(name string) bool {
-	_, ok := t.places[name]
+	_, ok := t.places[table.Letters(name)]
 	return ok
 }
 
-func (t *reader) cell(name string) cell { return cell{t, t.places[name]} }
+func (t *reader) cell(name string) cell { return cell{t, t.places[table.Letters(name)]} }
 
 // fill reads the present row of the file.
 func (t *reader) fill(r *row) {
@@ -105,7 +108,7 @@ func (t *reader) fill(r *row) {
 	for i := range t.columns {
 		t.columns[i].read(t.columns[i].cell, r)
 	}
-	t.cell("low_mps2").check(r.Low <= r.High, "not exceed high_mps2")
+	t.low.check(r.Low <= r.High, "not exceed high_mps2")
 	if math.IsNaN(r.SetSpeed) {
 		r.SetSpeed = blank.SetSpeed
 	}
@@ -114,8 +117,8 @@ func (t *reader) fill(r *row) {
 // follow checks a row against the one before, and tells leads apart if the file does not.
 func (t *reader) follow(before, r *row) {
 	const jump = 1 // m
-	t.cell("time_s").check(r.Time > before.Time, "be later than in the row before")
-	if r.HasLead && !t.has("lead_id") {
+	t.time.check(r.Time > before.Time, "be later than in the row before")
+	if r.HasLead && !t.namesLeads {
 		opening := (before.Lead.Speed + r.Lead.Speed - before.Ego.Speed - r.Ego.Speed) / 2
 		if r.Lead.ID = before.Lead.ID; before.HasLead && math.Abs(before.Lead.Gap+opening*(r.Time-before.Time)-r.Lead.Gap) > jump {
 			r.Lead.ID++
