@@ -14,6 +14,8 @@ type Observation struct {
 	safety.Observation
 	// Objects are all that the shield has confirmed. The next step overwrites them.
 	Objects []safety.Track
+	// Reading is what the sensors reported, if it is known. The next step overwrites it.
+	Reading *safety.Reading
 }
 
 // A Controller asks for an acceleration, in m/s², once per step.
@@ -106,7 +108,7 @@ func (e *Episode) Step(request float64) *Row {
 	row := &e.taken
 	row.Request = request
 	if e.cfg.KeepSeen {
-		e.seen, row.Seen = Observation{e.obs.Time, e.obs.Observation, append(e.seen.Objects[:0], e.obs.Objects...)}, &e.seen
+		e.seen, row.Seen = Observation{Time: e.obs.Time, Observation: e.obs.Observation, Objects: append(e.seen.Objects[:0], e.obs.Objects...)}, &e.seen
 	}
 	if e.cfg.Shielded || row.Reason == safety.Driver {
 		c := e.shield.Admit(request)

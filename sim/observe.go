@@ -20,7 +20,7 @@ func (e *Episode) Sees(id int) bool {
 func (e *Episode) observe() {
 	now, obs := &e.now, &e.obs
 	obs.Time, obs.Observation = now.Time, *e.shield.Observe(e.reading)
-	obs.Objects = e.shield.Tracks(obs.Objects[:0])
+	obs.Objects, obs.Reading = e.shield.Tracks(obs.Objects[:0]), e.reading
 	if now.Decision = e.shield.Decision(); !e.cfg.Shielded && !e.reading.HasPedal {
 		obs.Interval = safety.Interval{Low: e.cfg.Vehicle.MinAccel, High: e.cfg.Vehicle.MaxAccel}
 		now.Decision = safety.Decision{Interval: obs.Interval}

@@ -49,7 +49,7 @@ func (t *Trace) Add(row *Row) {
 	r := &(*t)[len(*t)-1]
 	r.Cars = slices.Clone(r.Cars)
 	if seen := r.Seen; seen != nil {
-		r.Seen = &Observation{seen.Time, seen.Observation, slices.Clone(seen.Objects)}
+		r.Seen = &Observation{Time: seen.Time, Observation: seen.Observation, Objects: slices.Clone(seen.Objects)}
 	}
 }
 

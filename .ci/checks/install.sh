@@ -3,13 +3,16 @@
 # settings, and builds for the other systems.
 set -euo pipefail
 source .ci/lib.sh
-apt_install git jq
+apt_install git jq binutils
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 git clone -q "file://$PWD" "$work/clone"
 (cd "$work/clone" && CGO_ENABLED=0 GOBIN=$work/bin go install ./cmd/...)
 rm -rf "$work/clone"
+
+# Only headway-fmu may need a C library.
+if readelf -l "$work/bin/headway" | grep interpreter; then exit 1; fi
 
 (
 	cd "$work"

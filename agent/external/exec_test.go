@@ -70,7 +70,7 @@ func TestProgramGetsEachStep(t *testing.T) {
 
 	first, second, _ := strings.Cut(stderr.String(), "\n")
 	assert.JSONEq(t, `{"time_s":0,"reset":true,"ego_speed_mps":25,"ego_accel_mps2":0,"gap_m":41.5,"lead_speed_mps":24,
-		"lead_accel_mps2":-1,"set_speed_mps":30,"time_gap_s":1.5,"low_mps2":-1.38,"high_mps2":1.25,"gap_to_keep_m":41.5,"new_lead":false,
+		"lead_accel_mps2":-1,"set_speed_mps":30,"time_gap_s":1.5,"low_mps2":-1.38,"high_mps2":1.25,"gap_to_keep_m":41.5,"new_lead":false,"blind":false,
 		"objects":[{"id":7,"gap_m":12,"lateral_m":3.5,"speed_mps":26,"lateral_speed_mps":-0.5,"accel_mps2":1,"length_m":6,"width_m":2}]}`, first)
 	assert.Contains(t, second, `"reset":false`)
 	assert.Contains(t, second, `"objects":[]`)

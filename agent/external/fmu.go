@@ -122,13 +122,17 @@ var hostDialect = dialect{
 func (c *cosimulation) Reset() { c.situation.First = true }
 
 func (c *cosimulation) Accel(obs sim.Observation) (float64, error) {
-	c.situation.Observation, c.message = obs, c.message[:0]
+	b, objects := c.fmu.binding, c.situation.Objects
+	if c.situation.Observation, c.message = obs, c.message[:0]; b.report {
+		c.situation.showReport(objects)
+	} else {
+		c.situation.showForemost(objects)
+	}
 	if c.host == nil || c.situation.First && c.fmu.archive.OncePerProcess {
 		if err := c.startHost(); err != nil {
 			return 0, err
 		}
 	}
-	b := c.fmu.binding
 	c.message = binary.LittleEndian.AppendUint64(c.message, math.Float64bits(truth(c.situation.First)))
 	for i := range b.inputs {
 		c.message = binary.LittleEndian.AppendUint64(c.message, math.Float64bits(b.inputs[i].value(&c.situation)))

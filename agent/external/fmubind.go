@@ -76,6 +76,7 @@ type binding struct {
 	inputs  []input  // in the order of the groups
 	output  fmi.Unit
 	unbound []string
+	report  bool // it takes the sensor's own report
 }
 
 // An input is the source of one value.
@@ -137,7 +138,7 @@ func bind(model *fmi.Model, entries []entry) (*binding, error) {
 		default:
 			in := input{signal: signals[e.signal], min: v.Min, max: v.Max, whole: v.Type.Whole()}
 			in.unit, err = conversion(e.signal, v, e.unit)
-			inputs[v] = in
+			inputs[v], b.report = in, b.report || ofReport(e.signal)
 		}
 		if err != nil {
 			return nil, err

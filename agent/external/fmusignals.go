@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -26,17 +27,26 @@ func fmuSignals() []Signal[Situation] {
 	signals := slices.Concat(Signals, []Signal[Situation]{
 		flag("has_lead", func(s *Situation) bool { return s.HasLead }),
 		number("relative_speed_mps", func(s *Situation) float64 { return s.ofLead(s.LeadSpeed - s.Speed) }),
-		number("object_count", func(s *Situation) float64 { return float64(min(len(s.Objects), safety.MaxObjects)) }),
+		flag("has_pedal", func(s *Situation) bool { return s.reading().HasPedal }),
+		number("pedal_mps2", func(s *Situation) float64 { return s.reading().Pedal }),
+		number("ego_length_m", func(s *Situation) float64 { return cmp.Or(s.reading().Length, safety.DefaultLength) }),
+		number("ego_width_m", func(s *Situation) float64 { return cmp.Or(s.reading().Width, safety.DefaultWidth) }),
+		number("object_count", func(s *Situation) float64 { return float64(len(s.Objects)) }),
 	})
 	for i := range safety.MaxObjects {
+		prefix := fmt.Sprintf("objects[%d].", i+1)
 		for _, signal := range objectSignals {
-			signals = append(signals, number(fmt.Sprintf("objects[%d].%s", i+1, signal.Name), func(s *Situation) float64 {
+			signals = append(signals, number(prefix+signal.Name, func(s *Situation) float64 {
 				if i >= len(s.Objects) {
 					return 0
 				}
 				return signal.Value(&s.Objects[i])
 			}))
 		}
+		signals = append(signals,
+			flag(prefix+"confirmed", func(s *Situation) bool { return i < len(s.Objects) && s.reading().Objects()[i].Confirmed }),
+			flag(prefix+"left", func(s *Situation) bool { return i < len(s.Objects) && s.reading().Objects()[i].Left }),
+		)
 	}
 	for i, signal := range signals {
 		otherwise := onEmptyRoad[signal.Name]
@@ -51,6 +61,32 @@ func fmuSignals() []Signal[Situation] {
 		}
 	}
 	return signals
+}
+
+// ofReport says that only the sensor's own report has a signal. An FMU that takes
+// one tracks the objects itself, as an exported one does.
+func ofReport(signal string) bool {
+	return strings.HasSuffix(signal, ".confirmed") || strings.HasSuffix(signal, ".left")
+}
+
+// showReport puts the sensor's report in the place of the lead and the objects, whose storage it reuses.
+func (s *Situation) showReport(objects []safety.Track) {
+	s.State, s.Objects = s.reading().State, objects[:0]
+	for _, o := range s.reading().Objects() {
+		s.Objects = append(s.Objects, safety.Track{
+			ID: o.ID, Gap: o.Gap, Lateral: o.Lateral, Speed: o.Speed, Accel: o.Accel, Length: o.Length, Width: o.Width,
+		})
+	}
+}
+
+// showForemost copies the objects, with those in the ego's path or moving into it first, and
+// then the nearest. An FMU with few places for them so gets those that matter.
+func (s *Situation) showForemost(objects []safety.Track) {
+	objects = append(objects[:0], s.Objects...)
+	slices.SortStableFunc(objects, func(a, b safety.Track) int {
+		return cmp.Or(cmp.Compare(truth(b.InPath || b.Entering), truth(a.InPath || a.Entering)), cmp.Compare(math.Abs(a.Gap), math.Abs(b.Gap)))
+	})
+	s.Objects = objects[:min(len(objects), safety.MaxObjects)]
 }
 
 // unitOf returns the SI unit in which a signal's name ends, or the unit 1.

@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -38,6 +39,7 @@ var Signals = []Signal[Situation]{
 	number("high_mps2", func(s *Situation) float64 { return s.High }),
 	number("gap_to_keep_m", func(s *Situation) float64 { return s.GapToKeep }),
 	flag("new_lead", func(s *Situation) bool { return s.NewLead }),
+	flag("blind", func(s *Situation) bool { return s.reading().Blind }),
 }
 
 // objectSignals are those of each of a situation's objects.
@@ -66,6 +68,11 @@ func truth(holds bool) float64 {
 	}
 	return 0
 }
+
+// noReading stands in where an observation did not come from an episode.
+var noReading safety.Reading
+
+func (s *Situation) reading() *safety.Reading { return cmp.Or(s.Reading, &noReading) }
 
 func (s *Situation) ofLead(v float64) float64 {
 	if !s.HasLead {

@@ -46,6 +46,7 @@ func (f trafficFlags) batch(setup cli.Setup, path string) (sim.Batch, []*recordi
 type evalCmd struct {
 	Recording string `arg:"" optional:"" help:"CSV file of recorded leaders, to drive behind instead of generated traffic."`
 	Traces    string `into:"episode-*.csv" help:"Write each episode's trace into this directory." placeholder:"DIR"`
+	TraceSeen bool   `needs:"traces" help:"Add what the controller saw to the traces."`
 	trafficFlags
 	cli.DriveFlags
 	jsonFlag
@@ -62,6 +63,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	setup.KeepSeen = c.TraceSeen
 	batch, drives, err := c.batch(setup, c.Recording)
 	if err != nil {
 		return err

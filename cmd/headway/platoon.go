@@ -17,10 +17,11 @@ import (
 )
 
 type platoonCmd struct {
-	Scenario string `arg:"" help:"Scenario file, recording, or built-in name, such as speed-waves."`
-	Cars     int    `default:"10" help:"Cars behind the leader (default: ${default})." placeholder:"N"`
-	Traces   string `into:"car-*.csv" help:"Write each car's trace into this directory." placeholder:"DIR"`
-	All      bool   `help:"Drive every case of the file, and report the one that amplifies most."`
+	Scenario  string `arg:"" help:"Scenario file, recording, or built-in name, such as speed-waves."`
+	Cars      int    `default:"10" help:"Cars behind the leader (default: ${default})." placeholder:"N"`
+	Traces    string `into:"car-*.csv" help:"Write each car's trace into this directory." placeholder:"DIR"`
+	TraceSeen bool   `needs:"traces" help:"Add what the controller saw to the traces."`
+	All       bool   `help:"Drive every case of the file, and report the one that amplifies most."`
 	pictureFlags
 	cli.CaseFlags
 	cli.DriveFlags
@@ -44,6 +45,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	setup.KeepSeen = c.TraceSeen
 	var report platoonReport
 	var chosen scenarios.Case
 	runner := setup.Runner()

@@ -12,8 +12,9 @@ import (
 )
 
 type runCmd struct {
-	Scenario string `arg:"" help:"Scenario file, recording, or built-in name (see \"headway scenarios\")."`
-	Trace    string `writes:"csv" help:"Write every step to this file." placeholder:"FILE.csv"`
+	Scenario  string `arg:"" help:"Scenario file, recording, or built-in name (see \"headway scenarios\")."`
+	Trace     string `writes:"csv" help:"Write every step to this file." placeholder:"FILE.csv"`
+	TraceSeen bool   `needs:"trace" help:"Add what the controller saw to the trace."`
 	pictureFlags
 	cli.CaseFlags
 	cli.DriveFlags
@@ -31,6 +32,7 @@ func (c *runCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	setup.KeepSeen = c.TraceSeen
 	chosen, err := c.Pick(c.Scenario)
 	if err != nil {
 		return err

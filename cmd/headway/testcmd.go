@@ -26,6 +26,7 @@ type testCmd struct {
 	JUnit         string   `writes:"xml" name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
 	Report        string   `writes:"html,htm" help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`
 	Traces        string   `into:"" help:"Write each case's trace into this directory." placeholder:"DIR"`
+	TraceSeen     bool     `needs:"traces" help:"Add what the controller saw to the traces."`
 	Baseline      string   `help:"Also fail if anything is worse than in this earlier --json result." placeholder:"FILE.json"`
 	Tolerance     float64  `needs:"baseline" default:"0.05" help:"Share by which a figure may be worse than the baseline's (default: ${default})." placeholder:"SHARE"`
 	KnownFailures bool     `needs:"baseline" help:"Exit with 0 despite failures that the baseline has too."`
@@ -41,6 +42,7 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	setup.KeepSeen = c.TraceSeen
 	names, set, err := c.cases()
 	if err != nil {
 		return err

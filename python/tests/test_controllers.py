@@ -16,6 +16,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecNormalize
 
 import headway
+from headway.onnx import Network
 from headway.sb3 import Agent, make_vec_env
 
 
@@ -76,6 +77,16 @@ def test_onnx_network_gets_its_signals(tmp_path: Path) -> None:
     assert np.isnan(gap[-1])
     want = 0.01 * np.nan_to_num(gap, nan=80) + 0.5 * np.nan_to_num(trace["lead_speed_mps"] - speed) - 0.02 * speed
     np.testing.assert_allclose(trace["request_mps2"], want, atol=1e-4)
+
+
+def test_onnx_network_may_be_as_matlab_wrote_it(tmp_path: Path) -> None:
+    model = onnx.parser.parse_model("""
+        <ir_version: 3, opset_import: ["": 6]>
+        old (float[1, 1, 1, 2] x, float[1, 2] w = {2, 3}, float[1] b = {1}) => (float[1, 1, 1, 1] y) {
+            y = Gemm<broadcast = 1, transB = 1>(x, w, b)
+        }""")
+    onnx.save(model, tmp_path / "old.onnx")
+    assert Network(tmp_path / "old.onnx")([10, 100]) == 321
 
 
 def test_onnx_network_is_an_agent_without_inputs(tmp_path: Path) -> None:

@@ -9,9 +9,10 @@ import (
 	"github.com/headway/headway/agent/policy"
 )
 
-// TaskFlags choose what an outside agent sees, in training and in use alike.
+// TaskFlags choose what a controller sees, the same way for "headway env" and the commands that drive.
 type TaskFlags struct {
 	Features policy.FeatureSet `help:"The features that an agent sees, with their standstill hold (default: v1)." placeholder:"SET"`
+	Sensors  string            `enum:"filtered,raw" default:"filtered" help:"What the controller sees: the shield's filtered estimates (default), or the raw readings." placeholder:"filtered|raw"`
 }
 
 // Task returns the settings of the environment in which outside agents learn.
@@ -24,15 +25,16 @@ func (f TaskFlags) Task(settings SettingsFlags) (agent.Config, error) {
 	if cfg, err = settings.Resolve(cfg); err != nil {
 		return cfg, err
 	}
-	cfg.Features = cmp.Or(f.Features, cfg.Features)
+	cfg.Features, cfg.RawSensors = cmp.Or(f.Features, cfg.Features), f.Sensors == "raw"
 	return cfg, cfg.Validate()
 }
 
-// setUpAgents gives each agent what "headway env" would give it under the same flags.
+// setUpAgents gives each controller its sensors, and each agent what "headway env" would under the same flags.
 func (f EpisodeFlags) setUpAgents(setups []Setup) error {
 	unused := Refuse("needs an agent: controller; a policy brings its own", "features")
 	for i := range setups {
-		if s := &setups[i]; s.Kind.Agent {
+		s := &setups[i]
+		if s.RawSensors = f.Sensors == "raw"; s.Kind.Agent {
 			task, err := f.Task(f.SettingsFlags)
 			if err != nil {
 				return err

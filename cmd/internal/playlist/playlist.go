@@ -106,7 +106,7 @@ func (f Flags) cases(in inputs) (set scenarios.Set, err error) {
 	case !cli.Given("drive"):
 		// The car's settings remain of use, for the closest safe gap.
 		err = cli.Refuse("is for scenarios; a trace has been driven already",
-			"controller", "columns", "set-speed", "time-gap", "shield", "lead-model", "seed", "patience", "signals", "features")
+			"controller", "columns", "set-speed", "time-gap", "shield", "lead-model", "seed", "patience", "signals", "features", "sensors")
 	}
 	if err != nil || f.Case == "" {
 		return set, err

@@ -17,8 +17,7 @@ class Object(TypedDict):
     gap_m: float
     lateral_m: float
     speed_mps: float
-    lateral_speed_mps: float | None
-    """None under --sensors raw."""
+    lateral_speed_mps: float
     accel_mps2: float
     length_m: float
     width_m: float
@@ -40,6 +39,7 @@ class Situation(TypedDict):
     high_mps2: float
     gap_to_keep_m: float
     new_lead: bool
+    blind: bool
     objects: list[Object]
 
 

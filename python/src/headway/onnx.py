@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 from numpy.typing import ArrayLike
 
@@ -23,6 +24,22 @@ SIGNALS = [*(key for key in Situation.__annotations__ if key != "objects"), "has
 _TYPES = {"tensor(float)": np.float32, "tensor(double)": np.float64}
 
 
+def _runnable(path: str | Path) -> bytes:
+    """Read a model. One from before opset 7, as MATLAB wrote them, is converted for onnxruntime."""
+    oldest = 7
+    model = onnx.load(path)
+    if any(used.domain in ("", "ai.onnx") and used.version < oldest for used in model.opset_import):
+        # Such files give Gemm the shape of an image, and declare its output as one too.
+        nodes = model.graph.node
+        for i in reversed([i for i, node in enumerate(nodes) if node.op_type == "Gemm"]):
+            image, nodes[i].input[0] = nodes[i].input[0], nodes[i].output[0] + " flattened"
+            nodes.insert(i, onnx.helper.make_node("Flatten", [image], [nodes[i].input[0]]))
+        for output in model.graph.output:
+            output.type.tensor_type.ClearField("shape")
+        model = onnx.version_converter.convert_version(model, oldest)
+    return bytes(model.SerializeToString())
+
+
 class Network:
     """A network whose inputs are filled in order from one vector, and whose first output is one number."""
 
@@ -30,7 +47,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Headway runs a copy on each core
         options.log_severity_level = 3  # errors alone
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(_runnable(path), options, providers=["CPUExecutionProvider"])
         self._output = [self._session.get_outputs()[0].name]
         self._inputs = []
         self.size = 0
