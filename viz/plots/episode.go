@@ -24,29 +24,42 @@ type Moment struct {
 }
 
 // Episode plots the speeds, the gap and the acceleration, within the safe
-// interval, of a trace that has at least one row. It marks the moments, and a collision.
+// interval, of a trace that has at least one row, and below them any cars in the next
+// lanes. It marks the moments, and a contact.
 func Episode(title string, trace sim.Trace, moments ...Moment) Figure {
 	s := &sheet{title: title}
 	speed, gap, accel := s.overTime(trace[0].Time, trace[len(trace)-1].Time)
 	var shaded []key
-	for _, mode := range []struct {
-		safety.Mode
-		ink color.NRGBA
-	}{{safety.Recover, tint(palette.Yellow, 0.35)}, {safety.Emergency, tint(palette.Vermilion, 0.2)}} {
-		if shade := (periods{band{ink: mode.ink}, spansIn(trace, mode.Mode)}); len(shade.spans) > 0 {
+	for _, state := range []struct {
+		label string
+		holds func(*sim.Row) bool
+		ink   color.NRGBA
+	}{
+		{"recover", func(r *sim.Row) bool { return r.Mode == safety.Recover }, tint(palette.Yellow, 0.35)},
+		{"emergency", func(r *sim.Row) bool { return r.Mode == safety.Emergency }, tint(palette.Vermilion, 0.2)},
+		{"driver's pedal", func(r *sim.Row) bool { return r.HasPedal }, tint(palette.Grey, 0.25)},
+	} {
+		if shade := (periods{band{ink: state.ink}, spansIn(trace, state.holds)}); len(shade.spans) > 0 {
 			speed.Add(shade)
 			gap.Add(shade)
 			accel.Add(shade)
-			shaded = append(shaded, key{mode.String(), []plot.Thumbnailer{shade}})
+			shaded = append(shaded, key{state.label, []plot.Thumbnailer{shade}})
 		}
 	}
 
 	ego, reference := pen(palette.Blue, 1.4), pen(palette.Ink, 0.7, 4, 2)
 	s.explain("ego", line{pen: ego})
+	speed.line("speed held to the sensor's range", trace, func(r *sim.Row) float64 { return when(signal.ShieldDecidesSpeed(r), r.Ego.Speed) },
+		pen(tint(palette.Green, 0.5), 4))
 	speed.line("lead", trace, signal.LeadSpeed, pen(palette.Orange, 1.4))
 	speed.line("", trace, signal.Speed, ego)
 	speed.guide("set speed", trace, signal.SetSpeed, pen(palette.Ink, 0.7, 1, 2))
 	gap.line("gap to keep", trace, signal.GapToKeep, reference)
+	if signal.ShieldDecidesAnyGap(trace) {
+		gap.line("shortest gap that the shield allows", trace, signal.ShortestGap, pen(palette.Vermilion, 0.9, 4, 2))
+	}
+	gap.take(trace, signal.Gap)
+	gap.traffic(trace)
 	gap.line("", trace, signal.Gap, ego)
 	if trace.Shielded() {
 		interval := band{accel.take(trace, signal.Low), accel.take(trace, signal.High), palette.Fade(palette.Green, 0.25)}
@@ -58,22 +71,31 @@ func Episode(title string, trace sim.Trace, moments ...Moment) Figure {
 	}
 	accel.line("command", trace, signal.Command, pen(palette.Ink, 0.6))
 	accel.line("", trace, signal.Accel, ego)
+	height, marked := 4.4*vg.Inch, []*strip{gap, accel}
+	if signal.Flanked(trace) {
+		lanes := s.lanes(trace)
+		lanes.X.Label.Text, accel.X.Label.Text = accel.X.Label.Text, ""
+		height, marked = 5.8*vg.Inch, append(marked, lanes)
+	}
 	s.legend = append(s.legend, shaded...)
 
 	if last := &trace[len(trace)-1]; last.Collision() && len(moments) == 0 {
 		moments = []Moment{{last.Time, "collision"}}
+	} else if last.Contact != nil && len(moments) == 0 {
+		moments = []Moment{{last.Time, "side contact"}}
 	}
 	const mostLabels = 4
 	moments = moments[:min(len(moments), mostLabels)]
 	speed.Y.Max += (speed.Y.Max - speed.Y.Min) * (1/(1-0.13*float64(len(moments))) - 1) // room for the labels
 	for i, m := range moments {
 		mark := rule{x: m.Time, pen: pen(palette.Mix(palette.Vermilion, palette.Ink, 0.15), 1.2), row: i}
-		gap.Add(mark)
-		accel.Add(mark)
+		for _, strip := range marked {
+			strip.Add(mark)
+		}
 		mark.label = m.Label
 		speed.Add(mark)
 	}
-	return s.figure(4.4 * vg.Inch)
+	return s.figure(height)
 }
 
 // Wave plots how a change in the leader's speed passes down a platoon, given the
@@ -179,13 +201,13 @@ func pointsOf(trace sim.Trace, read signal.Signal) plotter.XYs {
 	return points
 }
 
-// spansIn returns the times during which the shield is in a mode.
-func spansIn(trace sim.Trace, mode safety.Mode) (spans []axis.Range) {
+// spansIn returns the times during which something holds.
+func spansIn(trace sim.Trace, holds func(*sim.Row) bool) (spans []axis.Range) {
 	for i := range len(trace) - 1 {
-		if trace[i].Mode != mode {
+		if !holds(&trace[i]) {
 			continue
 		}
-		if i == 0 || trace[i-1].Mode != mode {
+		if i == 0 || !holds(&trace[i-1]) {
 			spans = append(spans, axis.Range{Min: trace[i].Time})
 		}
 		spans[len(spans)-1].Max = trace[i+1].Time

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"image/png"
 	"io"
 	"maps"
@@ -21,6 +22,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/palette"
 )
@@ -208,4 +210,29 @@ func BenchmarkEpisode(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestEpisodeShowsTrafficOnlyWhereThereIsSome(t *testing.T) {
+	extras := []string{
+		"Left of the ego (m)", "other cars", "car that limits the ego", "false target", "lost lead, as believed",
+		"shortest gap that the shield allows", "speed held to the sensor's range", "driver's pedal",
+	}
+	trace := make(sim.Trace, 40)
+	for i := range trace {
+		trace[i] = sim.Row{Time: float64(i), GapToKeep: 30, ShortestGap: 20, Scene: sim.Scene{HasLead: true, Lead: sim.Lead{ID: 1, Gap: 30}}}
+	}
+	plain := texts(t, Episode("", trace))
+	for _, label := range extras {
+		assert.NotContains(t, plain, label)
+	}
+	for i := range trace {
+		r := &trace[i]
+		r.Cars = []sim.Car{{ID: 1, Gap: 30, Hidden: i > 30}, {ID: 2, Gap: 10, Lateral: 3}, {ID: 3, Gap: 20, Ghost: true}}
+		r.Seen = &sim.Observation{Objects: []safety.Track{{ID: 1, Gap: 28}}}
+		r.ShortestGap, r.Cap, r.CappedBy, r.HasPedal = 40, []safety.Cap{safety.ByEntering, safety.BySight}[i/20], 2, i == 5
+	}
+	assert.Subset(t, texts(t, Episode("", trace)), extras)
+
+	lateral := carLines(trace[:2], func(_ *sim.Row, c *sim.Car) float64 { return when(!c.Ghost, c.Lateral) })
+	assert.Equal(t, "[{0 0} {1 0} {0 NaN} {0 3} {1 3} {0 NaN}]", fmt.Sprint(lateral), "no line joins two cars")
 }

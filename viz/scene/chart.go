@@ -47,6 +47,9 @@ func (s *Scene) planCharts() []chart {
 	speed.curves = []curve{{car: main, signal: signal.LeadSpeed, ink: traffic, label: "lead"}}
 	if len(s.cars) == 1 {
 		gap.curves = []curve{{car: main, signal: signal.GapToKeep, ink: safe, label: "to keep", dashed: true}}
+		if signal.ShieldDecidesAnyGap(main.Trace) {
+			gap.curves = append(gap.curves, curve{car: main, signal: signal.ShortestGap, ink: warning, label: "shield's", dashed: true})
+		}
 	}
 	shown := min(len(s.cars), mostCurves)
 	for i := shown - 1; i >= 0; i-- { // the first car goes on top
@@ -96,23 +99,37 @@ func (f frame) window() axis.Range {
 	return axis.Range{Min: from, Max: from + length}
 }
 
+// A grid places times and values in a panel.
+type grid struct {
+	area          rect
+	times, values axis.Range
+}
+
+func (g grid) x(time float64) float64 { return g.area.X + g.area.W*g.times.Share(time) }
+func (g grid) y(v float64) float64    { return g.area.Bottom() - g.area.H*g.values.Share(v) }
+
+// grid draws the scales of a panel.
+func (f frame) grid(r rect, times, values axis.Range) grid {
+	g := grid{box(r.X+44, r.Y+38, r.W-68, r.H-64), times, values}
+	const fewest = 5 // parts; fewer can leave a single tick, which gives no scale
+	for _, tick := range axis.Ticks(values.Min, values.Max, min(max(fewest, int(g.area.H/18)), 10)) {
+		f.Fill(box(g.area.X, g.y(tick.Value)-0.5, g.area.W, 1), rule)
+		f.Text(g.area.X-8, g.y(tick.Value), small.Aligned(canvas.Right), tick.Label)
+	}
+	for _, tick := range axis.Ticks(times.Min, times.Max, min(max(fewest, int(g.area.W/55)), 6)) {
+		f.Text(g.x(tick.Value), g.area.Bottom()+13, small.Aligned(canvas.Centre), tick.Label+" s")
+	}
+	return g
+}
+
 func (f frame) chart(r rect, ch *chart) {
 	f.Round(r, corner, panel)
 	f.Text(r.X+18, r.Y+20, small.In(bright), ch.title)
 	f.legend(r.Right()-16, r.Y+20, ch)
 
-	area, times := box(r.X+44, r.Y+38, r.W-68, r.H-64), f.window()
-	values := ch.fit(times)
-	x := func(time float64) float64 { return area.X + area.W*times.Share(time) }
-	y := func(v float64) float64 { return area.Bottom() - area.H*values.Share(v) }
-	const fewest = 5 // parts; fewer can leave a single tick, which gives no scale
-	for _, tick := range axis.Ticks(values.Min, values.Max, min(max(fewest, int(area.H/18)), 10)) {
-		f.Fill(box(area.X, y(tick.Value)-0.5, area.W, 1), rule)
-		f.Text(area.X-8, y(tick.Value), small.Aligned(canvas.Right), tick.Label)
-	}
-	for _, tick := range axis.Ticks(times.Min, times.Max, 6) {
-		f.Text(x(tick.Value), area.Bottom()+13, small.Aligned(canvas.Centre), tick.Label+" s")
-	}
+	times := f.window()
+	g := f.grid(r, times, ch.fit(times))
+	area, x, y := g.area, g.x, g.y
 
 	// What is still to come is drawn faintly.
 	cursor := x(f.Time)
@@ -167,7 +184,7 @@ func (f frame) legend(x, y float64, ch *chart) {
 		x -= 12
 	}
 	if ch.band != nil {
-		entry("safe interval", 10, palette.Mix(panel, safe, 0.34))
+		entry("interval", 10, palette.Mix(panel, safe, 0.34))
 	}
 	for _, k := range ch.curves {
 		if k.label != "" {

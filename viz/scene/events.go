@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/headway/headway/internal/finite"
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/viz/internal/axis"
 )
 
@@ -25,7 +26,7 @@ func (s *Scene) findEvents() []event {
 	)
 	var events []event
 	trace := s.longest().Trace
-	braked := trace[0].Time - calm
+	braked, entered := trace[0].Time-calm, trace[0].Time-calm
 	for i := range trace {
 		row, before := &trace[i], &trace[max(0, i-1)]
 		add := func(label string, ink color.NRGBA) { events = append(events, event{row.Time, label, ink}) }
@@ -42,6 +43,23 @@ func (s *Scene) findEvents() []event {
 				add("lead brakes", bright)
 			}
 			braked = row.Time
+		}
+		for _, other := range row.Cars {
+			switch was, _ := before.Car(other.ID); {
+			case other.Ghost && !was.Ghost:
+				add("false target", belief)
+			case other.Hidden && !was.Hidden && other.ID == row.Lead.ID:
+				add("lead lost", belief)
+			}
+		}
+		if row.Cap == safety.ByEntering && before.Cap != row.Cap {
+			if row.Time-entered >= calm {
+				add("car moves in", warning)
+			}
+			entered = row.Time
+		}
+		if row.HasPedal && !before.HasPedal {
+			add("pedal", dim)
 		}
 		if row.SetSpeed != before.SetSpeed && finite.Is(row.SetSpeed) {
 			add("set speed "+axis.Number(row.SetSpeed, 0)+" m/s", dim)

@@ -106,6 +106,8 @@ func (f frame) mode(x, y float64, style canvas.Style, c *car) float64 {
 	label, ink := row.Mode.String(), modeInks[row.Mode]
 	if row.Manual {
 		label, ink = "manual", dim
+	} else if row.HasPedal {
+		label, ink = "driver", dim
 	} else if !c.shielded {
 		label, ink = "shield off", dim
 	}

@@ -63,6 +63,7 @@ func (p *Painter) Draw(dst *image.RGBA, s *Scene, v View) {
 
 	f.Fill(l.all.Inset(-1, -1), night)
 	f.header(l.header)
+	f.Text(l.caption.X+4, l.caption.Y+4, body.In(dim), f.Fit(body, s.Caption, l.caption.W-8))
 	switch {
 	case s.platoon:
 		f.platoonStage(l.stage)
@@ -71,8 +72,13 @@ func (p *Painter) Draw(dst *image.RGBA, s *Scene, v View) {
 	default:
 		f.laneStage(l.stage)
 	}
-	for i, r := range columns(l.charts, len(s.charts)) {
-		f.chart(r, &s.charts[i])
+	panels := columns(l.charts, len(s.charts))
+	if len(s.cars) == 1 && !s.platoon {
+		panels = columns(l.charts, len(s.charts)+1)
+		f.stopping(panels[len(s.charts)], s.cars[0])
+	}
+	for i := range s.charts {
+		f.chart(panels[i], &s.charts[i])
 	}
 	f.timeline(l)
 	f.hints(l.hints)
@@ -81,10 +87,10 @@ func (p *Painter) Draw(dst *image.RGBA, s *Scene, v View) {
 }
 
 type layout struct {
-	scale                             float64 // pixels per unit
-	all, header, stage, charts, hints rect
-	buttons                           map[Control]rect
-	track                             rect // the timeline's bar
+	scale                                      float64 // pixels per unit
+	all, header, caption, stage, charts, hints rect
+	buttons                                    map[Control]rect
+	track                                      rect // the timeline's bar
 }
 
 func (s *Scene) layOut(size image.Point, v View) layout {
@@ -92,6 +98,9 @@ func (s *Scene) layOut(size image.Point, v View) layout {
 	l.all = box(0, 0, float64(size.X)/l.scale, float64(size.Y)/l.scale)
 	rest := l.all.Inset(margin, 0)
 	l.header, rest = cutTop(rest, 58, 0)
+	if s.Caption != "" {
+		l.caption, rest = cutTop(rest, 26, 0)
+	}
 	if len(v.Hints) > 0 {
 		rest, l.hints = cutTop(rest, rest.H-34, 0)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
+	"github.com/headway/headway/viz/internal/signal"
 	"github.com/headway/headway/viz/palette"
 )
 
@@ -22,14 +23,14 @@ type road struct {
 	car      float64 // units, the length of a car
 	bumper   float64 // x of the front of the last car, which stays in place
 	perMetre float64 // units
-	flanked bool // the lanes at the sides have traffic
+	flanked  bool    // the lanes at the sides have traffic
 }
 
 // newRoad fits a queue of controlled cars, their lead, and gaps that add up to
 // span, in m, into r.
 func newRoad(r rect, cars int, span float64, flanked bool) road {
 	const ends = 44 // units before the first car and behind the last
-	w := road{rect: r, flanked: flanked, lane: min(0.62*r.H, 0.3*r.H+22, max(70, (r.H-20)/3), 110)}
+	w := road{rect: r, flanked: flanked, lane: min(0.62*r.H, 0.3*r.H+22, max(62, (r.H-20)/3), 110)}
 	if flanked {
 		w.lane = min(w.lane, max((r.H-44)/3, min(r.H/2.7, 40))) // with labels beyond the three, if there is room
 	}
@@ -61,7 +62,7 @@ func (f frame) span(queue ...*car) float64 {
 			row, seen := c.row(time), axis.Range{}
 			if row.HasLead {
 				if seen.Include(row.Lead.Gap); c == f.cars[0] && !f.platoon {
-					seen.Include(row.GapToKeep)
+					seen.Include(max(row.GapToKeep, row.ShortestGap))
 				}
 			}
 			for i := range row.Cars {
@@ -117,6 +118,7 @@ func (f frame) lane(r rect, c *car, span float64) {
 	neighbours := f.neighbours(w, w.bumper, c, &now)
 	f.traffic(neighbours)
 	f.ego(w, w.bumper, c, &now)
+	f.sensed(w, c, &now, neighbours)
 
 	y, figures := w.Centre().Y, c.row(f.Time)
 	switch room := min(now.Lead.Gap*w.perMetre, w.Right()-w.bumper); {
@@ -205,6 +207,9 @@ func (w road) marks(bumper float64, c *car, now *sim.Row) []mark {
 		{label: "gap to keep", gap: now.GapToKeep, side: 1, ink: safe},
 		{label: "closest safe gap", gap: c.safeGap(now), side: -1, ink: danger},
 	}
+	if signal.ShieldDecidesGap(now) {
+		marks[0].label, marks[0].gap, marks[0].ink = "the shield allows no less than", now.ShortestGap, warning
+	}
 	for i := range marks {
 		marks[i].x = bumper + marks[i].gap*w.perMetre
 	}
@@ -228,7 +233,7 @@ func (f frame) labels(w road, marks []mark) {
 	if w.flanked {
 		to = w.H/2 - 13
 	}
-	if to < from+11 {
+	if to < from+11 || w.flanked && to < 1.5*w.lane {
 		return
 	}
 	for _, m := range marks {

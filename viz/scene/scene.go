@@ -18,15 +18,17 @@ const MaxLanes = 6
 // A Car is one controlled car's episode.
 type Car struct {
 	Name  string
-	Trace sim.Trace // at least one row, in order of time
-	// Config gives the closest safe gap and the ends of the gauge. It must be valid.
+	Trace sim.Trace // at least one row, in order of time; beliefs show if it has [sim.Row.Seen]
+	// Config gives the closest safe gap, the braking paths and the ends of the gauge. It must be valid.
 	Config sim.Config
 }
 
-// A Scene is what there is to see of one episode. It never changes, and several
+// A Scene is what there is to see of one episode. It does not change once drawn, and several
 // painters may draw it at once.
 type Scene struct {
 	Title string
+	// Caption, if set, is a line under the title that says what to look for.
+	Caption string
 
 	cars       []*car
 	platoon    bool
@@ -127,6 +129,7 @@ func (c *car) at(time float64) sim.Row {
 	move(&row.Ego.Speed, next.Ego.Speed)
 	move(&row.Ego.Accel, next.Ego.Accel)
 	move(&row.GapToKeep, next.GapToKeep)
+	move(&row.ShortestGap, next.ShortestGap)
 	if next.LeadChanged(&row) {
 		row.Lead.Gap += (row.Lead.Speed - row.Ego.Speed) * (time - row.Time)
 	} else {

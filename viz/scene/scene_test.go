@@ -177,3 +177,48 @@ func BenchmarkVideo(b *testing.B) {
 		require.NoError(b, s.WriteGIF(b.Context(), io.Discard, scene.FrameRate))
 	}
 }
+
+var limitInk, beliefInk = palette.Orange, palette.RGB(0xc9a7ff)
+
+// among returns a scene of an ego with no lead, and these cars around it.
+func among(change func(*sim.Row), cars ...sim.Car) *scene.Scene {
+	return scene.New("", following(2, func(r *sim.Row) {
+		if r.HasLead, r.Cars = false, cars; change != nil {
+			change(r)
+		}
+	}))
+}
+
+func TestCarsTouchOnTheScreenWhenTheyDo(t *testing.T) {
+	// Flush with the ego's left side, and with its rear bumper level with the ego's.
+	s := among(nil, sim.Car{ID: 1, Gap: -sim.DefaultLength, Lateral: 2, Speed: 20, Size: sim.Size{Length: 13.5, Width: 2.2}})
+	ego, lorry := find(s, 1, palette.Sky), find(s, 1, leadInk)
+	assert.InDelta(t, ego.Min.X, lorry.Min.X, 5)
+	assert.InDelta(t, ego.Min.Y, lorry.Max.Y, 4)
+	assert.InEpsilon(t, 3*ego.Dx(), lorry.Dx(), 0.06)
+}
+
+func TestTheCarThatLimitsIsMarked(t *testing.T) {
+	cars := []sim.Car{{ID: 1, Gap: 10, Lateral: -3, Speed: 20}, {ID: 2, Gap: 30, Lateral: -3, Speed: 20}}
+	assert.True(t, find(among(nil, cars...), 1, limitInk).Empty())
+	s := among(func(r *sim.Row) { r.Cap, r.CappedBy = safety.ByEntering, 2 }, cars...)
+	both, mark := find(s, 1, leadInk), find(s, 1, limitInk)
+	assert.InDelta(t, both.Max.X, mark.Max.X, 40)
+	assert.Greater(t, mark.Min.X, (both.Min.X+both.Max.X)/2)
+}
+
+func TestABeliefShowsOnlyWhereItIsWrong(t *testing.T) {
+	believing := func(gap float64) *scene.Scene {
+		return among(func(r *sim.Row) {
+			r.Seen = &sim.Observation{Objects: []safety.Track{{ID: 1, Gap: gap, Speed: 20}}}
+		}, sim.Car{ID: 1, Gap: 30, Speed: 20})
+	}
+	assert.True(t, find(believing(29.5), 1, beliefInk).Empty())
+	wrong := believing(20)
+	assert.Less(t, find(wrong, 1, beliefInk).Max.X, find(wrong, 1, leadInk).Min.X)
+	assert.False(t, find(wrong, 1, beliefInk).Empty())
+
+	ghost := among(nil, sim.Car{ID: 1, Gap: 30, Ghost: true})
+	assert.True(t, find(ghost, 1, leadInk).Empty())
+	assert.False(t, find(ghost, 1, beliefInk).Empty())
+}

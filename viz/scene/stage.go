@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
+	"github.com/headway/headway/viz/internal/signal"
 )
 
 // soloStage gives one car a wide road, over a row of instruments.
@@ -26,9 +28,9 @@ func (f frame) soloStage(r rect) {
 		f.Round(p, corner, panel)
 	}
 
-	figure := func(r rect, label, value, unit, note string) {
+	figure := func(r rect, label, why, value, unit, note string) {
 		x, y := r.X+18, r.Centre().Y
-		f.Text(x, y-37, small, label)
+		f.Text(f.Text(x, y-37, small, label)+8, y-37, small.In(warning), why)
 		f.Text(f.Text(x, y, readout, value)+6, y+7, body.In(dim), unit)
 		f.Text(x, y+37, small, note)
 	}
@@ -37,11 +39,18 @@ func (f frame) soloStage(r rect) {
 	if finite.Is(row.SetSpeed) && row.SetSpeed < 100 {
 		note += ", set to " + axis.Number(kmh*row.SetSpeed, 0)
 	}
-	figure(halves[0], "Speed", axis.Number(row.Ego.Speed, 1), "m/s", note)
+	var whySpeed, whyGap string
+	if signal.ShieldDecidesSpeed(row) {
+		whySpeed = "held to sensor range"
+	}
+	if near := 0.25; signal.ShieldDecidesGap(row) && math.Abs(row.Lead.Gap/row.ShortestGap-1) < near {
+		whyGap = "set by the shield"
+	}
+	figure(halves[0], "Speed", whySpeed, axis.Number(row.Ego.Speed, 1), "m/s", note)
 	if row.HasLead {
-		figure(halves[1], "Gap", axis.Number(max(0, row.Lead.Gap), 1), "m", "lead at "+axis.Number(row.Lead.Speed, 1)+" m/s")
+		figure(halves[1], "Gap", whyGap, axis.Number(max(0, row.Lead.Gap), 1), "m", "lead at "+axis.Number(row.Lead.Speed, 1)+" m/s")
 	} else {
-		figure(halves[1], "Gap", "–", "", "empty road")
+		figure(halves[1], "Gap", "", "–", "", "no lead")
 	}
 
 	f.gaugeLegend(gauge.X+18, gauge.Centre().Y-37, gauge.Right()-18, c)

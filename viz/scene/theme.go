@@ -21,6 +21,7 @@ var (
 	traffic = palette.RGB(0xd5dae3)
 
 	safe    = palette.Mix(palette.Green, palette.RGB(0x40ffc8), 0.35)
+	belief  = palette.RGB(0xc9a7ff) // what the sensor makes of the road
 	warning = palette.Orange
 	danger  = palette.Mix(palette.Vermilion, palette.RGB(0xff5040), 0.7)
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/sim/tracefile"
@@ -147,6 +148,10 @@ func (d *drive) script(now *sim.Row) (news string) {
 		d.wanted = min(d.wanted, 0)
 	}
 	wish := d.wish
+	wanted, limit := d.wanted, d.Config.Safety().CutInBraking()
+	if promised := d.Config.Shielded && d.Config.Shield.LeadModel == safety.WorstCase; promised && wanted < -limit && (wish != noWish || !now.Guaranteed) {
+		wanted, news = -limit, fmt.Sprintf("Until the guarantee is back, a new lead may brake at up to %.1f m/s²", limit)
+	}
 	switch d.wish = noWish; {
 	case wish == cutIn:
 		const slower, nearest, carLength = 3, 5, 6 // m/s, m, m
@@ -154,25 +159,25 @@ func (d *drive) script(now *sim.Row) (news string) {
 		if float64(car.Gap) > now.Lead.Gap-carLength {
 			return "There is no room for a car to cut in"
 		}
-		event.CutIn, d.scripted = &car, 0
+		event.CutIn, event.Accel, d.scripted = &car, new(scenarios.Accel(wanted)), wanted
 	case wish == cutOut:
 		const beyond = 15 // m
 		car := d.avoidable(now, max(now.Lead.Gap+beyond, 3*now.Ego.Speed), 0)
 		event.CutOut, d.scripted = &scenarios.Revealed{Gap: &car.Gap, Speed: &car.Speed}, 0
-	case d.wanted != d.scripted:
-		event.Accel, d.scripted = new(scenarios.Accel(d.wanted)), d.wanted
+	case wanted != d.scripted:
+		event.Accel, d.scripted = new(scenarios.Accel(wanted)), wanted
 	default:
-		return ""
+		return news
 	}
 	d.traffic.Add(event)
-	return ""
+	return news
 }
 
 // avoidable returns the nearest car, at a speed and from a gap on, that the ego
-// could still stop for.
+// could still stop for, were it to brake at once as hard as a new lead may.
 func (d *drive) avoidable(now *sim.Row, gap, speed float64) scenarios.Car {
 	const spare, farthest = 2, 1000 // m
-	lead := sim.Lead{Gap: math.Ceil(gap), Speed: math.Round(10*speed) / 10}
+	lead := sim.Lead{Gap: math.Ceil(gap), Speed: math.Round(10*speed) / 10, Accel: -d.Config.Safety().CutInBraking()}
 	ego := now.Ego
 	ego.Speed += d.Config.Vehicle.MaxAccel * d.Config.Vehicle.Step // at the most, by the next step
 	for ; lead.Gap < farthest; lead.Gap++ {
@@ -195,7 +200,7 @@ func (d *drive) verdict() string {
 	case !slices.ContainsFunc(d.trace, func(r sim.Row) bool { return r.Guaranteed }):
 		return "A collision: these settings guarantee nothing."
 	}
-	return "A collision: a new lead was too close for the guarantee to return in time."
+	return "A collision that the shield promises to prevent: a fault in Headway."
 }
 
 // save writes the scenario and the trace under the first free name, and returns the scenario's.

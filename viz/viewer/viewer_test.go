@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -241,4 +242,25 @@ func TestHeldKeyActsOnceUnlessItSteps(t *testing.T) {
 	assert.Zero(t, u.time())
 	u.wait(1, viewer.Right)
 	assert.InDelta(t, 1.8, u.time(), 0.11)
+}
+
+func TestANewLeadMayBrakeAtOnceUpToThePromise(t *testing.T) {
+	for seed := range uint64(8) {
+		u, dice := newUser(t), rand.New(rand.NewPCG(seed, 2))
+		u.press('d')
+		u.wait(1 + 3*dice.Float64())
+		u.press('f')
+		u.Update(viewer.Input{Pressed: []viewer.Key{'c'}, Held: []viewer.Key{viewer.Down}}, size)
+		u.wait(8, viewer.Down)
+		trace, _ := u.saved(t, 1)
+		assert.False(t, trace.Result().Collision, "seed %d", seed)
+
+		first := slices.IndexFunc(trace, func(r sim.Row) bool { return r.Lead.ID != trace[0].Lead.ID })
+		require.Positive(t, first)
+		assert.False(t, trace[first].Guaranteed, "or this shows nothing")
+		assert.Equal(t, -6.0, trace[first].Lead.Accel)
+		for i := first + 1; i < len(trace); i++ {
+			assert.True(t, trace[i].Lead.Accel >= -6 || trace[i-1].Guaranteed, "seed %d, at %g s", seed, trace[i].Time)
+		}
+	}
 }

@@ -19,21 +19,6 @@ import (
 	"github.com/headway/headway/viz/viewer"
 )
 
-// tour returns what plays when no scenario is named: one case of each kind of manoeuvre.
-func tour() scenarios.Set {
-	names := []string{
-		"everyday/brake-and-cut-in", "everyday/hard-braking", "everyday/close-cut-in", "ncap/cut-out",
-		"everyday/stop-and-go", "everyday/seen-late", "r157/lead-brakes-in-full", "iso15622/lead-leaves-lane",
-	}
-	return scenarios.Set{Len: len(names), Case: func(i int) (scenarios.Case, error) {
-		set, err := scenarios.BuiltIn(names[i])
-		if err != nil {
-			return scenarios.Case{}, err
-		}
-		return set.Case(set.Len - 1) // as a rule, the fastest
-	}}
-}
-
 // Flags choose what to show.
 type Flags struct {
 	Inputs     []string `arg:"" optional:"" sep:"none" help:"Run directories, traces, scenarios, recordings or built-in names (default: a tour of built-in scenarios)."`
@@ -100,7 +85,7 @@ func (f Flags) cases(in inputs) (set scenarios.Set, err error) {
 	case len(in.scenarios) > 0:
 		set, err = f.CaseFlags.Open(in.scenarios...)
 	case len(in.traces) == 0 || len(in.runs) > 0:
-		set = tour()
+		set, err = f.tour()
 	case f.Case != "" || f.Cars != 0 || f.OnAndOff:
 		return set, errors.New("--case, --cars and --on-and-off are for scenarios; a trace has been driven already")
 	case !cli.Given("drive"):
@@ -131,13 +116,16 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 			}
 			return cars.Scene(cmp.Or(f.Title, cars.Title(c.Name, l.name)), cfg), nil
 		}
+		l.runner.Config.KeepSeen = true
 		_, trace, err := l.runner.Drive(c)
 		if err != nil {
 			return nil, err
 		}
 		cars[i] = scene.Car{Name: l.name, Trace: trace, Config: cfg}
 	}
-	return scene.New(cmp.Or(f.Title, c.Name), cars...), nil
+	s := scene.New(cmp.Or(f.Title, c.Name), cars...)
+	s.Caption = strings.Join(strings.Fields(c.Description), " ")
+	return s, nil
 }
 
 // replays returns the episodes of trace files. Their settings are taken to be cfg.

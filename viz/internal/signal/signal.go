@@ -4,6 +4,7 @@ package signal
 import (
 	"math"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
 
@@ -20,9 +21,10 @@ var (
 	Low      Signal = func(r *sim.Row) float64 { return r.Low }
 	High     Signal = func(r *sim.Row) float64 { return r.High }
 
-	Gap       Signal = func(r *sim.Row) float64 { return withLead(r, max(0, r.Lead.Gap)) }
-	GapToKeep Signal = func(r *sim.Row) float64 { return withLead(r, r.GapToKeep) }
-	LeadSpeed Signal = func(r *sim.Row) float64 { return withLead(r, r.Lead.Speed) }
+	Gap         Signal = func(r *sim.Row) float64 { return withLead(r, max(0, r.Lead.Gap)) }
+	GapToKeep   Signal = func(r *sim.Row) float64 { return withLead(r, r.GapToKeep) }
+	ShortestGap Signal = func(r *sim.Row) float64 { return withLead(r, r.ShortestGap) }
+	LeadSpeed   Signal = func(r *sim.Row) float64 { return withLead(r, r.Lead.Speed) }
 )
 
 func withLead(r *sim.Row, v float64) float64 {
@@ -50,4 +52,31 @@ func Flanked(trace sim.Trace) bool {
 		}
 	}
 	return false
+}
+
+// ShieldDecidesGap says that the shield allows no gap as short as the driver's setting asks for.
+func ShieldDecidesGap(r *sim.Row) bool { return r.HasLead && r.ShortestGap > r.GapToKeep }
+
+// ShieldDecidesAnyGap says that it does so in some row.
+func ShieldDecidesAnyGap(trace sim.Trace) bool {
+	for i := range trace {
+		if ShieldDecidesGap(&trace[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// ShieldDecidesSpeed says that the sensor's range, and not the set speed, keeps the car from going faster.
+func ShieldDecidesSpeed(r *sim.Row) bool { return r.Cap == safety.BySight && r.HeldBack() }
+
+// Limits says whether the car with an ID sets the high end of the interval.
+func Limits(r *sim.Row, id int) bool { return r.Cap >= safety.ByGap && r.CappedBy == id }
+
+// Tracks returns the cars as the controller saw them, if the row has that.
+func Tracks(r *sim.Row) []safety.Track {
+	if r.Seen == nil {
+		return nil
+	}
+	return r.Seen.Objects
 }

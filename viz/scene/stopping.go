@@ -1,0 +1,98 @@
+package scene
+
+import (
+	"math"
+	"slices"
+
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+	"github.com/headway/headway/vehicle"
+	"github.com/headway/headway/viz/internal/axis"
+	"github.com/headway/headway/viz/internal/canvas"
+	"github.com/headway/headway/viz/palette"
+)
+
+// stoppingPaths are the worst case from one moment on: the lead brakes as hard as
+// the shield assumes it can, and the ego in full, as feebly as its flaws allow.
+// Each point is a time from then, in s, and a distance from the ego's front, in m.
+type stoppingPaths struct {
+	ego, lead []point
+	least     int // the point at which they are closest
+}
+
+func (p stoppingPaths) leastGap() float64 { return p.lead[p.least].Y - p.ego[p.least].Y }
+
+// stoppingPaths follows both cars until they are at rest.
+func (c *car) stoppingPaths(now *sim.Row) (p stoppingPaths) {
+	const longest = 60 // s
+	cfg := &c.Config
+	params := cfg.Flaws.Gripping(cfg.Vehicle).Braking()
+	params.Lag += cfg.Flaws.LagSpread
+	model, full := vehicle.New(params), -cfg.Flaws.FullBraking(cfg.Vehicle)
+	sent := c.index(now.Time) - params.Steps(cfg.Flaws.DeadTime+cfg.Flaws.DeadTimeSpread) // the command that acts now
+
+	ego := vehicle.State{Speed: now.Ego.Speed, Accel: now.Ego.Accel}
+	lead := vehicle.State{Position: now.Lead.Gap, Speed: now.Lead.Speed, Accel: -cfg.Shield.LeadBraking}
+	for i := range params.Steps(longest) {
+		time := float64(i) * params.Step
+		p.ego, p.lead = append(p.ego, pt(time, ego.Position)), append(p.lead, pt(time, lead.Position))
+		if lead.Position-ego.Position < p.leastGap() {
+			p.least = i
+		}
+		command := full
+		if sent+i < c.index(now.Time) {
+			command = c.Trace[max(0, sent+i)].Command
+		} else if ego.Speed == 0 && lead.Speed <= 0 {
+			break
+		}
+		ego, lead = model.Roll(ego, command), lead.Hold(params.Step)
+	}
+	return p
+}
+
+// stopping shows why a gap is safe, or is not.
+func (f frame) stopping(r rect, c *car) {
+	f.Round(r, corner, panel)
+	f.Text(r.X+18, r.Y+20, small.In(bright), "If both brake in full (m)")
+	now := c.at(f.Time)
+	if other, ok := now.Car(now.CappedBy); ok && now.Cap == safety.ByEntering && other.Gap > 0 {
+		now.HasLead, now.Lead = true, other.AsLead()
+	}
+	if now.Collision() {
+		return
+	} else if !now.HasLead {
+		f.Text(r.Centre().X, r.Centre().Y+8, small.Aligned(canvas.Centre), "nothing to stop for")
+		return
+	}
+	p := c.stoppingPaths(&now)
+	verdict, ink := axis.Number(p.leastGap(), 1)+" m to spare", safe
+	if p.leastGap() <= 0 {
+		verdict, ink = "they touch", danger
+	} else if !c.row(f.Time).Guaranteed {
+		ink = warning
+	}
+	f.Text(r.Right()-16, r.Y+20, small.In(ink).Aligned(canvas.Right), verdict)
+
+	last := len(p.ego) - 1
+	times, distances := axis.Range{Max: math.Ceil(p.ego[last].X + 0.5)}, axis.Range{Max: max(5, p.ego[last].Y, p.lead[last].Y)}
+	g := f.grid(r, times, distances.Padded(0.05))
+	defer f.Clip(g.area)()
+	graph := func(path []point) canvas.Graph {
+		path = append(slices.Clone(path), pt(times.Max, path[last].Y))
+		for i, at := range path {
+			path[i] = pt(g.x(at.X), g.y(at.Y))
+		}
+		return slices.Values(path)
+	}
+	clear := slices.Clone(p.ego) // the ego's path, as far as it stays behind the lead's
+	for i := range clear {
+		clear[i].Y = min(clear[i].Y, p.lead[i].Y)
+	}
+	f.Band(graph(clear), graph(p.lead), palette.Fade(safe, 0.16))
+	f.Band(graph(clear), graph(p.ego), palette.Fade(danger, 0.5))
+	f.Curve(graph(p.lead), 2.2, 0, traffic)
+	f.Curve(graph(p.ego), 2.2, 0, c.ink)
+	if survives := c.row(f.Time).Survives; c.shielded && survives > 0 && survives < c.Config.Shield.LeadBraking {
+		f.tag(g.area.Right(), g.area.Bottom()-14, small.In(warning).Aligned(canvas.Right), panel, "survives "+axis.Number(math.Floor(10*survives)/10, 1)+" m/s² by the lead")
+	}
+}
