@@ -55,6 +55,7 @@ func ReadPolicy(name string, r io.Reader) (*Policy, error) {
 func fromFile(name string, file *policy.File) (*Policy, error) {
 	p := &Policy{Policy: file.Policy, Updates: file.Updates}
 	err := file.DecodeConfig(&p.Config)
+	p.Config.Body = p.Config.Body.OrDefault() // the first release had none
 	if err = cmp.Or(err, check.In("settings", p.Config.Config.Validate())); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -33,7 +33,7 @@ func TestResultMatchesFiguresWorkedByHand(t *testing.T) {
 	r := trace.Result()
 	assert.Equal(t, sim.Result{
 		Steps: 3, MinGap: 10, MinTTC: 3, MeanTimeGap: (2 + 1.5 + 1) / 3.0, MaxDecel: 3,
-		RMSAccel: math.Sqrt(19.0 / 4), RMSJerk: math.Sqrt(20.0 / 3), Emergency: 0.5, Overruled: 0.25, Energy: 200, Distance: 10,
+		RMSAccel: math.Sqrt(19.0 / 4), RMSJerk: math.Sqrt(20.0 / 3), Emergency: 0.5, Overruled: 0.25, AtBound: 0.25, Energy: 200, Distance: 10,
 		Safety: 0.75, Discomfort: r.Discomfort, Tracking: 1.25 / 3,
 	}, r)
 	assert.InDelta(t, 10.0/3+20.0/2/2, float64(r.Discomfort), 1e-12)

@@ -30,7 +30,6 @@ func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
 			return cfg, err
 		}
 	}
-	cfg.Body = cfg.Body.OrDefault() // an older policy has none, and the file may give only a part
 	if f.Config != "" {
 		notes, err := yamlfile.Load(f.Config, &cfg)
 		if err != nil {
