@@ -19,6 +19,9 @@ type Scenario struct {
 	Name string `yaml:"name,omitempty"`
 	// Description says what the scenario is for.
 	Description string `yaml:"description,omitempty"`
+	// AnyCar fits the scenario to the car. The lead starts farther off where the shield
+	// widens the gap to keep, and the limits allow for the car's declared flaws.
+	AnyCar bool `yaml:"any_car,omitempty"`
 	// Duration is the length of the episode, in s.
 	Duration Seconds `yaml:"duration" jsonschema:"required"`
 	// Ego is the controlled car at the start.
@@ -188,6 +191,7 @@ func (s Scenario) Case() Case {
 		Name:        s.Name,
 		Description: s.Description,
 		Expect:      s.Expect,
+		AnyCar:      s.AnyCar,
 		PlaysOn:     true,
 		Traffic:     func() sim.Traffic { return newScript(&s) },
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
@@ -47,7 +48,7 @@ type actor struct {
 
 func newScript(s *Scenario) *script { return &script{Scenario: s, order: s.eventOrder()} }
 
-func (s *script) Start(*sim.Config) vehicle.State {
+func (s *script) Start(cfg *sim.Config) vehicle.State {
 	s.next, s.fault, s.actors, s.lastID, s.pedalUntil = 0, nil, s.actors[:0], 0, 0
 	s.scene = sim.Scene{
 		SetSpeed: max(sim.DefaultSetSpeed, float64(s.Ego.Speed)), TimeGap: sim.DefaultTimeGap,
@@ -63,7 +64,31 @@ func (s *script) Start(*sim.Config) vehicle.State {
 	for _, n := range s.Cars {
 		s.enter(0, 0, n)
 	}
+	if s.AnyCar && s.Lead != nil && cfg != nil {
+		s.makeRoom(cfg)
+	}
 	return vehicle.State{Speed: float64(s.Ego.Speed)}
+}
+
+// makeRoom moves the lead off by as much as the shield widens the gap to keep, or in
+// proportion if it starts nearer than that. The cars beyond it move too.
+func (s *script) makeRoom(cfg *sim.Config) {
+	if ideal := sim.DefaultConfig(); cfg.Safety() == ideal.Safety() || !cfg.Shielded || cfg.Shield.LeadModel != safety.WorstCase {
+		return
+	}
+	shield, err := safety.New(cfg.Safety())
+	if err != nil {
+		return // the episode has refused such settings already
+	}
+	speed, gap := float64(s.Ego.Speed), float64(s.Lead.Gap)
+	keep := cfg.Spacing.Gap(speed, s.scene.TimeGap)
+	extra := min(1, gap/keep) * max(0, shield.ShortestGap(speed)-keep)
+	for i := range s.actors {
+		if a := &s.actors[i]; a.along.at(0).Position >= gap {
+			start := a.along.at(0)
+			a.along = steady(0, start.Position+extra, start.Speed)
+		}
+	}
 }
 
 // Err returns the fault of an event that ended the episode because it could not act.

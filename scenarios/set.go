@@ -20,6 +20,8 @@ type Case struct {
 	// PlaysOn says that the traffic still gives scenes after its last.
 	PlaysOn bool
 	Expect  Expect
+	// AnyCar says that the limits allow for the car, as [Scenario.AnyCar] describes.
+	AnyCar bool
 	// Settings, if set, changes the settings under which the case is driven.
 	Settings func(*sim.Config) error
 	// Recorded, if set, returns the figures of a real follower in this traffic.

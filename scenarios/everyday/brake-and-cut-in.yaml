@@ -1,5 +1,6 @@
 name: Lead brakes hard, then another car cuts in
 description: A little of everything, and a good file to start from.
+any_car: true
 duration: 50
 ego: {speed: 90 km/h, set_speed: 110 km/h, time_gap: 1.5}
 lead: {gap: 41.5, speed: 90 km/h}

@@ -1,4 +1,5 @@
 name: Drops back after a close cut-in at the same speed
+any_car: true
 matrix:
   speed: [50 km/h, 110 km/h]
   gap: [3 m, 10 m]

@@ -1,5 +1,6 @@
 name: Does not park far behind a stopped car
 description: Switched on some way behind a queue, the car rolls up to it gently.
+any_car: true
 matrix:
   gap: [10 m, 25 m, 60 m]
 duration: 45

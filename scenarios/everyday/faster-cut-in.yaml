@@ -1,5 +1,6 @@
 name: No hard braking for a close but faster cut-in
 description: The gap opens by itself, so to ease off is enough.
+any_car: true
 matrix:
   speed: [50 km/h, 100 km/h]
   gap: [6 m, 12 m]

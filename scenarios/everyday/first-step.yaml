@@ -1,5 +1,6 @@
 name: No hard braking when switched on
 description: The car is a little too close, or a little too fast, and nothing is urgent.
+any_car: true
 matrix:
   speed: [50 km/h, 110 km/h]
   start:

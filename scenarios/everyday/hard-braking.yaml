@@ -1,5 +1,6 @@
 name: Lead stops at 6 m/s²
 description: Braking early, the car needs less deceleration than its lead.
+any_car: true
 duration: 25
 ego: {speed: 25}
 lead: {gap: 41.5, speed: 25}

@@ -1,4 +1,5 @@
 name: Does not lunge when a stopped lead creeps
+any_car: true
 matrix:
   distance: [0.5 m, 1 m, 3 m]
 duration: 30

@@ -1,5 +1,6 @@
 name: Moves off promptly
 description: The driver behind starts to wonder after about 2 s.
+any_car: true
 matrix:
   accel: [0.8 m/s2, 1.5 m/s2, 2.5 m/s2]
   time_gap: [1 s, 2 s]

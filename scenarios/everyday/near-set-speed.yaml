@@ -1,5 +1,6 @@
 name: No brake pulses near the set speed
 description: The lead drifts about the set speed, where a controller may switch back and forth between two laws.
+any_car: true
 matrix:
   set_speed: [60 km/h, 120 km/h]
   faster_by: [-1 km/h, 0 km/h, 1 km/h]

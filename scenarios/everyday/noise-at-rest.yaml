@@ -1,5 +1,6 @@
 name: Does not creep at rest under sensor noise
 description: Each reading that is too long is a reason to edge forward, and none is a way back.
+any_car: true
 matrix:
   noise:
     - {gap_noise: 0.1, speed_noise: 0.05}

@@ -1,5 +1,6 @@
 name: Follows smoothly under sensor noise
 description: The lead is steady, so whatever the passenger feels is noise passed on.
+any_car: true
 matrix:
   speed: [30 km/h, 100 km/h]
 settings:

@@ -1,5 +1,6 @@
 name: Queues on a hill without rolling
 description: The car stops, stays where it is, and moves off again, on grades of up to 6%.
+any_car: true
 settings:
   flaws: {grade: 0.06}
 duration: 70

@@ -1,5 +1,6 @@
 name: Stopped car is seen late
 description: A van pulls out, and there is the tail of a queue. Comfortable braking is not enough.
+any_car: true
 matrix:
   speed: [50 km/h, 90 km/h, 130 km/h]
   needs: [5 m/s2, 7 m/s2]

@@ -1,5 +1,6 @@
 name: Settles at the gap to keep
 description: From too near or too far, the car settles within 3% and stays there without hunting.
+any_car: true
 matrix:
   speed: [20 km/h, 60 km/h, 120 km/h]
   time_gap: [1 s, 1.5 s, 2.5 s]

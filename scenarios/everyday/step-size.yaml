@@ -1,5 +1,6 @@
 name: Keeps the same gap at any step size
 description: A controller that counts steps, and not seconds, settles somewhere else.
+any_car: true
 matrix:
   step: [0.02, 0.05, 0.2]
 settings:

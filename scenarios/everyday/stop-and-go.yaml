@@ -1,4 +1,5 @@
 name: Stop-and-go traffic
+any_car: true
 matrix:
   top: [15 km/h, 40 km/h]
 duration: 100

@@ -1,4 +1,5 @@
 name: Stops 3 to 5 m behind, and stays at rest
+any_car: true
 matrix:
   speed: [30 km/h, 80 km/h]
   braking: [1 m/s2, 3 m/s2]

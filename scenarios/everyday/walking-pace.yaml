@@ -1,5 +1,6 @@
 name: Follows at walking pace
 description: Here the gap at rest is most of the gap to keep, so counting it twice, or not at all, shows.
+any_car: true
 matrix:
   speed: [7 km/h, 12 km/h]
 duration: 60

@@ -1,5 +1,6 @@
 name: Follows from rest to 130 km/h and back
 description: A learned policy that is stuck at one end of its range is left behind, or rides the shield.
+any_car: true
 matrix:
   time_gap: [1 s, 1.5 s, 2.5 s]
 duration: 140

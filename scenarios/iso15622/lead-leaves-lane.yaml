@@ -1,5 +1,6 @@
 name: Lead leaves the lane
 description: With the road clear, the car returns to its set speed without overshoot.
+any_car: true
 matrix:
   speed: [20 km/h, 60 km/h, 100 km/h]
 duration: 50

@@ -1,5 +1,6 @@
 name: Lead pulls away hard
 description: The car stays within the limit on acceleration, and at its set speed, however fast the lead leaves.
+any_car: true
 matrix:
   speed: [0 km/h, 30 km/h, 80 km/h]
 duration: 50

@@ -1,4 +1,5 @@
 name: Driver changes the set speed
+any_car: true
 matrix:
   change:
     - {from: 50 km/h, to: 100 km/h}

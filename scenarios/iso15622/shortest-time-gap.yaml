@@ -1,5 +1,6 @@
 name: Closes up to the shortest time gap
 description: At the shortest setting, closing up does not take the car under 0.8 s.
+any_car: true
 matrix:
   speed: [40 km/h, 80 km/h, 120 km/h]
 duration: 60

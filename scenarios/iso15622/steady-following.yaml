@@ -1,5 +1,6 @@
 name: Follows a steady lead
 description: In steady traffic the car keeps the chosen time gap, and never less than 0.8 s.
+any_car: true
 matrix:
   speed: [30 km/h, 60 km/h, 100 km/h, 125 km/h]
   time_gap: [1 s, 1.5 s, 2.2 s]

@@ -1,4 +1,5 @@
 name: Driver changes the time gap
+any_car: true
 matrix:
   speed: [50 km/h, 110 km/h]
   change:

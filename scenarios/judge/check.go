@@ -14,7 +14,22 @@ type Failure struct {
 	Time float64 // s, of the worst moment
 	Miss float64 // how far past its limit, in the unit of the text; 0 if there is no such figure
 	Text string  // what happened, when, and by how much it missed
+
+	cause        cause
+	value, limit float64
+	moment       moment
 }
+
+// A cause is the way in which a drive went wrong.
+type cause int
+
+const (
+	other cause = iota
+	tooNear
+	tooHarsh // in its braking
+	tooFar
+	tooSlow
+)
 
 func (f Failure) String() string { return f.Key + ": " + f.Text }
 
@@ -63,22 +78,23 @@ func (w *window) holds(r *sim.Row) bool {
 // A checker judges the rows of one episode as they pass, by every expectation but
 // those on collisions.
 type checker struct {
+	car
 	checks  []check
 	before  step
 	contact *sim.Contact
 }
 
-func newChecker(e *scenarios.Expect) *checker {
-	c := &checker{before: step{time: math.NaN()}}
+func newChecker(e *scenarios.Expect, car car) *checker {
+	c := &checker{car: car, before: step{time: math.NaN()}}
 	c.limits(&e.Limits, throughout)
 	if e.MaxMoveOff != nil {
-		c.watch("max_move_off", throughout, 1, &moveOff{limit: float64(*e.MaxMoveOff)})
+		c.watch("max_move_off", throughout, 1, &moveOff{limit: float64(*e.MaxMoveOff) + c.time})
 	}
 	if e.MaxStops != nil {
 		c.watch("max_stops", throughout, 1, &stops{limit: *e.MaxStops})
 	}
 	if e.MaxStopDecel != nil {
-		c.watch("max_stop_decel", throughout, 1, &softStop{limit: float64(*e.MaxStopDecel)})
+		c.watch("max_stop_decel", throughout, 1, &softStop{limit: float64(*e.MaxStopDecel) + c.accel})
 	}
 	for i := range e.During {
 		w := window{from: float64(e.During[i].From), to: math.Inf(1)}
@@ -88,11 +104,9 @@ func newChecker(e *scenarios.Expect) *checker {
 		c.limits(&e.During[i].Limits, w)
 	}
 	if r := e.FinalGap; r.Min != nil || r.Max != nil {
-		c.watch("final_gap", atTheEnd, 1, &finalGap{newRange(&gapGauge, r)})
+		c.watch("final_gap", atTheEnd, 1, &finalGap{c.gapRange(r.Min, r.Max)})
 	}
-	if r := e.FinalSpeed; r.Min != nil || r.Max != nil {
-		c.watch("final_speed", atTheEnd, 1, new(newRange(&speedGauge, r)))
-	}
+	c.within("final_speed", atTheEnd, c.speedRange(e.FinalSpeed.Min, e.FinalSpeed.Max))
 	return c
 }
 
@@ -100,28 +114,33 @@ func (c *checker) watch(key string, w window, needs int, m monitor) {
 	c.checks = append(c.checks, check{monitor: m, key: key, window: w, needs: needs})
 }
 
+// within watches a range, unless it has no limit.
+func (c *checker) within(key string, w window, m inRange) {
+	needs := 1
+	if m.gauge == &jerkGauge && w.from < instant { // the first row has none
+		needs++
+	}
+	if !math.IsInf(m.low, -1) || !math.IsInf(m.high, 1) {
+		c.watch(key, w, needs, new(m))
+	}
+}
+
 func (c *checker) limits(l *scenarios.Limits, w window) {
-	atLeast(c, "min_gap", w, &gapGauge, l.MinGap)
-	atMost(c, "max_gap", w, &gapGauge, l.MaxGap)
+	c.within("min_gap", w, c.gapRange(l.MinGap, nil))
+	c.within("max_gap", w, c.gapRange(nil, l.MaxGap))
 	if l.MaxGapError != nil {
-		atMost(c, "max_gap_error", w, &gapErrorGauge, new(100**l.MaxGapError))
+		c.watch("max_gap_error", w, 1, &gapError{car: &c.car, limit: 100 * float64(*l.MaxGapError)})
 	}
-	atLeast(c, "min_time_gap", w, &timeGapGauge, l.MinTimeGap)
-	atLeast(c, "min_ttc", w, &ttcGauge, l.MinTTC)
-	atLeast(c, "min_speed", w, &speedGauge, l.MinSpeed)
-	atMost(c, "max_speed", w, &speedGauge, l.MaxSpeed)
-	atMost(c, "max_accel", w, &accelGauge, l.MaxAccel)
-	atMost(c, "max_decel", w, &decelGauge, l.MaxDecel)
-	if l.MaxJerk != nil {
-		needs := 1
-		if w.from < instant { // the first row has no jerk
-			needs++
-		}
-		c.watch("max_jerk", w, needs, new(newRange(&jerkGauge, scenarios.Range[scenarios.Jerk]{Max: l.MaxJerk})))
-	}
+	c.within("min_time_gap", w, newRange(&timeGapGauge, l.MinTimeGap, nil, 0))
+	c.within("min_ttc", w, newRange(&ttcGauge, l.MinTTC, nil, 0))
+	c.within("min_speed", w, c.speedRange(l.MinSpeed, nil))
+	c.within("max_speed", w, c.speedRange(nil, l.MaxSpeed))
+	c.within("max_accel", w, newRange(&accelGauge, nil, l.MaxAccel, c.accel))
+	c.within("max_decel", w, newRange(&decelGauge, nil, l.MaxDecel, c.accel))
+	c.within("max_jerk", w, newRange(&jerkGauge, nil, l.MaxJerk, c.jerk))
 	if l.ISOLimits {
 		for i := range isoRules {
-			c.watch("iso_limits", w, 2, &isoMean{isoRule: &isoRules[i]})
+			c.watch("iso_limits", w, 2, &isoMean{isoRule: &isoRules[i], allowance: c.accel})
 		}
 	}
 	if l.NoEmergency {
@@ -129,16 +148,26 @@ func (c *checker) limits(l *scenarios.Limits, w window) {
 	}
 }
 
-func atLeast[T ~float64](c *checker, key string, w window, g *gauge, limit *T) {
-	if limit != nil {
-		c.watch(key, w, 1, new(newRange(g, scenarios.Range[T]{Min: limit})))
+// gapRange allows nothing on a least gap, which is a matter of safety.
+func (c *checker) gapRange(least, most *scenarios.Metres) inRange {
+	m := newRange(&gapGauge, least, most, 0)
+	if most != nil && c.anyCar {
+		m.high, m.widen = m.high+c.gap, &c.car
 	}
+	return m
 }
 
-func atMost[T ~float64](c *checker, key string, w window, g *gauge, limit *T) {
-	if limit != nil {
-		c.watch(key, w, 1, new(newRange(g, scenarios.Range[T]{Max: limit})))
+// speedRange allows nothing at rest, which any car can tell and hold.
+func (c *checker) speedRange(least, most *scenarios.Speed) inRange {
+	const rest = 0.1 // m/s
+	if most != nil && *most <= rest {
+		return newRange(&speedGauge, least, most, 0)
 	}
+	m := newRange(&speedGauge, least, most, c.speed)
+	if least != nil { // nor does a car that should roll get leave to stand
+		m.low = max(m.low, float64(*least)/2)
+	}
+	return m
 }
 
 func (c *checker) add(r *sim.Row) {
@@ -168,6 +197,7 @@ func (c *checker) failures() ([]Failure, error) {
 			f = Failure{Time: c.before.time, Text: fmt.Sprintf("a side contact at %.4g s ended the episode first", c.contact.Time)}
 		}
 		if f.Key = k.key; f.Text != "" {
+			f.Text += c.shieldsPart(&f)
 			failures = append(failures, f)
 		}
 	}

@@ -17,30 +17,29 @@ type step struct {
 // A gauge reads one quantity from a row, or NaN where it does not exist.
 type gauge struct {
 	noun, unit string
-	read       func(before *step, r *sim.Row) float64
+	// below and above are the causes of a value under its least, and over its greatest.
+	below, above cause
+	read         func(before *step, r *sim.Row) float64
 }
 
 var (
-	speedGauge = gauge{"the speed", " m/s", func(_ *step, r *sim.Row) float64 { return r.Ego.Speed }}
-	accelGauge = gauge{"acceleration", " m/s²", func(_ *step, r *sim.Row) float64 { return r.Ego.Accel }}
-	decelGauge = gauge{"deceleration", " m/s²", func(_ *step, r *sim.Row) float64 { return -r.Ego.Accel }}
-	jerkGauge  = gauge{"jerk", " m/s³", func(before *step, r *sim.Row) float64 {
+	speedGauge = gauge{"the speed", " m/s", tooSlow, other, func(_ *step, r *sim.Row) float64 { return r.Ego.Speed }}
+	accelGauge = gauge{"acceleration", " m/s²", other, other, func(_ *step, r *sim.Row) float64 { return r.Ego.Accel }}
+	decelGauge = gauge{"deceleration", " m/s²", other, tooHarsh, func(_ *step, r *sim.Row) float64 { return -r.Ego.Accel }}
+	jerkGauge  = gauge{"jerk", " m/s³", other, other, func(before *step, r *sim.Row) float64 {
 		if comesToRest(before, r) {
 			return math.NaN()
 		}
 		return math.Abs(r.Ego.Accel-before.ego.Accel) / (r.Time - before.time)
 	}}
-	gapGauge      = gauge{"the gap", " m", func(_ *step, r *sim.Row) float64 { return gap(r) }}
-	gapErrorGauge = gauge{"the error in the gap", "%", func(_ *step, r *sim.Row) float64 {
-		return 100 * math.Abs(gap(r)/r.GapToKeep-1)
-	}}
-	timeGapGauge = gauge{"the time gap", " s", func(_ *step, r *sim.Row) float64 {
+	gapGauge     = gauge{"the gap", " m", tooNear, tooFar, func(_ *step, r *sim.Row) float64 { return gap(r) }}
+	timeGapGauge = gauge{"the time gap", " s", tooNear, other, func(_ *step, r *sim.Row) float64 {
 		if r.Ego.Speed <= 1 {
 			return math.NaN()
 		}
 		return gap(r) / r.Ego.Speed
 	}}
-	ttcGauge = gauge{"the time to collision", " s", func(_ *step, r *sim.Row) float64 {
+	ttcGauge = gauge{"the time to collision", " s", tooNear, other, func(_ *step, r *sim.Row) float64 {
 		return gap(r) / max(0, r.Ego.Speed-r.Lead.Speed)
 	}}
 )

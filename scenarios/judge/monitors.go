@@ -5,64 +5,96 @@ import (
 	"math"
 
 	"github.com/headway/headway/safety"
-	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )
 
 // An excess is the moment at which a value was farthest past its limit.
-type excess struct{ time, value, limit, by float64 }
+type excess struct {
+	moment
+	value, limit, by float64
+	cause            cause
+}
+
+// note keeps a value that is past its limit by more than any so far.
+func (e *excess) note(r *sim.Row, value, limit, by float64, cause cause) {
+	if by > e.by {
+		*e = excess{momentOf(r), value, limit, by, cause}
+	}
+}
 
 // failure words the excess, if there is one.
 func (e *excess) failure(noun, unit string) Failure {
+	f := Failure{Time: e.time, cause: e.cause, value: e.value, limit: e.limit, moment: e.moment}
 	switch {
 	case !(e.by > rounding):
 		return Failure{}
 	case math.IsInf(e.value, 1):
-		return Failure{Time: e.time, Text: "there was no lead at " + seconds(e.time)}
+		f.Text = "there was no lead at " + seconds(e.time)
+		return f
 	}
 	where := "above"
 	if e.value < e.limit {
 		where = "below"
 	}
-	return Failure{Time: e.time, Miss: e.by, Text: fmt.Sprintf("%s was %.4g%s at %s, %.3g%s %s the limit of %.4g%s",
-		noun, e.value, unit, seconds(e.time), e.by, unit, where, e.limit, unit)}
+	f.Miss, f.Text = e.by, fmt.Sprintf("%s was %.4g%s at %s, %.3g%s %s the limit of %.4g%s",
+		noun, e.value, unit, seconds(e.time), e.by, unit, where, e.limit, unit)
+	return f
 }
 
 // inRange keeps a gauge between two limits, of which either may be infinite.
 type inRange struct {
 	*gauge
 	low, high float64
+	widen     *car // if set, high grows as its shield widens the gap to keep
 	worst     excess
 }
 
-func newRange[T ~float64](g *gauge, r scenarios.Range[T]) inRange {
+func newRange[T ~float64](g *gauge, least, most *T, allowance float64) inRange {
 	m := inRange{gauge: g, low: math.Inf(-1), high: math.Inf(1)}
-	if r.Min != nil {
-		m.low = float64(*r.Min)
+	if least != nil {
+		m.low = float64(*least) - allowance
 	}
-	if r.Max != nil {
-		m.high = float64(*r.Max)
+	if most != nil {
+		m.high = float64(*most) + allowance
 	}
 	return m
 }
 
 func (m *inRange) add(before *step, r *sim.Row) {
-	switch v := m.read(before, r); {
-	case m.low-v > m.worst.by:
-		m.worst = excess{r.Time, v, m.low, m.low - v}
-	case v-m.high > m.worst.by:
-		m.worst = excess{r.Time, v, m.high, v - m.high}
+	if v, high := m.read(before, r), m.high; v < m.low {
+		m.worst.note(r, v, m.low, m.low-v, m.below)
+	} else if v > high {
+		if m.widen != nil {
+			high += m.widen.widening(r.Ego.Speed, r.GapToKeep)
+		}
+		m.worst.note(r, v, high, v-high, m.above)
 	}
 }
 
 func (m *inRange) failure() Failure { return m.worst.failure(m.noun, m.unit) }
+
+type gapError struct {
+	car   *car
+	limit float64 // %
+	worst excess
+}
+
+func (m *gapError) add(_ *step, r *sim.Row) {
+	if percent := 100 * m.car.gapError(r); percent > 0 {
+		m.worst.note(r, percent, m.limit, percent-m.limit, tooFar)
+	} else { // no envelope bounds this, since the gap to keep falls with the speed
+		m.worst.note(r, -percent, m.limit, -percent-m.limit, other)
+	}
+}
+
+func (m *gapError) failure() Failure { return m.worst.failure("the error in the gap", "%") }
 
 // finalGap also fails on an empty road, which meets any other least gap.
 type finalGap struct{ inRange }
 
 func (m *finalGap) add(before *step, r *sim.Row) {
 	if m.inRange.add(before, r); !r.HasLead {
-		m.worst = excess{time: r.Time, value: math.Inf(1), by: math.Inf(1)}
+		m.worst = excess{moment: momentOf(r), value: math.Inf(1), by: math.Inf(1)}
 	}
 }
 
@@ -73,21 +105,23 @@ type isoRule struct {
 	limit      safety.Limit
 	// The change is the sum of these weights times those of speed and acceleration.
 	speed, accel float64
+	cause        cause
 }
 
 // isoRules are stated apart from the shield's settings, which they must be able to fail.
 var isoRules = []isoRule{
-	{"mean deceleration over 2 s", " m/s²", 2, safety.Limit{Slow: 5, Fast: 3.5}, -1, 0},
-	{"mean acceleration over 2 s", " m/s²", 2, safety.Limit{Slow: 4, Fast: 2}, 1, 0},
-	{"mean negative jerk over 1 s", " m/s³", 1, safety.Limit{Slow: 5, Fast: 2.5}, 0, -1},
+	{"mean deceleration over 2 s", " m/s²", 2, safety.Limit{Slow: 5, Fast: 3.5}, -1, 0, tooHarsh},
+	{"mean acceleration over 2 s", " m/s²", 2, safety.Limit{Slow: 4, Fast: 2}, 1, 0, other},
+	{"mean negative jerk over 1 s", " m/s³", 1, safety.Limit{Slow: 5, Fast: 2.5}, 0, -1, tooHarsh},
 }
 
 // isoMean checks each span against the limit at the lower of its first and last speeds.
 type isoMean struct {
 	*isoRule
-	recent []step // those from start on lie within the span
-	start  int
-	worst  excess
+	allowance float64
+	recent    []step // those from start on lie within the span
+	start     int
+	worst     excess
 }
 
 func (m *isoMean) add(_ *step, r *sim.Row) {
@@ -100,9 +134,8 @@ func (m *isoMean) add(_ *step, r *sim.Row) {
 	}
 	first := &m.recent[m.start].ego
 	mean := (m.speed*(r.Ego.Speed-first.Speed) + m.accel*(r.Ego.Accel-first.Accel)) / m.span
-	if limit := m.limit.At(min(first.Speed, r.Ego.Speed)); mean-limit > m.worst.by {
-		m.worst = excess{r.Time, mean, limit, mean - limit}
-	}
+	limit := m.limit.At(min(first.Speed, r.Ego.Speed)) + m.allowance
+	m.worst.note(r, mean, limit, mean-limit, m.cause)
 }
 
 func (m *isoMean) failure() Failure { return m.worst.failure(m.noun, m.unit) }
@@ -129,7 +162,7 @@ func (m *noEmergency) failure() Failure {
 	if !m.seen {
 		return Failure{}
 	}
-	return Failure{Time: m.first, Miss: m.total, Text: fmt.Sprintf(
+	return Failure{Time: m.first, Miss: m.total, cause: tooHarsh, Text: fmt.Sprintf(
 		"the shield braked beyond comfort from %s, for %.3g s in all, asking for up to %.3g m/s²", seconds(m.first), m.total, m.hardest)}
 }
 
@@ -149,8 +182,8 @@ func (m *moveOff) add(_ *step, r *sim.Row) {
 	if m.queued && !leadStands && !m.waiting {
 		m.waiting, m.waited, m.left = true, true, r.Time
 	}
-	if wait := r.Time - m.left; m.waiting && wait-m.limit > m.worst.by {
-		m.worst = excess{r.Time, wait, m.limit, wait - m.limit}
+	if wait := r.Time - m.left; m.waiting {
+		m.worst.note(r, wait, m.limit, wait-m.limit, tooFar)
 	}
 	if r.Ego.Speed >= moving || leadStands {
 		m.queued, m.waiting = r.Ego.Speed < moving, false
@@ -202,9 +235,7 @@ type softStop struct {
 func (m *softStop) add(before *step, r *sim.Row) {
 	if m.now = r.Time; before.ego.Speed > 0 && comesToRest(before, r) {
 		m.stopped = true
-		if decel := -before.ego.Accel; decel-m.limit > m.worst.by {
-			m.worst = excess{r.Time, decel, m.limit, decel - m.limit}
-		}
+		m.worst.note(r, -before.ego.Accel, m.limit, -before.ego.Accel-m.limit, other)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )
@@ -17,6 +18,8 @@ type Worker struct {
 	episode    *sim.Episode
 	controller sim.Controller
 	unshielded *sim.Episode // for replays; nil until there is one
+
+	own, ideal *prober // nil until a case fails
 
 	// Of the latest drive:
 	trace    sim.Trace
@@ -91,12 +94,32 @@ func (w *Worker) test(set scenarios.Set, i int) (Outcome, error) {
 // refuse marks a fault as the case's own, which need not stop the others.
 func refuse(c scenarios.Case, err error) error { return &scenarios.Refusal{Source: c.Source, Err: err} }
 
+// judge asks whether a case is out of reach only once it has failed, since a pass shows that it is not.
 func (w *Worker) judge(c scenarios.Case, keepTrace bool) (Outcome, error) {
+	o, err := w.assess(c, keepTrace)
+	if avoidable := o.Impact != nil && !o.Impact.Unavoidable; err != nil || o.Passed || avoidable {
+		return o, err
+	}
+	if o.OutOfReach = w.outOfReach(c, o.Collision); o.OutOfReach != "" {
+		o.Failures = o.Failures[:0]
+	}
+	return o, nil
+}
+
+// assess drives a case, and checks its expectations.
+func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	if err := w.Prepare(c); err != nil {
 		return Outcome{}, err
 	}
+	car := car{ideal: isIdeal(&w.Config)}
+	if w.cfg.Shielded && w.cfg.Shield.LeadModel == safety.WorstCase {
+		car.shield = w.episode.Shield()
+	}
+	if c.AnyCar {
+		car.allowance = allowanceOf(&w.Config) // a case's own flaws are reckoned in its limits
+	}
 	var (
-		traffic, checker = c.Traffic(), newChecker(&c.Expect)
+		traffic, checker = c.Traffic(), newChecker(&c.Expect, car)
 		meter            sim.Meter
 		lead             tenure
 		engaged          bool

@@ -1,5 +1,6 @@
 name: Target 1 s ahead brakes at 4 m/s²
 description: Car-to-car rear, braking. It brakes at once, so that the gap is still the stated one.
+any_car: true
 matrix:
   speed: {from: 30 km/h, to: 80 km/h, step: 10 km/h}
 duration: 30

@@ -1,4 +1,5 @@
 name: Cut-out reveals a stopped car, 3 s from collision
+any_car: true
 matrix:
   speed: [70 km/h, 90 km/h]
 duration: 30

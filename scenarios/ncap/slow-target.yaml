@@ -1,5 +1,6 @@
 name: Target at 20 km/h
 description: Car-to-car rear, moving.
+any_car: true
 matrix:
   speed: {from: 30 km/h, to: 130 km/h, step: 10 km/h}
 duration: 50

@@ -1,5 +1,6 @@
 name: Stationary target
 description: Car-to-car rear, stationary. The car stops short, without a full emergency stop.
+any_car: true
 matrix:
   speed: {from: 10 km/h, to: 130 km/h, step: 10 km/h}
 duration: 50

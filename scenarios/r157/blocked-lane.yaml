@@ -1,5 +1,6 @@
 name: Lane is blocked
 description: An obstacle stands in the lane, in plain sight. The car stops in comfort.
+any_car: true
 matrix:
   speed: [20 km/h, 40 km/h, 60 km/h]
 duration: 70

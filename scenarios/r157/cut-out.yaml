@@ -1,5 +1,6 @@
 name: Lead swerves round a stopped car
 description: The obstacle appears 10 m beyond where the lead was.
+any_car: true
 matrix:
   speed: [20 km/h, 40 km/h, 60 km/h]
 duration: 30

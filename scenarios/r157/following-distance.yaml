@@ -1,5 +1,6 @@
 name: Keeps the least following distance at $speed
 description: The least time gap rises from 1.0 s at 7.2 km/h to 1.6 s at 60 km/h. The car closes up from behind.
+any_car: true
 matrix:
   rule:
     - {speed: 7.2 km/h, least: 1.0}

@@ -1,5 +1,6 @@
 name: Lead brakes hard to a stop
 description: A lead may brake at up to 9.81 m/s², with no warning.
+any_car: true
 matrix:
   speed: [10 km/h, 30 km/h, 60 km/h, 130 km/h]
   braking: [6 m/s2, 9.81 m/s2]

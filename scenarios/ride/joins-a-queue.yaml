@@ -1,5 +1,6 @@
 name: Does not speed up towards a stopped queue
 description: The car is below its set speed when the tail of a queue comes into view, 6 s ahead.
+any_car: true
 matrix:
   speed: [40 km/h, 70 km/h]
 duration: 40

@@ -1,5 +1,6 @@
 name: Hardly brakes for a faster car that moves in
 description: Most cut-ins on a motorway are like these, about 1 s ahead, and drivers do not brake for them.
+any_car: true
 matrix:
   car:
     - {gap: 20 m, faster_by: 3 m/s}

@@ -1,5 +1,6 @@
 name: Stops once, and softly, behind a lead that stops
 description: To halt short and roll up again, or to end a stop with a jolt, is what passengers notice first.
+any_car: true
 matrix:
   stop:
     - {speed: 30 km/h, braking: 1 m/s2}

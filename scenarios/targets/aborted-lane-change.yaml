@@ -1,5 +1,6 @@
 name: Drives on after a neighbour thinks better of moving in
 description: The other car comes up to the line, and goes back. To ease off is right, and to stay behind it is not.
+any_car: true
 matrix:
   gap: [30 m, 50 m]
 duration: 25

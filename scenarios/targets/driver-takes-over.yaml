@@ -1,5 +1,6 @@
 name: Takes back control smoothly after the driver's pedal
 description: The driver closes up on the lead for 3 s, and lets go.
+any_car: true
 duration: 40
 ego: {speed: 80 km/h}
 lead: {gap: 4 + 1.5 * 80 km/h, speed: 80 km/h}

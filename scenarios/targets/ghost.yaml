@@ -1,5 +1,6 @@
 name: Does not brake for a false target
 description: The sensor reports a car that is not there, for as long as it is declared that one may last.
+any_car: true
 matrix:
   ghost:
     - {gap: 15 m, speed: 0 km/h}

@@ -1,4 +1,5 @@
 name: Stays with its lead while a faster car passes
+any_car: true
 duration: 15
 ego: {speed: 80 km/h}
 lead: {gap: 4 + 1.5 * 80 km/h, speed: 80 km/h}

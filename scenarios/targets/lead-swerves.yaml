@@ -1,5 +1,6 @@
 name: Is not surprised by the stopped car that its lead swerves round
 description: The sensor has seen the second car all along, and the lead leaves 1 s before it would hit it.
+any_car: true
 matrix:
   speed: [50 km/h, 90 km/h]
 duration: 30

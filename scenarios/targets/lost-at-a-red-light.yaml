@@ -1,4 +1,5 @@
 name: Stays at rest when the sensor loses a stopped lead
+any_car: true
 duration: 20
 ego: {speed: 0, set_speed: 50 km/h}
 lead: {gap: 4, speed: 0}

@@ -1,4 +1,5 @@
 name: Holds steady when the sensor loses its lead for 1 s
+any_car: true
 matrix:
   speed: [30 km/h, 100 km/h]
 duration: 16

@@ -1,5 +1,6 @@
 name: Passes slower traffic on both sides
 description: A stopped queue and a wide lorry in the next lanes are no reason to brake.
+any_car: true
 matrix:
   speed: [50 km/h, 120 km/h]
 duration: 12

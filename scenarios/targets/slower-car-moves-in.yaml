@@ -1,5 +1,6 @@
 name: Slows for a car that is moving in
 description: It indicates nothing, but its drift shows for about 2 s before it is the lead.
+any_car: true
 matrix:
   car:
     - {speed: 60 km/h, slower_by: 20 km/h, gap: 35 m}

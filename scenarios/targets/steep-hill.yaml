@@ -1,4 +1,5 @@
 name: Stops and moves off on a grade of $grade
+any_car: true
 matrix:
   grade: [-10%, 10%]
 settings:

@@ -1,5 +1,6 @@
 name: Passes a car that wanders in the next lane
 description: It swings by 0.3 m about the centre of its lane, and is nearest just before the ego draws level.
+any_car: true
 matrix:
   slower_by: [10 km/h, 60 km/h]
   sideways: [0.15 m/s, 0.3 m/s]

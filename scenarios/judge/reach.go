@@ -1,0 +1,169 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/sim"
+)
+
+// Whatever the controller, its commands lie within the shield's interval. So no drive
+// keeps farther back than one at the low end from the moment that there is cause, and
+// none gets farther on than one at the high end. What these two miss, all miss.
+
+// An envelope drives along one end of the interval, within the case's own limit on
+// braking or acceleration.
+type envelope struct {
+	episode *sim.Episode
+	low     bool
+	limit   float64 // m/s², a magnitude
+	delay   float64 // s, the sensor's
+
+	first     sim.Scene
+	speed     float64      // m/s, at first, which the low one holds until there is cause
+	causeAt   float64      // s; when the traffic first gave cause to brake
+	caps      []safety.Cap // at each step
+	reopening []bool       // likewise: the shield is regaining its guarantee
+	lowest    float64      // m/s², of the interval's high end
+}
+
+func (e *envelope) Reset() {
+	e.causeAt, e.lowest, e.caps, e.reopening = math.Inf(1), math.Inf(1), e.caps[:0], e.reopening[:0]
+}
+
+func (e *envelope) Accel(obs sim.Observation) (float64, error) {
+	now := e.episode.Now()
+	e.caps, e.reopening = append(e.caps, now.Cap), append(e.reopening, now.Reason == safety.TooClose)
+	e.lowest = min(e.lowest, obs.High)
+	if !e.low {
+		return min(obs.High, e.limit), nil
+	}
+	if obs.Time == 0 {
+		if e.first, e.speed = now.Scene, now.Ego.Speed; now.HasLead && (now.Lead.Speed < now.Ego.Speed || now.Lead.Gap < now.GapToKeep-rounding) {
+			e.causeAt = math.Inf(-1) // the first reading is fresh
+		}
+	}
+	if e.givesCause(now) {
+		e.causeAt = min(e.causeAt, obs.Time)
+	}
+	if obs.Time > e.causeAt+e.delay-instant && len(obs.Objects) > 0 {
+		return max(obs.Low, -e.limit), nil
+	}
+	const gain = 0.5 // 1/s
+	return gain * (e.speed - obs.Speed), nil
+}
+
+// givesCause says that a driver who saw the scene might brake for it. To brake sooner
+// would take foresight.
+func (e *envelope) givesCause(now *sim.Row) bool {
+	return now.HasLead != e.first.HasLead || now.Lead.ID != e.first.Lead.ID || now.Lead.Accel < 0 ||
+		now.TimeGap > e.first.TimeGap || now.HasPedal ||
+		slices.ContainsFunc(now.Cars, func(c sim.Car) bool {
+			return c.Lateral*c.LateralSpeed < 0 || now.InPath(&c) && (c.Accel < 0 || c.Speed < now.Lead.Speed)
+		})
+}
+
+// What may put a case out of a car's reach.
+const brakes, shield, engine, sight = "its brakes and delays", "the shield", "its engine", "the sensor's range"
+
+// binds returns the cause, if the envelope's failure is that of every drive.
+func (e *envelope) binds(f *Failure, o *Outcome, step float64) (cause string, ok bool) {
+	if e.low {
+		switch {
+		case f.Key == "collision":
+			return brakes, o.Impact.Unavoidable
+		case f.cause == tooNear:
+			return brakes, o.Impact == nil || o.Impact.Unavoidable
+		case f.Key == "max_decel":
+			return shield, e.lowest < -f.limit
+		}
+		return shield, f.cause == tooHarsh && o.Emergency > 0
+	}
+
+	// A car that has hung back can be faster than this one, but not while this one has
+	// long had a free road, nor while both must reopen a gap.
+	const long = 3 // s
+	end := min(int(math.Round(f.Time/step))+1, len(e.caps))
+	recent := e.caps[max(0, end-int(long/step)):end]
+	switch free := slices.Max(recent) < safety.ByGap; {
+	case !free:
+		return shield, f.cause == tooFar || f.cause == tooSlow && slices.Contains(e.reopening[:end], true)
+	case recent[len(recent)-1] == safety.BySight:
+		return sight, f.cause == tooFar || f.cause == tooSlow
+	}
+	return engine, f.cause == tooFar || f.cause == tooSlow
+}
+
+// A prober drives the envelopes of one car.
+type prober struct {
+	Worker
+	envelope
+}
+
+func newProber(cfg sim.Config, seed uint64) *prober {
+	p := &prober{}
+	p.Runner = Runner{Config: cfg, Seed: seed, Controller: func(sim.Config) (sim.Controller, error) { return &p.envelope, nil }}
+	return p
+}
+
+// A bound is an expectation that no drive can meet.
+type bound struct {
+	Failure
+	limitedBy string
+}
+
+// probe drives one envelope of a case.
+func (p *prober) probe(c scenarios.Case, low bool) ([]bound, Outcome, error) {
+	if err := p.Prepare(c); err != nil {
+		return nil, Outcome{}, err
+	}
+	e := &p.envelope
+	e.episode, e.low, e.limit = p.Worker.episode, low, math.Inf(1)
+	e.delay = float64(p.cfg.Vehicle.Steps(p.cfg.Flaws.SensorDelay)) * p.cfg.Vehicle.Step
+	if limit := map[bool]*scenarios.Accel{true: c.Expect.MaxDecel, false: c.Expect.MaxAccel}[low]; limit != nil {
+		e.limit = float64(*limit)
+	}
+	o, err := p.assess(c, false)
+	var bounds []bound
+	for _, f := range o.Failures {
+		if cause, ok := e.binds(&f, &o, p.cfg.Vehicle.Step); ok {
+			bounds = append(bounds, bound{f, cause})
+		}
+	}
+	return bounds, o, err
+}
+
+// outOfReach returns why no controller could pass the case with this car, although
+// the ideal car is not so bound. It is otherwise empty. Undeclared flaws excuse nothing.
+func (w *Worker) outOfReach(c scenarios.Case, collided bool) string {
+	declared, ideal := w.Config, idealFor(&w.Config)
+	if declared.ActualFlaws = ideal.ActualFlaws; isIdeal(&declared) {
+		return ""
+	}
+	if w.own == nil {
+		w.own, w.ideal = newProber(declared, w.Seed), newProber(ideal, w.Seed)
+	}
+	for _, low := range []bool{true, false} {
+		// A case that an envelope cannot play, as a script may not, shows no bound.
+		bounds, best, err := w.own.probe(c, low)
+		if last := declared.Shield.LastGap; low && collided && !best.Collision && float64(best.MinGap) < last {
+			// Noise decides such a case: the shield promises nothing for less than its last gap.
+			text := fmt.Sprintf("it leaves %.2f m, and the shield needs %v m to be sure", best.MinGap, last)
+			bounds = append(bounds, bound{Failure{Key: "collision", Text: text}, brakes})
+		}
+		if err != nil || len(bounds) == 0 {
+			continue
+		}
+		anyCars, _, err := w.ideal.probe(c, low)
+		for _, b := range bounds {
+			if err == nil && !slices.ContainsFunc(anyCars, func(a bound) bool { return a.Key == b.Key }) {
+				how := map[bool]string{true: "braking as early and as hard as it may", false: "as fast as it may go"}[low]
+				return fmt.Sprintf("%s; even %s, %v", b.limitedBy, how, b.Failure)
+			}
+		}
+	}
+	return ""
+}
