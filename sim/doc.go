@@ -6,5 +6,9 @@
 // episode depends on its settings, its [Traffic], its seed and the requests made
 // in it, and on nothing else.
 //
+// A step moves the car, asks the traffic for a [Scene], finds any [Contact] since
+// the last one, and has the sensor report the cars to the shield, which makes the
+// controller's [Observation]. Package tracefile saves the rows.
+//
 // Units are SI, a gap is bumper to bumper, and braking is negative acceleration.
 package sim

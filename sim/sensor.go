@@ -17,11 +17,11 @@ const (
 // A sensor turns the true rows into readings, with its flaws. That of the ideal car has none.
 type sensor struct {
 	dice
-	flaws    safety.Flaws
-	car      vehicle.Params
-	sight    float64 // m, ahead and behind
-	noisy    bool
-	doubting int // steps for which a car that comes into range could still be a ghost
+	flaws        safety.Flaws
+	car          vehicle.Params
+	sight        float64 // m, ahead and behind
+	noisy        bool
+	confirmation int // steps for which a car that comes into range could still be a ghost
 
 	// readings is a ring of those on their way, free of noise until they arrive.
 	readings []safety.Reading
@@ -49,7 +49,7 @@ func newSensor(car vehicle.Params, flaws safety.Flaws, sight float64) sensor {
 		s.sight = math.Inf(1)
 	}
 	if flaws.GhostTime > 0 {
-		s.doubting = s.wholeSteps(flaws.GhostTime) + 1
+		s.confirmation = s.wholeSteps(flaws.GhostTime) + 1
 	}
 	return s
 }
@@ -69,7 +69,7 @@ func (s *sensor) reset(seed uint64) {
 // read takes in the row of a step, and returns the reading that arrives then.
 func (s *sensor) read(step int, now, before *Row) *safety.Reading {
 	r := &s.readings[s.next]
-	s.survey(r, step, now, before)
+	s.detect(r, step, now, before)
 	if s.next++; s.next == len(s.readings) {
 		s.next = 0
 	}
@@ -134,8 +134,8 @@ func (s *sensor) deliver(r *safety.Reading) {
 	s.left = s.left[:0]
 }
 
-// survey fills a reading with what is truly in range at a step, and who has left.
-func (s *sensor) survey(r *safety.Reading, step int, now, before *Row) {
+// detect fills a reading with what is truly in range at a step, and who has left.
+func (s *sensor) detect(r *safety.Reading, step int, now, before *Row) {
 	r.Clear()
 	r.Speed, r.Length, r.Width = now.Ego.Speed, now.EgoSize.Length, now.EgoSize.Width
 	if len(s.arrivals) > 0 {
@@ -148,22 +148,22 @@ func (s *sensor) survey(r *safety.Reading, step int, now, before *Row) {
 		r.Add(safety.Object{ID: lead.ID, Gap: lead.Gap, Speed: lead.Speed, Accel: lead.Accel, Confirmed: true})
 	} else {
 		var lone [2]Car
-		s.surveyCars(r, step, now.allCars(lone[:0:1]), before.allCars(lone[1:1]))
+		s.detectCars(r, step, now.allCars(lone[:0:1]), before.allCars(lone[1:1]))
 	}
 	if s.flaws.GhostTime > 0 {
-		s.haunt(r, step)
+		s.addGhost(r, step)
 	}
 }
 
-func (s *sensor) surveyCars(r *safety.Reading, step int, cars, before []Car) {
+func (s *sensor) detectCars(r *safety.Reading, step int, cars, before []Car) {
 	for i := range cars {
 		c := &cars[i]
 		if c.Hidden || !s.inRange(c) {
 			continue
 		}
-		if s.doubting > 0 {
+		if s.confirmation > 0 {
 			if was := findCar(before, c.ID, i); was != nil && !s.inRange(was) {
-				s.arrivals = append(s.arrivals, arrival{c.ID, step + s.doubting})
+				s.arrivals = append(s.arrivals, arrival{c.ID, step + s.confirmation})
 			}
 		}
 		r.Add(safety.Object{
@@ -184,10 +184,10 @@ func (s *sensor) surveyCars(r *safety.Reading, step int, cars, before []Car) {
 // inRange is true of a gap that is NaN, which the shield must get to see.
 func (s *sensor) inRange(c *Car) bool { return !(math.Abs(c.Gap) > s.sight) }
 
-// haunt adds a false target now and then, in or near the ego's path.
-func (s *sensor) haunt(r *safety.Reading, step int) {
+// addGhost adds a false target now and then, in or near the ego's path.
+func (s *sensor) addGhost(r *safety.Reading, step int) {
 	if step >= s.ghostUntil {
-		s.ghostFrom, s.ghostUntil = s.drawSpell(step, soonestGhost, lastGhost, max(1, s.doubting-1))
+		s.ghostFrom, s.ghostUntil = s.drawSpell(step, soonestGhost, lastGhost, max(1, s.confirmation-1))
 	}
 	switch g := &s.ghost; {
 	case step == s.ghostFrom:

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/vehicle"
 )
 
 // A Platoon is how a line of cars fared behind one leader.
@@ -33,9 +33,9 @@ type Follower struct {
 }
 
 // Drive drives cars in line behind the case's leader. Each starts at the
-// leader's speed and at the gap to keep. A collision ends the episode for that
-// car and all behind it. [judge.Runner.Trace] is shown each car, from the front, with
-// positions measured from its own start.
+// leader's speed and at the gap to keep, or the shield's shortest if that is more.
+// A collision ends the episode for that car and all behind it. [judge.Runner.Trace]
+// is shown each car, from the front, with positions measured from its own start.
 func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 	w := judge.Worker{Runner: r}
 	defer func() { err = errors.Join(err, w.Close()) }()
@@ -44,6 +44,11 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 	}
 
 	first := &lineUp{Traffic: c.Traffic()}
+	if cfg := w.Settings(); cfg.Shielded && cfg.Shield.LeadModel == safety.WorstCase {
+		if first.shield, err = safety.New(cfg.Safety()); err != nil {
+			return Platoon{}, err
+		}
+	}
 	if first.Start(w.Settings()); !first.hasLead {
 		return Platoon{}, fmt.Errorf("%s starts on an empty road, and a platoon needs a leader", c.Name)
 	}
@@ -117,62 +122,4 @@ func swing(trace sim.Trace, speed func(*sim.Row) (float64, bool)) float64 {
 		}
 	}
 	return high - low
-}
-
-// lineUp is traffic with the ego moved to the lead's speed and the gap to keep.
-type lineUp struct {
-	sim.Traffic
-	hasLead bool
-	offset  float64 // m; where the traffic takes the ego to have started
-}
-
-func (l *lineUp) Start(cfg *sim.Config) vehicle.State {
-	scene := l.Traffic.Scene(0, sim.Ego{State: l.Traffic.Start(cfg)})
-	scene.FindLead()
-	l.hasLead, l.offset = scene.HasLead, scene.Lead.Gap-cfg.Spacing.Gap(scene.Lead.Speed, scene.TimeGap)
-	l.Traffic.Start(cfg)
-	return vehicle.State{Speed: scene.Lead.Speed}
-}
-
-func (l *lineUp) Scene(time float64, ego sim.Ego) sim.Scene {
-	ego.Position += l.offset
-	return l.Traffic.Scene(time, ego)
-}
-
-func (l *lineUp) Err() error { return scenarios.FaultOf(l.Traffic) }
-
-// A wake is the traffic behind a car that has driven already: that car and its
-// own lead, on the same road and with the same driver's settings.
-type wake struct {
-	ahead    sim.Trace
-	next     int
-	secondID int
-	cars     [2]sim.Car
-}
-
-func (w *wake) Start(*sim.Config) vehicle.State {
-	w.next, w.secondID = 0, 1
-	return vehicle.State{Speed: w.ahead[0].Ego.Speed}
-}
-
-func (w *wake) Scene(_ float64, ego sim.Ego) sim.Scene {
-	row := &w.ahead[w.next]
-	if w.next > 0 && row.LeadChanged(&w.ahead[w.next-1]) {
-		w.secondID++
-	}
-	w.next++
-
-	lead, second := &w.cars[0], &w.cars[1]
-	*lead = sim.Car{
-		Gap:   w.ahead[0].GapToKeep + row.Ego.Position - ego.Position,
-		Speed: row.Ego.Speed, Accel: row.Ego.Accel, Size: row.EgoSize.OrDefault(),
-	}
-	scene := row.Scene
-	scene.Cars, scene.HasPedal = w.cars[:1], false
-	if row.HasLead {
-		*second, _ = row.Car(row.Lead.ID)
-		second.ID, second.Gap, second.Hidden = w.secondID, lead.Gap+lead.Length+second.Gap, false
-		scene.Cars = w.cars[:]
-	}
-	return scene
 }

@@ -53,6 +53,29 @@ events: [{at: 0, swing: {amplitude: 0.2, period: 15}}]
 	assert.Greater(t, float64(p.Amplification), 2.0)
 }
 
+func TestEachCarSeesTwoAheadAndStartsWhereTheShieldAllows(t *testing.T) {
+	r := scenariotest.Shielded(t, "idm")
+	r.Config.KeepSeen, r.Config.Vehicle.MinAccel = true, -4
+	var traces []sim.Trace
+	r.Trace = func(_ judge.Outcome, trace sim.Trace) error {
+		traces = append(traces, slices.Clone(trace))
+		return nil
+	}
+	_, err := platoon.Drive(r, scenariotest.Case(t, "{duration: 9, ego: {speed: 5}, lead: {gap: 9, speed: 25}, events: [{at: 1, accel: -1}]}"), 3)
+	require.NoError(t, err)
+	for i, trace := range traces {
+		assert.Greater(t, trace[0].ShortestGap, trace[0].GapToKeep)
+		assert.InDelta(t, trace[0].ShortestGap, trace[0].Lead.Gap, 1e-9)
+		row := trace[60]
+		require.Equal(t, i > 0, row.Seen.Second.Seen)
+		if i > 0 {
+			second := traces[i-1][60].Lead
+			assert.InDelta(t, second.Speed, row.Seen.Second.Speed, 1e-9)
+			assert.InDelta(t, row.Lead.Gap+sim.DefaultLength+second.Gap, row.Seen.Second.Gap, 1e-9)
+		}
+	}
+}
+
 func TestDefaultPolicyDampsWaves(t *testing.T) {
 	set, err := scenarios.BuiltIn("speed-waves")
 	require.NoError(t, err)
