@@ -152,10 +152,39 @@ func TestMovingOffAfterAStop(t *testing.T) {
 	gap, _ := b.worst(s)
 	assert.LessOrEqual(t, b.bound(s), gap)
 
-	// From a = u = 2 a rolling car's q rises at 2 m/s², and a restarting one's at 20.
-	b.Fastest = lag(0.05)
-	s = situation{accel: 2, gap: 50, commands: []float64{2, 2, 2, 2, 2, 2}}
+	// From a = w = 2 a rolling car's q rises at 2 m/s², and a restarting one's at 20,
+	// even once the command has fallen.
+	b.Fastest, b.Push = lag(0.05), 0.5
+	s = situation{accel: 2, gap: 50, commands: []float64{1.5, 1.5, 1.5, 1.5, 1.5, -1}}
 	assert.InDelta(t, 50-0.1*(1+2)/2-0.4*(2+10)/2-b.stopping(10, 20), b.bound(s), 1e-9)
+}
+
+func TestTheLastMomentOfAStop(t *testing.T) {
+	b := ideal()
+	s := situation{speed: 0.5, accel: -9, gap: 5, commands: []float64{-9, -9}}
+	gap, _ := b.worst(s)
+	assert.LessOrEqual(t, b.bound(s), gap)
+}
+
+func TestAMinimumWithinAStep(t *testing.T) {
+	b := ideal()
+	s := situation{speed: 20, accel: -4, gap: 5, leadSpeed: 17.3, commands: []float64{-9, -9}}
+	_, g := b.worst(s)
+	assert.InDelta(t, g, b.bound(s), 0.001)
+}
+
+func TestRespondBoundsEveryLag(t *testing.T) {
+	b := Bounds{Step: step, Push: 0.5, Fastest: lag(0.2), Braking: lag(0.4), Slowest: lag(0.9)}
+	for _, a := range []float64{-6, 0.3, 3} {
+		for u, slowest := range map[float64]float64{-9: 0.4, -1: 0.4, 0: 0.9, 2: 0.9} {
+			w, wantNext, wantRate := u+0.5, math.Inf(-1), u+0.5 // dq/dt tends to w
+			for _, tau := range []float64{0.2, 0.3, slowest} {
+				wantNext, wantRate = max(wantNext, w+(a-w)*math.Exp(-step/tau)), max(wantRate, a+0.4*(w-a)/tau)
+			}
+			next, rate := b.Respond(a, u)
+			assert.InDeltaSlice(t, []float64{wantNext, wantRate}, []float64{next, rate}, 1e-12, "a %v, u %v", a, u)
+		}
+	}
 }
 
 // The peak of p lies up to τ²B/2, here 1.1 m, beyond where the car stops.
@@ -200,6 +229,9 @@ func TestSendReturnsTheHighestCommandThatCanAct(t *testing.T) {
 		commands = append(commands, 13*rng.Float64()-9)
 		require.Equal(t, max(commands[i], commands[i+1], commands[i+2]), b.Send(&sent, commands[i+3]))
 	}
+	b.Latest = MaxDelay
+	b.Fill(&sent, -2)
+	assert.Equal(t, -2.0, b.Send(&sent, 1))
 }
 
 func TestALeadNeverReverses(t *testing.T) {
