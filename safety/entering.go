@@ -14,6 +14,7 @@ const wanderSpeed, wanderReach = 0.35, 0.4
 // noise within its bound makes the one look like the other.
 type sideways struct {
 	trend
+	gain     float64 // m/s², by which its inward speed grows
 	edge     float64 // m, the least distance from the ego's centre line that wandering can have reached
 	far      bool    // it comes from beyond the next lane, and may be bound for that
 	entering bool
@@ -27,8 +28,10 @@ func (w *sideways) update(lateral, elapsed, noise, longest float64) {
 	if lateral == 0 && w.value == 0 && w.slope == 0 { // as a lead of the State always is
 		return
 	}
-	const slowest = 0.1 // m/s
+	const slowest, briskest, smoothing = 0.1, 2, 0.1 // m/s, m/s², s
+	before := w.inward()
 	w.trend.update(lateral, elapsed, noise, longest)
+	w.gain += (Interval{0, briskest}.Clamp((w.inward()-before)/elapsed) - w.gain) * min(1, elapsed/(smoothing+2*noise))
 	distance := math.Abs(lateral)
 	w.edge -= wanderSpeed * elapsed
 	swift := distance+noise < w.edge
@@ -47,12 +50,8 @@ func (w *sideways) inward() float64 { return -math.Copysign(1, w.value) * w.slop
 // makeRoom caps the interval for a car that is moving in, so that the ego is behind it
 // when it overlaps, unless the way past is the surer one.
 func (s *Shield) makeRoom(t *track) {
-	const spareSpeed = 0.1 // m/s, by which it may yet speed up sideways
-	x, comfort, noise := s.behind(t), s.obs.Comfort, s.flaws.LateralNoise
-	ahead := float64(s.step-t.seenAt+s.ego.sent.depth) * s.bounds.Step
-	inward := max(0, t.side.inward()) + spareSpeed + t.side.doubt(noise, s.bounds.Step)
-	wait := max(0, (math.Abs(t.side.value)-t.reach)/inward-ahead) // s until it overlaps
-
+	const passingWeight = 0.3 // of the metres that passing falls short, against those of braking
+	x, comfort, wait := s.behind(t), s.obs.Comfort, s.timeToOverlap(t)
 	holding := s.arrival(&x, 0, wait)
 	if holding.Gap < -t.span {
 		return
@@ -62,7 +61,7 @@ func (s *Shield) makeRoom(t *track) {
 	for !f.done {
 		f.take(s.gapBehind(&x, f.at, wait) - keep)
 	}
-	if !f.found && holding.Gap < -t.span/2 && s.gapBehind(&x, f.at, wait) < 0 {
+	if !f.found && s.gapBehind(&x, f.at, wait) < -passingWeight*(holding.Gap+t.span) {
 		return // it is nearly past, and braking would only bring it back alongside
 	}
 	needed := f.at
@@ -81,6 +80,14 @@ func (s *Shield) makeRoom(t *track) {
 	if near := &s.obs.Entering; holding.Gap > 0 && (!near.Seen || t.Gap < near.Gap) {
 		*near = t.neighbour()
 	}
+}
+
+// timeToOverlap returns a short estimate, in s from when the next command acts.
+func (s *Shield) timeToOverlap(t *track) float64 {
+	const spare, gaining, falseGain = 0.05, 0.6, 10 // m/s; s for which it goes on speeding up; m/s² for each m of noise
+	w, noise := &t.side, s.flaws.LateralNoise
+	inward := max(0, w.inward()) + spare + w.doubt(noise, s.bounds.Step) + gaining*max(0, w.gain-falseGain*noise)
+	return max(0, (math.Abs(w.value)-t.reach)/inward-s.lookAhead(t))
 }
 
 // gapBehind returns the least gap from the moment of overlap on, if the ego holds u

@@ -103,7 +103,7 @@ func (s *Shield) estimate(r *Reading) {
 	lead, second := -1, -1
 	for i := range s.count {
 		t := &s.tracks[i]
-		ahead := float64(s.step-t.seenAt+s.ego.sent.depth) * s.bounds.Step
+		ahead := s.lookAhead(t)
 		x := s.likely(t).Hold(ahead)
 		t.Gap, t.Speed, t.Accel = x.Position-ego.Position, x.Speed, x.Accel
 		t.Lateral, t.LateralSpeed = t.side.value+t.side.slope*ahead, t.side.slope
@@ -127,6 +127,11 @@ func (s *Shield) estimate(r *Reading) {
 	if s.hadLead = lead >= 0; second >= 0 {
 		obs.Second = s.tracks[second].neighbour()
 	}
+}
+
+// lookAhead returns the time, in s, from a track's last reading until the next command acts.
+func (s *Shield) lookAhead(t *track) float64 {
+	return float64(s.step-t.seenAt+s.ego.sent.depth) * s.bounds.Step
 }
 
 func (t *track) neighbour() Neighbour { return Neighbour{true, t.Gap, t.Speed, t.Accel} }
