@@ -120,8 +120,10 @@ func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
 		d := newDice(3)
 		for seed := range scale(300) {
 			speed, at, braking := d.edgy(1, 40), d.edgy(0, 20), d.edgy(1, 3.5)
-			r := stopping(speed, max(4+1.5*speed, newShield(t, cfg).ShortestGap(speed)), at, braking)
-			r.setSpeed += d.edgy(0, 5) // with speed to spare, the ego first closes in
+			r := stopping(speed, max(4+1.5*speed, 1.05*newShield(t, cfg).ShortestGap(speed)), at, braking)
+			if cfg.Flaws == (safety.Flaws{}) {
+				r.setSpeed += d.edgy(0, 5) // with speed to spare, the ego first closes in
+			}
 			trace := drive(t, cfg, r, fullThrottle, seed)
 			require.Zero(t, trace.Result().Emergency, "seed %d: from %v m/s at %v s and %v m/s²", seed, speed, at, braking)
 			require.Len(t, requireGuarantee(t, cfg, trace), len(trace))

@@ -8,8 +8,8 @@ type roomKind uint8
 const (
 	comfortRoom roomKind = iota // in a comfortable stop behind ordinary braking
 	worstRoom                   // in a full stop behind the hardest braking
-	// The lesser of those two, with allowance for the flaws. The proof's bounds jump
-	// with the noise, and a car that rode them would stab at its brakes.
+	// The same, with allowance for the flaws. The proof's bounds jump with the noise,
+	// and a car that rode them would stab at its brakes.
 	clearRoom
 )
 
@@ -20,12 +20,11 @@ func (s *Shield) room(kind roomKind, x State) float64 {
 	case worstRoom:
 		return s.car().closest(&x, x.Accel, s.full, s.set.LeadBraking) - s.set.MinGap
 	}
-	// The guarantee's room must also outlast the speed that a lead sheds, in ordinary
-	// braking, before the filter is sure of it and while the ego's braking builds up.
-	const sure, buildUp = 5, 0.25 // noises, s
+	// It should also outlast the speed that a lead sheds, in ordinary braking, before
+	// the filter is sure of it and while the ego's braking builds up.
+	const sure, buildUp = 2.5, 0.125 // noises, s
 	shed := sure*s.flaws.SpeedNoise + buildUp*s.set.OrdinaryBraking
-	ordinary := s.pessimistic(x, s.set.OrdinaryBraking)
-	return min(s.comfortMargin(&ordinary, x.Accel), s.likelyBound(x, s.set.LeadBraking, shed)-s.set.MinGap)
+	return s.likelyBound(x, s.set.LeadBraking, shed) - s.set.MinGap
 }
 
 // keepClear returns the highest command that nears the end of the clear room gradually.
@@ -45,22 +44,16 @@ func (s *Shield) clearOfNoise(x State) bool {
 	return !s.uncertain || s.likelyBound(x, s.set.LeadBraking, 0) >= s.set.MinGap
 }
 
-// likelyBound is a smooth stand-in for the proof's bound on the gap at its noisiest,
-// behind a lead that may brake at b and has shed some speed, in m/s.
+// likelyBound is a smooth stand-in for the proof's bound on the gap at its noisiest.
+// The lead has shed some speed, in m/s, and began to brake at b as long ago as can
+// have gone unanswered.
 func (s *Shield) likelyBound(x State, b, shed float64) float64 {
-	x = s.pessimistic(x, b)
-	x.LeadSpeed = max(0, x.LeadSpeed-shed)
 	p := &s.bounds
+	lead := vehicle.State{Speed: max(0, x.LeadSpeed-2*p.LeadSpeedError), Accel: -max(0, b+x.LeadAccel)}.Hold(s.blindTime)
+	x.Gap += lead.Position - x.LeadSpeed*s.blindTime - s.cushion(x.Speed)
+	x.LeadSpeed = max(0, lead.Speed-shed)
 	x.Speed += 2*(p.SpeedError+p.Braking.Time*p.AccelError) + (p.Push-s.ego.push)*float64(p.Latest+1)*p.Step
 	return s.car().closest(&x, x.Accel, s.full, b)
-}
-
-// pessimistic returns the state if the lead is nearer and slower than it seems, and
-// began to brake at b as long ago as can have gone unanswered.
-func (s *Shield) pessimistic(x State, b float64) State {
-	lead := vehicle.State{Speed: max(0, x.LeadSpeed-2*s.flaws.SpeedNoise), Accel: -max(0, b+x.LeadAccel)}.Hold(s.blindTime)
-	x.Gap, x.LeadSpeed = x.Gap-s.cushion(x.Speed)+lead.Position-x.LeadSpeed*s.blindTime, lead.Speed
-	return x
 }
 
 // cushion is the gap, in m, that the noise and the longest delays can take from a bound.

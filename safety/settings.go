@@ -40,6 +40,8 @@ func (l Limit) At(speed float64) float64 {
 	return l.Slow + (l.Fast-l.Slow)*(speed-slowSpeed)*(1.0/(fastSpeed-slowSpeed))
 }
 
+func (l Limit) share(of float64) Limit { return Limit{of * l.Slow, of * l.Fast} }
+
 func (l Limit) least() float64 { return min(l.Slow, l.Fast) }
 
 func (l Limit) validate() error {

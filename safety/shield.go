@@ -81,8 +81,8 @@ func New(c Config) (*Shield, error) {
 		s.sight = c.Shield.SensorRange - 2*f.GapNoise
 	}
 	if !s.ego.exact {
-		const jerkShare = 0.95 // the rest is for the road, and for errors in the estimates
-		s.set.Jerk = Limit{jerkShare * s.set.Jerk.Slow, jerkShare * s.set.Jerk.Fast}
+		// The rest is for the road, and for errors in the estimates.
+		s.set.Jerk, s.set.Accel, s.set.Braking = s.set.Jerk.share(0.95), s.set.Accel.share(0.98), s.set.Braking.share(0.98)
 	}
 	s.full = plan{braking: f.FullBraking(car)}
 	s.comfortable = plan{min(s.set.Braking.least(), s.full.braking), s.set.Jerk.least()}

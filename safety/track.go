@@ -38,6 +38,7 @@ type track struct {
 
 	position float64 // m
 	speed    trend
+	mean     float64 // m/s, a slower average, which tells a crawl from rest
 	// floor bounds the true position and speed from below. The guarantee rests on it alone.
 	floor vehicle.State
 
@@ -57,6 +58,7 @@ const carryTime, restingShare = 4, 0.1
 func (s *Shield) begin(t *track, o *Object, at int, from float64) {
 	*t = track{born: at, seenAt: at, position: from + o.Gap, speed: trend{value: max(0, o.Speed), memory: firstMemory}}
 	t.ID, t.floor = o.ID, s.bounds.Floor(t.position, o.Speed)
+	t.mean = t.floor.Speed
 	t.side.start(o.Lateral, s.flaws.LateralNoise)
 	s.expose(t)
 }
@@ -68,7 +70,7 @@ func (s *Shield) expose(t *track) {
 
 // follow takes a later reading of a track, and notes what it contradicts.
 func (s *Shield) follow(t *track, o *Object, at int, from float64) {
-	const tolerance, otherCar = 1e-6, 2 // m and m/s; m
+	const tolerance, otherCar, meanTime = 1e-6, 2, 2 // m and m/s; m; s
 	f, elapsed, position := &s.flaws, float64(at-t.seenAt)*s.bounds.Step, from+o.Gap
 	before, fault := s.bounds.Age(t.floor, elapsed, s.set.LeadBraking), NoReason
 	t.floor = s.bounds.Floor(position, o.Speed)
@@ -97,6 +99,7 @@ func (s *Shield) follow(t *track, o *Object, at int, from float64) {
 	t.speed.slope = (likely.Speed - t.speed.value) / elapsed // a car does not reverse
 	t.speed.update(o.Speed, elapsed, f.SpeedNoise, s.longestMemory)
 	t.speed.value = max(0, t.speed.value)
+	t.mean = around(o.Speed, f.SpeedNoise).Clamp(t.mean + (o.Speed-t.mean)*min(1, elapsed/meanTime))
 	t.position = around(position, f.GapNoise).Clamp(likely.Position + (position-likely.Position)/t.speed.memory)
 	t.side.update(o.Lateral, elapsed, f.LateralNoise, s.longestMemory)
 	t.seenAt, t.credit = at, min(carryTime, t.credit+elapsed)
@@ -154,9 +157,9 @@ func (t *track) state() vehicle.State {
 // stopped car stays stopped, and braking counts as more than ordinary only when it
 // plainly is, or when there is no guarantee to fall back on.
 func (s *Shield) likely(t *track) vehicle.State {
-	const resting, plainly = 0.75, 2.5 // noises; standard errors
+	const resting, plainly = 0.5, 2.5 // noises; standard errors
 	x, f := t.state(), &s.flaws
-	if x.Speed < resting*f.SpeedNoise {
+	if f.SpeedNoise > 0 && t.mean < resting*f.SpeedNoise {
 		return vehicle.State{Position: x.Position}
 	}
 	if f.EstimateLeadAccel && !t.Lost {
