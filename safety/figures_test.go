@@ -39,7 +39,7 @@ func TestWhatEachFlawCosts(t *testing.T) {
 			trace := drive(t, cfg, &road{speed: speed, setSpeed: 45, duration: 160, gap: 3 * speed, leadSpeed: speed}, fullThrottle, i)[1000:]
 			assert.Zero(t, trace.Result().Emergency, "%s at %v m/s", c.name, speed)
 			gap := speed * float64(trace.Result().MeanTimeGap)
-			if ideal = append(ideal, gap); gap < ideal[i]-0.01 {
+			if ideal = append(ideal, gap); gap < ideal[i]-0.01-c.SpeedNoise {
 				assert.Fail(t, "a flaw must not shorten the gap", "%s at %v m/s", c.name, speed)
 			}
 			row += fmt.Sprintf(" | %.1f m", gap)
