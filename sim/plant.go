@@ -91,7 +91,10 @@ func (p *flawedPlant) Reset(start vehicle.State, seed uint64) {
 }
 
 func (p *flawedPlant) Next(s vehicle.State, command, pull float64) vehicle.State {
-	push := pull - min(max(p.rolling+p.drag*s.Speed*s.Speed, -p.flaws.Disturbance), p.flaws.Disturbance)
+	push := pull
+	if s.Speed > 0 { // at rest there is no resistance to cancel
+		push -= min(max(p.rolling+p.drag*s.Speed*s.Speed, -p.flaws.Disturbance), p.flaws.Disturbance)
+	}
 	if p.first.brake.Step > 0 {
 		s = p.act(&p.first, s, p.before, push)
 	}
