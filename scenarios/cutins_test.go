@@ -138,7 +138,9 @@ func TestCutInsOfRealTraffic(t *testing.T) {
 }
 
 func TestCutInsThatThenBrake(t *testing.T) {
-	onlyIfAsked(t)
+	if testing.Short() {
+		t.Skip("it drives a million steps")
+	}
 	text, err := os.ReadFile("testdata/cut-in-then-brakes.yaml")
 	require.NoError(t, err)
 	avoidable := func(o *judge.Outcome) bool { return o.Collision && !o.Impact.Unavoidable }
@@ -178,7 +180,6 @@ events:`
 }
 
 func TestCutInsAreNotSeenInAGhost(t *testing.T) {
-	onlyIfAsked(t)
 	set := scenariotest.Set(t, `
 matrix: {speed: [30 km/h, 120 km/h], gap: [5, 20, 60], ghost: [0, 8], at: [2, 2.05, 3.33], lead: [70, 1000]}
 duration: 8

@@ -5,5 +5,5 @@
 // subpackages judge, platoon and falsify drive cases.
 //
 // [Scenario] is the layout of a YAML file, which docs/scenarios.md describes. The
-// suites iso15622, ncap, r157 and everyday are built in.
+// [Suites] are built in.
 package scenarios

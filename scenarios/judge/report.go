@@ -34,6 +34,10 @@ type Conditions struct {
 	Controller string     `json:"controller"`
 	Seed       uint64     `json:"seed"`
 	Settings   sim.Config `json:"settings"`
+	// Sensors, Features and Signals say what the controller was shown, as their flags do.
+	Sensors  string `json:"sensors"`
+	Features string `json:"features"`
+	Signals  string `json:"signals"`
 	// SetSpeed and TimeGap replaced those of the cases, unless they are 0.
 	SetSpeed float64 `json:"set_speed_mps"`
 	TimeGap  float64 `json:"time_gap_s"`

@@ -35,11 +35,18 @@ func (w *Worker) Prepare(c scenarios.Case) error {
 	if w.controller != nil && cfg == w.cfg {
 		return nil
 	}
-	if err := w.Close(); err != nil {
+	episode, err := sim.NewEpisode(cfg)
+	if err != nil {
 		return err
 	}
-	w.unshielded = nil
-	if w.episode, err = sim.NewEpisode(cfg); err != nil {
+	w.episode, w.unshielded = episode, nil
+	// A program can take seconds to start, so one that can change its settings is kept.
+	if kept, ok := w.controller.(interface{ Reconfigure(sim.Config) }); ok {
+		kept.Reconfigure(cfg)
+		w.cfg = cfg
+		return nil
+	}
+	if err := w.Close(); err != nil {
 		return err
 	}
 	controller, err := w.Controller(cfg)
