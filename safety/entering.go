@@ -67,6 +67,9 @@ func (s *Shield) makeRoom(t *track) {
 	needed := f.at
 
 	// Within comfort, also leave the room in which the promise to a cut-in needs no emergency.
+	// A nearer aim than this would turn a little noise into large commands.
+	const nearest = 1 // s
+	wait = max(wait, nearest)
 	f = largest(Interval{min(-s.comfortable.braking, comfort.High), comfort.High})
 	for !f.done {
 		then := s.arrival(&x, f.at, wait)
