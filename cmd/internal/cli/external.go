@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/external"
@@ -40,6 +41,9 @@ func (f EpisodeFlags) setUpAgents(setups []Setup) error {
 				return err
 			}
 			s.options.Features, s.options.Guard, unused = task.Features, task.Guard, nil
+			if !Given("patience") {
+				s.options.Patience = time.Minute // PyTorch can take over 10 s to load
+			}
 		}
 	}
 	return unused
