@@ -134,10 +134,19 @@ func (s *script) Scene(time float64, ego sim.Ego) sim.Scene {
 		scene.Lead = sim.Lead{ID: s.actors[0].id, Gap: car.Position - ego.Position, Speed: car.Speed, Accel: car.Accel}
 		return *scene
 	}
-	s.actors = slices.DeleteFunc(s.actors, func(a actor) bool { return a.ghost && time > a.until-instant })
+	s.dropGhosts(time)
 	scene.Cars = s.carsAt(time, ego.Position)
 	scene.FindLead()
 	return *scene
+}
+
+// dropGhosts removes those whose life is over at a time.
+func (s *script) dropGhosts(time float64) {
+	for i := len(s.actors) - 1; i >= 0; i-- {
+		if a := &s.actors[i]; a.ghost && time > a.until-instant {
+			s.actors = slices.Delete(s.actors, i, i+1)
+		}
+	}
 }
 
 // carsAt describes the actors at a time, for an ego at a position.
@@ -184,6 +193,9 @@ func (s *script) apply(e *Event, position float64) error {
 		s.scene.Pedal, s.pedalUntil = float64(p.Accel), time+float64(p.For)
 	}
 	if g := e.Ghost; g != nil {
+		if s.dropGhosts(time); len(s.actors) > maxCars {
+			return &check.Error{Key: "ghost", Cause: fmt.Sprintf("makes more than %d cars and ghosts at once", maxCars)}
+		}
 		a := s.enter(time, position, Neighbour{Car: Car{Gap: g.Gap, Speed: g.Speed}, Lateral: g.Lateral})
 		a.ghost, a.until, a.plain = true, time+float64(g.For), false
 	}

@@ -51,6 +51,7 @@ func (t *everydayTraffic) addNeighbour(d dice, time float64, ego vehicle.State, 
 	faster, gap := 2.2+3*d.normal(), (ego.Speed+3)*math.Exp(0.4*d.normal())
 	if !cutsIn {
 		change.start, change.goal, change.wander, change.phase = time, lane, d.uniform(0, 0.3), d.uniform(0, 2*math.Pi)
+		change.lateral += change.wander * math.Sin(change.phase)
 		faster = d.uniform(-15, 8)
 	}
 	speed := max(ego.Speed/3, ego.Speed+faster)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/headway/headway/safety"
@@ -42,15 +43,32 @@ func (r *Row) CutIn(before *Row) bool {
 // A Trace is an episode's rows, from time 0 to its end.
 type Trace []Row
 
+// MaxTraceCars is the most cars that a trace keeps of one row: the lead, and the nearest.
+const MaxTraceCars = 64
+
 // Add appends a copy of the row that shares nothing with the episode, which
 // overwrites its cars and observations as it moves on.
 func (t *Trace) Add(row *Row) {
 	*t = append(*t, *row)
 	r := &(*t)[len(*t)-1]
-	r.Cars = slices.Clone(r.Cars)
+	r.Cars = slices.Clone(r.nearestCars())
 	if seen := r.Seen; seen != nil {
 		r.Seen = &Observation{Time: seen.Time, Observation: seen.Observation, Objects: slices.Clone(seen.Objects)}
 	}
+}
+
+func (r *Row) nearestCars() []Car {
+	if len(r.Cars) <= MaxTraceCars {
+		return r.Cars
+	}
+	squared := func(c *Car) float64 {
+		if r.HasLead && c.ID == r.Lead.ID {
+			return 0
+		}
+		return c.Gap*c.Gap + c.Lateral*c.Lateral
+	}
+	nearer := func(a, b Car) int { return cmp.Compare(squared(&a), squared(&b)) }
+	return slices.SortedStableFunc(slices.Values(r.Cars), nearer)[:MaxTraceCars]
 }
 
 // Shielded says whether the trace shows any sign of a shield.

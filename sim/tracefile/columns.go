@@ -14,7 +14,6 @@ type row = sim.Row
 // The limits of a trace file.
 const (
 	maxRows  = 5_000_000 // over five days
-	maxCars  = 64        // in one row; it keeps the nearest
 	maxValue = 1e12
 )
 

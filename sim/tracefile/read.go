@@ -30,7 +30,7 @@ func Read(file string, source io.Reader) (sim.Trace, error) {
 			return nil, t.Errorf("the trace lacks the column %s", c.name)
 		}
 	}
-	for _, c := range slices.Concat(required, usual, occasional(maxCars, maxCars)) {
+	for _, c := range slices.Concat(required, usual, occasional(sim.MaxTraceCars, sim.MaxTraceCars)) {
 		if t.has(c.name) {
 			t.columns = append(t.columns, placed{c, t.cell(c.name)})
 		}

@@ -66,7 +66,9 @@ func TestACrowdedRowKeepsItsLeadAndTheNearestCars(t *testing.T) {
 		row.Cars = append(row.Cars, sim.Car{ID: id, Gap: float64(100 - id), Lateral: 3.5 * float64(min(id, 1))})
 	}
 	var file strings.Builder
-	require.NoError(t, tracefile.Write(&file, sim.Trace{row}))
+	var trace sim.Trace
+	trace.Add(&row)
+	require.NoError(t, tracefile.Write(&file, trace))
 	read, err := tracefile.Read("t.csv", strings.NewReader(file.String()))
 	require.NoError(t, err)
 	cars := read[0].Cars

@@ -2,9 +2,7 @@ package tracefile
 
 import (
 	"bufio"
-	"cmp"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/headway/headway/internal/atomicfile"
@@ -32,9 +30,8 @@ func Write(w io.Writer, trace sim.Trace) error {
 	}
 	err := end()
 	for i := 0; i < len(trace) && err == nil; i++ {
-		r := withNearestCars(&trace[i])
 		for k := range columns {
-			line = append(columns[k].write(line, r), ',')
+			line = append(columns[k].write(line, &trace[i]), ',')
 		}
 		err = end()
 	}
@@ -58,21 +55,5 @@ func columnsOf(trace sim.Trace) []column {
 		}
 		return true
 	}
-	return slices.Concat(required, usual, slices.DeleteFunc(occasional(min(cars, maxCars), objects), unused))
-}
-
-// withNearestCars returns the row, or a copy whose first cars are those to keep.
-func withNearestCars(r *row) *row {
-	if len(r.Cars) <= maxCars {
-		return r
-	}
-	distance := func(c *sim.Car) float64 {
-		if r.HasLead && c.ID == r.Lead.ID {
-			return 0
-		}
-		return math.Hypot(c.Gap, c.Lateral)
-	}
-	sorted := *r
-	sorted.Cars = slices.SortedStableFunc(slices.Values(r.Cars), func(a, b sim.Car) int { return cmp.Compare(distance(&a), distance(&b)) })
-	return &sorted
+	return slices.Concat(required, usual, slices.DeleteFunc(occasional(cars, objects), unused))
 }
