@@ -14,6 +14,7 @@ import (
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/sim"
 )
 
 // PolicyFileName is the name of the best policy in a run directory.
@@ -56,7 +57,8 @@ func fromFile(name string, file *policy.File) (*Policy, error) {
 	p := &Policy{Policy: file.Policy, Updates: file.Updates}
 	err := file.DecodeConfig(&p.Config)
 	p.Config.Body = p.Config.Body.OrDefault() // the first release had none
-	if err = cmp.Or(err, check.In("settings", p.Config.Config.Validate())); err != nil {
+	invalid := cmp.Or(p.Config.Config.Validate(), check.OneOf("traffic", p.Config.Traffic, sim.Everyday, sim.Paper))
+	if err = cmp.Or(err, check.In("settings", invalid)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return p, nil

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/safety"
@@ -107,7 +108,7 @@ func Read(name string, r io.Reader) (*File, error) {
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = e.Offset
 	} else if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset, err = e.Offset, fmt.Errorf("unexpected %s for %q", e.Value, e.Field)
+		offset, err = e.Offset, fmt.Errorf("unexpected %s for %q", e.Value, strings.TrimPrefix(e.Field, "header."))
 	} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		offset, err = int64(data.Len()), errors.New("the file ends too soon")
 	}
