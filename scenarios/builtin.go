@@ -82,6 +82,6 @@ func openBuiltIn(name string) (Set, error) {
 		if err != nil {
 			return Set{}, err
 		}
-		return expandFile(name, root)
+		return expandFile(name, root, false) // the tests drive every case
 	})
 }

@@ -26,12 +26,12 @@ func readYAML(path string, _ Options) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	return expandFile(path, root)
+	return expandFile(path, root, true)
 }
 
 // expandFile returns the cases of a scenario file. So that a fault shows before
-// any driving, it first builds a few that between them use each listed value.
-func expandFile(source string, root yamlfile.Node) (Set, error) {
+// any driving, it can first build a few that between them use each listed value.
+func expandFile(source string, root yamlfile.Node, sample bool) (Set, error) {
 	m, err := newMatrix(root)
 	if err != nil {
 		return Set{}, err
@@ -49,7 +49,11 @@ func expandFile(source string, root yamlfile.Node) (Set, error) {
 		return doc, err
 	}
 
-	for _, i := range m.samples() {
+	var samples []int
+	if sample {
+		samples = m.samples()
+	}
+	for _, i := range samples {
 		doc, err := build(i)
 		if err != nil {
 			return Set{}, err

@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
@@ -103,7 +104,7 @@ type isoRule struct {
 	noun, unit string
 	span       float64 // s
 	limit      safety.Limit
-	// The change is the sum of these weights times those of speed and acceleration.
+	// The quantity is speed and acceleration, weighted by these.
 	speed, accel float64
 	cause        cause
 }
@@ -119,23 +120,27 @@ var isoRules = []isoRule{
 type isoMean struct {
 	*isoRule
 	allowance float64
-	recent    []step // those from start on lie within the span
+	recent    []isoSample // those from start on lie within the span
 	start     int
 	worst     excess
 }
 
+type isoSample struct{ time, speed, level float64 }
+
 func (m *isoMean) add(_ *step, r *sim.Row) {
-	if 2*m.start > len(m.recent) {
-		m.recent, m.start = append(m.recent[:0], m.recent[m.start:]...), 0
+	if len(m.recent) == cap(m.recent) { // make room, and keep the cost of copying constant
+		kept := m.recent[m.start:]
+		m.recent, m.start = append(slices.Grow(m.recent[:0], max(64, 3*len(kept))), kept...), 0
 	}
-	m.recent = append(m.recent, step{time: r.Time, ego: r.Ego})
-	for m.recent[m.start].time < r.Time-m.span-instant {
+	level := m.speed*r.Ego.Speed + m.accel*r.Ego.Accel
+	m.recent = append(m.recent, isoSample{r.Time, r.Ego.Speed, level})
+	for from := r.Time - m.span - instant; m.recent[m.start].time < from; {
 		m.start++
 	}
-	first := &m.recent[m.start].ego
-	mean := (m.speed*(r.Ego.Speed-first.Speed) + m.accel*(r.Ego.Accel-first.Accel)) / m.span
-	limit := m.limit.At(min(first.Speed, r.Ego.Speed)) + m.allowance
-	m.worst.note(r, mean, limit, mean-limit, m.cause)
+	if first := &m.recent[m.start]; level-first.level > m.span*m.limit.Fast { // the lower of the two
+		mean, limit := (level-first.level)/m.span, m.limit.At(min(first.speed, r.Ego.Speed))+m.allowance
+		m.worst.note(r, mean, limit, mean-limit, m.cause)
+	}
 }
 
 func (m *isoMean) failure() Failure { return m.worst.failure(m.noun, m.unit) }
