@@ -111,7 +111,7 @@ func (s *Shield) steadily(x *State, in Interval, keep float64) float64 {
 // reopen returns the highest command, short of harsh braking, under which a lack of
 // room decays with the recovery time. Once the gap opens, to ease off is enough.
 func (s *Shield) reopen(x *State, in Interval, kind roomKind) float64 {
-	const surplus = 0.5 // m; aiming past zero gets there in a finite time
+	const surplus = 0.5            // m; aiming past zero gets there in a finite time
 	const easing, opening = 0.4, 1 // m/s² more than the lead brakes; m/s
 	now, haste := s.room(kind, *x), Interval{0, 1}.Clamp(1-(x.LeadSpeed-x.Speed)/opening)
 	in.Low = in.Clamp(-min(s.comfortable.braking, easing+max(0, -x.LeadAccel)+haste*s.comfortable.braking))

@@ -29,6 +29,8 @@ func (s *Shield) decide(r *Reading) {
 			proved = s.stayBehind(t) && proved
 		case t.Entering:
 			s.makeRoom(t)
+		case t.born == 0 && !t.confirmed: // it did not come into sight, so nothing has allowed for it
+			d.Reason = UnseenLead
 		}
 	}
 

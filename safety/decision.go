@@ -71,8 +71,8 @@ const (
 	SensorSilent
 	// CarResponse is a car that speeds up more, or brakes less, than its declared flaws explain.
 	CarResponse
-	// UnseenLead is a new lead of which no reading has yet arrived. No shield can
-	// know of that: the simulator gives this reason.
+	// UnseenLead is a car that has yet to be confirmed, though it was there at the start.
+	// The simulator also gives it for a new lead of which no reading has arrived.
 	UnseenLead
 	// TooFast is a speed from which the car is not sure to stop within the sensor's range.
 	TooFast

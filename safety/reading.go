@@ -62,7 +62,7 @@ type Reading struct {
 	Length float64 // m, of the ego; 0 means DefaultLength
 	Width  float64 // m, of the ego; 0 means DefaultWidth
 
-	objects [MaxObjects]Object
+	objects [MaxObjects + 1]Object // the last is room to choose in
 	count   int
 }
 
@@ -73,38 +73,33 @@ func (r *Reading) Objects() []Object { return r.objects[:r.count] }
 func (r *Reading) Clear() { r.count = 0 }
 
 // Add reports an object, once the ego's speed and size are set. Past [MaxObjects] it
-// keeps the nearest car in the ego's path, and those others that it could meet soonest.
+// keeps the three nearest in the ego's path, and those others that it could meet soonest.
 func (r *Reading) Add(o Object) {
-	if r.count < MaxObjects {
-		r.objects[r.count] = o
+	if r.objects[r.count] = o; r.count < MaxObjects {
 		r.count++
 		return
 	}
-	lead := math.Inf(1) // its gap
-	if r.inPath(&o) {
-		lead = o.Gap
-	}
-	for i := range r.count {
-		if r.inPath(&r.objects[i]) {
-			lead = min(lead, r.objects[i].Gap)
-		}
-	}
-	drop, most := -1, r.remoteness(&o, lead)
-	for i := range r.count {
-		if far := r.remoteness(&r.objects[i], lead); far > most {
+	drop, most := MaxObjects, math.Inf(-1)
+	for i := range r.objects {
+		if far := r.remoteness(&r.objects[i]); far > most {
 			drop, most = i, far
 		}
 	}
-	if drop >= 0 {
-		r.objects[drop] = o
-	}
+	r.objects[drop] = r.objects[MaxObjects]
 }
 
-// remoteness says how little an object matters, in m, given the lead's gap.
-func (r *Reading) remoteness(o *Object, lead float64) float64 {
+// remoteness says how little an object matters, in m, among all that a full reading holds.
+func (r *Reading) remoteness(o *Object) float64 {
+	const nearest = 3             // the lead, the car ahead of it, and a false target
 	const ahead, sideways = 4, 25 // s; m along the road that count as 1 m across it
+	nearer := 0
+	for i := range r.objects {
+		if r.objects[i].Gap < o.Gap && r.inPath(&r.objects[i]) {
+			nearer++
+		}
+	}
 	switch {
-	case !plausible(o.size()) || r.inPath(o) && o.Gap == lead:
+	case !plausible(o.size()) || r.inPath(o) && nearer < nearest:
 		return math.Inf(-1)
 	case o.Left:
 		return 0
@@ -116,7 +111,7 @@ func (r *Reading) remoteness(o *Object, lead float64) float64 {
 }
 
 func (r *Reading) inPath(o *Object) bool {
-	return o.Confirmed && !o.Left && o.Gap > 0 && math.Abs(o.Lateral) < r.reach(o)
+	return !o.Left && o.Gap > 0 && math.Abs(o.Lateral) < r.reach(o)
 }
 
 // reach returns the lateral distance, in m, under which an object overlaps the ego's width.

@@ -9,8 +9,8 @@ const maxTracks = MaxObjects + 2
 func (s *Shield) readRoad(r *Reading, usable bool) {
 	at, from := max(0, s.step-s.odometer.depth), s.odometer.ago(s.odometer.depth)
 	s.swapped = s.swapped || r.NewLead
-	if s.step > 0 && (!usable || r.Blind || at == s.seenAt) {
-		if float64(at-s.seenAt)*s.bounds.Step > s.flaws.Dropout+rounding && usable {
+	if !usable || r.Blind || at == s.seenAt && s.step > 0 {
+		if usable && (s.step == 0 || float64(at-s.seenAt)*s.bounds.Step > s.flaws.Dropout+rounding) {
 			s.monitor.suspect(SensorSilent)
 		}
 		return
@@ -37,13 +37,14 @@ func (s *Shield) unconfirmedTravel(speed float64) float64 {
 
 // forget drops the tracks that a reading does not continue, but for a lost lead.
 func (s *Shield) forget(r *Reading, at int) {
+	var claimed [MaxObjects]bool
 	kept := 0
 	for i := range s.count {
 		t, stays := &s.tracks[i], false
 		t.present = false
-		switch j := r.find(t.ID); {
+		switch j := r.find(t.ID, &claimed); {
 		case j >= 0:
-			stays = !r.objects[j].Left
+			stays, claimed[j] = !r.objects[j].Left, true
 		case t.ID == LeadID:
 			stays = r.HasLead && !s.swapped
 		case i == s.lead && !r.HasPedal && t.Gap+float64(at-t.seenAt)*s.bounds.Step*t.Speed < s.sight:
@@ -59,10 +60,10 @@ func (s *Shield) forget(r *Reading, at int) {
 	s.count = kept
 }
 
-// find returns the index of the object with an ID, or −1.
-func (r *Reading) find(id int) int {
+// find returns the index of the first object with an ID that no track has claimed, or −1.
+func (r *Reading) find(id int, claimed *[MaxObjects]bool) int {
 	for i := range r.count {
-		if r.objects[i].ID == id {
+		if r.objects[i].ID == id && !claimed[i] {
 			return i
 		}
 	}

@@ -94,7 +94,7 @@ func New(c Config) (*Shield, error) {
 // Reset starts a new drive.
 func (s *Shield) Reset() {
 	s.step, s.pedalAt, s.count, s.lead, s.seenAt = -1, -2-s.bounds.Latest, 0, -1, 0
-	s.hadLead, s.swapped, s.sighted, s.monitor = false, false, false, monitor{quiet: spellEnd}
+	s.hadLead, s.swapped, s.sighted, s.horizon, s.monitor = false, false, false, 0, monitor{quiet: spellEnd}
 	s.obs = Observation{Step: s.bounds.Step}
 	s.ego.start(0, 0)
 	s.fail()
@@ -182,8 +182,12 @@ func (s *Shield) Bypass(command float64) float64 {
 }
 
 // Amend says that the actuators got another value than was to be sent, as when a bus
-// rounds it. The guarantee holds only if that value is no higher.
+// rounds it. One above the interval ends the guarantee until it is shown afresh.
 func (s *Shield) Amend(sent float64) {
+	const printed = 1e-6 // m/s², what a value may lose on its way through text
+	if !(sent <= s.ego.compensate(s.decision.High)+printed) {
+		s.yield()
+	}
 	if finite.Is(sent) {
 		s.obs.Sent += sent - s.sent
 		s.sent = sent

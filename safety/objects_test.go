@@ -1,0 +1,102 @@
+package safety_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/headway/headway/safety"
+	"github.com/headway/headway/sim"
+)
+
+// cruise holds 25 m/s among objects for a step, and returns the observation.
+func cruise(shield *safety.Shield, objects ...safety.Object) *safety.Observation {
+	r := safety.Reading{State: safety.State{Speed: 25, SetSpeed: 30}, TimeGap: 1.5}
+	for _, o := range objects {
+		r.Add(o)
+	}
+	obs := shield.Observe(&r)
+	shield.Bypass(0)
+	return obs
+}
+
+func TestTooManyObjectsKeepThoseThatMatterInAnyOrder(t *testing.T) {
+	d := newDice(16)
+	objects := []safety.Object{
+		{ID: 1, Gap: 150, Speed: 25},              // the lead
+		{ID: 2, Gap: 170},                         // a stopped car beyond it
+		{ID: 3, Gap: 30, Lateral: 2.2, Speed: 20}, // about to cut in
+	}
+	for id := 4; id < 40; id++ {
+		objects = append(objects, safety.Object{ID: id, Gap: d.in(-100, 100), Lateral: []float64{-7, 7, 3.5}[min(2, id%9)], Speed: 35})
+	}
+	for range 50 {
+		d.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+		r := safety.Reading{State: safety.State{Speed: 25}}
+		for _, o := range objects {
+			o.Confirmed = true
+			r.Add(o)
+		}
+		require.Len(t, r.Objects(), safety.MaxObjects)
+		for id := 1; id <= 3; id++ {
+			require.True(t, slices.ContainsFunc(r.Objects(), func(o safety.Object) bool { return o.ID == id }), "%d in %+v", id, r.Objects())
+		}
+	}
+}
+
+func TestTheCarAheadOfTheLeadIsGuardedToo(t *testing.T) {
+	shield := newShield(t, sim.DefaultConfig())
+	obs := cruise(shield, safety.Object{ID: 2, Gap: 80, Confirmed: true}, safety.Object{ID: 1, Gap: 45, Speed: 25, Confirmed: true})
+	assert.Equal(t, 45.0, obs.Gap)
+	assert.Equal(t, safety.Neighbour{Seen: true, Gap: 80}, obs.Second)
+	assert.Less(t, obs.High, -3.0)
+	assert.Equal(t, 2, shield.Decision().CappedBy)
+}
+
+func TestAnObjectCountsOnceItHasOutlivedAnyGhost(t *testing.T) {
+	shield := newShield(t, with(sim.DefaultConfig(), func(c *sim.Config) { c.Flaws.GhostTime = 0.3 }))
+	cruise(shield)
+	for age := range 5 {
+		assert.Equal(t, age == 4, cruise(shield, safety.Object{ID: 1, Gap: 40, Speed: 25}).HasLead, "%d steps old", age)
+		assert.True(t, shield.Decision().Guaranteed)
+	}
+	shield.Reset()
+	cruise(shield, safety.Object{ID: 1, Gap: 5})
+	assert.Equal(t, safety.UnseenLead, shield.Decision().Reason, "one that is there at the start may well be real")
+}
+
+func TestALostLeadIsCarriedOnAndOneThatLeftIsNot(t *testing.T) {
+	lead, shield := safety.Object{ID: 1, Gap: 45, Speed: 25, Confirmed: true}, newShield(t, sim.DefaultConfig())
+	cruise(shield, lead)
+	for range 39 {
+		obs := cruise(shield)
+		require.True(t, obs.HasLead && obs.High > 0)
+		require.InDelta(t, 45, obs.Gap, 1e-6)
+		require.Equal(t, safety.SensorSilent, shield.Decision().Reason)
+	}
+	cruise(shield)
+	assert.False(t, cruise(shield).HasLead)
+
+	shield.Reset()
+	cruise(shield, lead)
+	assert.False(t, cruise(shield, safety.Object{ID: 1, Left: true}).HasLead)
+	assert.True(t, shield.Decision().Guaranteed)
+}
+
+func TestObjectsThatShareAnIDAreAllHeeded(t *testing.T) {
+	beside, ahead := safety.Object{Gap: 10, Lateral: 3.5, Speed: 25}, safety.Object{Gap: 45, Speed: 25}
+	shield := newShield(t, sim.DefaultConfig())
+	assert.Equal(t, 45.0, cruise(shield, beside, ahead).Gap)
+	cruise(shield, beside, ahead, beside)
+	cruise(shield, beside, ahead)
+	assert.Len(t, shield.Tracks(nil), 2)
+}
+
+func TestADriveThatStartsBlindIsNotGuaranteed(t *testing.T) {
+	shield := newShield(t, sim.DefaultConfig())
+	obs := shield.Observe(&safety.Reading{State: safety.State{Speed: 25, SetSpeed: 30}, Blind: true})
+	assert.Negative(t, obs.High)
+	assert.Equal(t, safety.SensorSilent, shield.Decision().Reason)
+}
