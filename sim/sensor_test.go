@@ -174,7 +174,7 @@ func TestRawSensorsShowTheReadingsAndTheRowKeepsThem(t *testing.T) {
 			assert.Equal(t, reading.Objects()[0].Gap, obs.Gap)
 		}
 		assert.Equal(t, step == 0 || step == 6 || step == 7, obs.NewLead)
-		obs.Objects = slices.Clone(obs.Objects)
+		obs.Objects, obs.Reading = slices.Clone(obs.Objects), nil
 		trace.Add(episode.Step(0))
 		assert.Equal(t, &obs, trace[step].Seen)
 	}

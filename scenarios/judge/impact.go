@@ -71,9 +71,15 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64,
 	}
 	episode := w.unshielded
 	episode.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
-	last := len(w.commands) - 1
-	for i := 0; i < last && (i < since || !episode.Sees(id)); i++ {
-		episode.Step(w.commands[i])
+	last := w.commands.len() - 1
+	for i, command := range w.commands.all(&err) {
+		if i == last || i >= since && episode.Sees(id) {
+			break
+		}
+		episode.Step(command)
+	}
+	if err != nil {
+		return 0, nil, err
 	}
 	leastGap = math.Inf(1)
 	for end := float64(last) * cfg.Vehicle.Step; ; {

@@ -23,7 +23,7 @@ type Worker struct {
 
 	// Of the latest drive:
 	trace    sim.Trace
-	commands []float64 // m/s², which with the seed repeat it
+	commands commandLog
 }
 
 // Prepare readies the episode and the controller for the case's settings.
@@ -66,6 +66,7 @@ func (w *Worker) LastTrace() sim.Trace { return w.trace }
 func (w *Worker) Close() error {
 	controller := w.controller
 	w.controller = nil
+	w.commands.close()
 	return sim.Release(controller)
 }
 
@@ -75,10 +76,11 @@ func (w *Worker) Record(traffic sim.Traffic, seed uint64) error {
 }
 
 func (w *Worker) drive(traffic sim.Traffic, seed uint64, visit func(*sim.Row)) error {
-	w.trace, w.commands = w.trace[:0], w.commands[:0]
+	w.trace = w.trace[:0]
+	w.commands.reset()
 	w.episode.Reset(traffic, seed)
 	return w.episode.Drive(w.controller, func(row *sim.Row) {
-		w.commands = append(w.commands, row.Command)
+		w.commands.add(row.Command)
 		visit(row)
 	})
 }
@@ -134,7 +136,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	err := w.drive(traffic, w.Seed, func(row *sim.Row) {
 		meter.Add(row)
 		checker.add(row)
-		lead.add(row, len(w.commands)-1)
+		lead.add(row, w.commands.len()-1)
 		engaged = engaged || !row.Manual && !row.Last
 		if keepTrace {
 			w.trace.Add(row)
