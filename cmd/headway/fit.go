@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/headway/headway/agent"
@@ -33,6 +34,8 @@ func (c *fitCmd) Run() error {
 	if err != nil {
 		return err
 	}
+	// A fit makes much garbage that holds no pointers, so it is cheap to collect early.
+	debug.SetGCPercent(25)
 	log, err := fit.Open(c.Log, c.Columns)
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func newDrive(log *Log) (*drive, error) {
 			seconds, settling, leastDriving, advice)
 	}
 	d.starts, d.responseSpeed = append(d.starts, d.response.len()), log.Speed.at(d.response.Times)
-	return d, nil
+	return d, d.checkUnits()
 }
 
 // advice says how to make a log that shows enough.

@@ -1,6 +1,7 @@
 package fit_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -208,6 +209,8 @@ func TestRefusals(t *testing.T) {
 		{"slow", p.log(100, 1, following), "too far to show a dead time"},
 		{"cruising", p.alone(100, func(float64) float64 { return 0.3 }), "both throttle and brake"},
 		{"one slow wave", p.alone(100, func(time float64) float64 { return 0.2 + 0.6*math.Sin(time/8) }), "too little in it"},
+		{"mph", edit(good, func(r []float64) { r[1] /= 0.44704 }), "name their units"},
+		{"dead accelerometer", edit(good, func(r []float64) { r[2] = 0 }), "0 times the rate of change"},
 		{"wrong sign", edit(good, func(r []float64) { r[3] = -r[3] }), "does not follow its commands"},
 		{"unrelated command", edit(good, func(r []float64) { r[3] = 2 * math.Sin(r[0]*r[0]/20) }), "does not follow its commands"},
 		{"copied command", edit(good, func(r []float64) { r[3] = r[2] }), "copy of the acceleration"},
@@ -234,6 +237,29 @@ func TestNoConfidentGuess(t *testing.T) {
 	}
 	t.Log(accepted)
 	assert.InDelta(t, logs/2, accepted, logs/2-3)
+}
+
+func TestDamagedLogsGiveValidSettingsOrAnError(t *testing.T) {
+	p := randomPlant(1006)
+	good := p.log(70, 10, stepping())
+	for range 40 {
+		column, from, seconds, share := p.random.IntN(6), between(p.random, -20, 70), between(p.random, 0, 100), 2*p.random.Float64()
+		damage := []func(float64) float64{
+			func(float64) float64 { return math.NaN() }, func(float64) float64 { return 1 }, math.Round,
+			func(v float64) float64 { return 1e3 * v }, func(v float64) float64 { return v + 3*p.random.Float64() },
+		}[p.random.IntN(5)]
+		r, err := tryFit(edit(good, func(r []float64) {
+			if r[0] > from && r[0] < from+seconds && p.random.Float64() < share {
+				r[column] = damage(r[column])
+			}
+		}), sim.RealisticConfig())
+		if err == nil {
+			require.NoError(t, r.Config.Validate())
+			_, err = json.Marshal(r) // which refuses NaN
+			require.NoError(t, err)
+			r.Plot("log")
+		}
+	}
 }
 
 func TestSettingsLoad(t *testing.T) {

@@ -2,9 +2,12 @@ package fit
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // A disturbance is the mean acceleration that a model leaves out over a short block of time.
@@ -34,6 +37,28 @@ func (d *drive) accelBias() (bias Series) {
 		bias.add(0, 0)
 	}
 	return bias
+}
+
+// checkUnits refuses a speed that changes at another rate than the acceleration says.
+func (d *drive) checkUnits() error {
+	const (
+		leastVariance = 0.05 // (m/s²)², of the speed's rate of change
+		tolerance     = 0.3 // km/h taken for mph is off by 0.38
+	)
+	var rates, accels []float64
+	for block := range d.blocks(d.Speed, 2) {
+		if accel := d.Accel.within(block.span()); accel.len() > 0 {
+			rates, accels = append(rates, block.trend().slope.value), append(accels, stat.Mean(accel.Values, nil))
+		}
+	}
+	if len(rates) < 2 || stat.Variance(rates, nil) < leastVariance {
+		return nil
+	}
+	// Hills that the accelerometer misses change the ratio too, but they spoil the correlation.
+	if _, ratio := stat.LinearRegression(rates, accels, nil, false); math.Abs(ratio-1) > tolerance && stat.Correlation(rates, accels, nil) > 0.9 || ratio < 0.1 {
+		return fmt.Errorf("the acceleration is %.2g times the rate of change of the speed; name their units, as in --columns speed=NAME:mph,accel=NAME:g", ratio)
+	}
+	return nil
 }
 
 // jitter returns the standard error of a block's mean, from the differences between its samples.
