@@ -21,7 +21,7 @@ type Config struct {
 
 	// Recordings holds real leaders to add to that traffic in training.
 	Recordings Recordings `json:"recordings" yaml:"recordings"`
-	// Features is what the network sees: v1.
+	// Features is what the network sees: v2, with memory and the second car, or v1.
 	Features policy.FeatureSet `json:"features" yaml:"features"`
 	// Guard is the actor's last layer: polytope, caffnet, clip or none.
 	Guard policy.Guard `json:"guard" yaml:"guard"`
@@ -31,7 +31,11 @@ type Config struct {
 	Reward Reward `json:"reward" yaml:"reward"`
 	// Training holds the settings of TD3.
 	Training td3.Config `json:"training" yaml:"training"`
-	// EpisodeTime cuts training episodes short, in s, so that more of them start.
+	// Refine holds the settings of the refinement that follows it.
+	Refine Refinement `json:"refine" yaml:"refine"`
+	// From is a run or a policy file whose actor training starts from, in place of a random one.
+	From string `json:"from,omitempty" yaml:"from"`
+	// EpisodeTime cuts TD3's episodes short, in s, so that more of them start.
 	EpisodeTime float64 `json:"episode_time" yaml:"episode_time"`
 	// ValidationEpisodes is the number of episodes on which the best policy is chosen.
 	ValidationEpisodes int `json:"validation_episodes" yaml:"validation_episodes"`
@@ -40,7 +44,7 @@ type Config struct {
 // DefaultConfig returns the settings of the default preset.
 func DefaultConfig() Config {
 	t := td3.DefaultConfig()
-	t.Seed, t.Steps, t.Replay = 1, 200_000, 2_000_000
+	t.Seed, t.Steps, t.Replay = 1, usualSteps, 1_000_000
 	t.Discount, t.Polyak, t.ActorRate, t.CriticRate = 0.984, 0.005, 3e-4, 6e-4
 	t.Huber, t.ValueKnee, t.RawPenalty = 0.003, 0.003, 3e-5
 	t.ExplorationNoise, t.ExploreEvery, t.Wander = 0.5, t.NStep, 1
@@ -48,16 +52,17 @@ func DefaultConfig() Config {
 		Traffic:    sim.Everyday,
 		Config:     sim.DefaultConfig(),
 		Recordings: Recordings{Share: 0.5},
-		Features:   policy.V1,
+		Features:   policy.V2,
 		Guard:      policy.Polytope,
 		CAffNet:    policy.DefaultCAffNet(),
 		Reward: Reward{
-			Kind: SmoothReward, Gap: 1, Far: 1.5, Settle: 0.9, Anticipation: 4, Close: 3,
-			Accel: 0.7, Surge: 30, Jerk: 0.8, Looming: 250, Approach: 2, Crash: 10,
+			Kind: SmoothReward, Gap: 5, Far: 0.25, Near: 0.25, Clearance: 0.5, Settle: 0.3, Anticipation: 1,
+			Accel: 1, Surge: 5, Jerk: 0.5, Chase: 4, Retreat: 4, Looming: 100, Approach: 2, Crash: 10,
 		},
 		Training:           t,
+		Refine:             Refinement{Enabled: true, Updates: 1000, Episodes: 16, Rate: 4e-3, Realistic: 0.5},
 		EpisodeTime:        100,
-		ValidationEpisodes: 256,
+		ValidationEpisodes: 64,
 	}
 }
 
@@ -67,16 +72,14 @@ func Preset(name string) (Config, error) {
 	switch name {
 	case "paper":
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
-		// The benchmark's tracking and discomfort, and a margin for its safety.
-		cfg.Reward = Reward{
-			Kind: SmoothReward, Gap: 1, Far: 10, Anticipation: 3, Close: 30, Margin: 0.17,
-			Accel: 1.2, Jerk: 0.6, Crash: 10,
-		}
+		// The benchmark's tracking and discomfort, and the depth of each approach for its safety.
+		cfg.Reward = Reward{Kind: SmoothReward, Gap: 0.78, Far: 10, Intrusion: 600, Accel: 1, Jerk: 0.5, Crash: 10}
 		t := &cfg.Training
 		t.Discount, t.Polyak, t.Huber, t.ValueKnee = 0.99, 0.003, 0.01, 0.03
 		t.ExplorationNoise, t.Wander, t.TargetNoise, t.TargetNoiseClip = 1, 0.5, 0.3, 0.6
-		t.Steps, t.Batch, t.CriticRate, t.Decay = 120_000, 256, 2e-3, 0.8
-		cfg.EpisodeTime = 80
+		t.CriticRate, t.Decay = 2e-3, 0.8
+		cfg.Refine = Refinement{Enabled: true, Updates: 220, Episodes: 8, Rate: 6e-3}
+		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 32
 	case "realistic":
 		cfg.Config = sim.RealisticConfig()
 	}
@@ -92,6 +95,7 @@ func (c Config) Validate() error {
 		c.Policy().Validate(),
 		check.In("reward", c.Reward.Validate()),
 		check.In("training", c.Training.Validate()),
+		check.In("refine", c.Refine.Validate()),
 		check.Range("episode_time", c.EpisodeTime, 1, 3600),
 		check.Range("validation_episodes", c.ValidationEpisodes, 1, 100_000),
 	)

@@ -66,7 +66,7 @@ func TestDamagedPolicyFilesAreRefused(t *testing.T) {
 		"p.json: not a policy":                                  `{"updates": 3}`,
 		"has version 3, but this Headway reads versions 1 to 2": replace(`"version": 2`, `"version": 3`),
 		"settings.vehicle.lag must be from":                     replace(`"lag": 0.5`, `"lag": -1`),
-		"hold.braking must be from":                             replace(`"braking": 0.6`, `"braking": 0`),
+		"hold.braking must be from":                             replace(`"braking": 1.5`, `"braking": 0`),
 		"settings.features must be one of":                      replace(`"features": "`, `"features": "no-`),
 		"answers its own example":                               replace(`"gap_m": 45`, `"gap_m": 25`),
 		"inputs to 1 outputs":                                   replace(`"guard": "polytope"`, `"guard": "caffnet"`),

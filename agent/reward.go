@@ -27,6 +27,10 @@ type Reward struct {
 	Gap float64 `json:"gap" yaml:"gap"`
 	// Far is the error beyond which that cost grows only in proportion.
 	Far float64 `json:"far" yaml:"far"`
+	// Near is the same for a gap that is too short; 0 means never.
+	Near float64 `json:"near" yaml:"near"`
+	// Clearance, unless it is 0, keeps the gap to aim for this far beyond the shortest that the shield allows, in m.
+	Clearance float64 `json:"clearance" yaml:"clearance"`
 	// Settle weighs |e|, which goes on pulling when the error is small.
 	Settle float64 `json:"settle" yaml:"settle"`
 	// Anticipation lengthens the gap to aim for as the lead slows, and shortens it as the lead
@@ -36,19 +40,32 @@ type Reward struct {
 	Close float64 `json:"close" yaml:"close"`
 	// Margin is the error below which the gap counts as too short.
 	Margin float64 `json:"margin" yaml:"margin"`
+	// Intrusion weighs each fall in e, where it is below 0. Over one approach that sums to its depth.
+	Intrusion float64 `json:"intrusion" yaml:"intrusion"`
 	// Accel weighs the square of the acceleration.
 	Accel float64 `json:"accel" yaml:"accel"`
 	// Surge weighs the square of what the acceleration exceeds 1.3 m/s² by.
 	Surge float64 `json:"surge" yaml:"surge"`
 	// Jerk weighs the square of the jerk.
 	Jerk float64 `json:"jerk" yaml:"jerk"`
+	// Chase weighs acceleration towards a lead that is already 2 m/s slower, times the excess.
+	Chase float64 `json:"chase" yaml:"chase"`
+	// Retreat weighs braking behind a lead that is already 0.5 m/s faster, times the excess.
+	Retreat float64 `json:"retreat" yaml:"retreat"`
 	// Looming weighs the square of the excess of closing speed / gap over 1/(8 s).
 	Looming float64 `json:"looming" yaml:"looming"`
 	// Approach is the braking, in m/s², with which to approach a slower lead. The
 	// room that this takes is not blamed as a long gap; 0 grants none.
 	Approach float64 `json:"approach" yaml:"approach"`
+	// Energy weighs the power that the car draws, in kW.
+	Energy float64 `json:"energy" yaml:"energy"`
 	// Crash is the cost of a collision, which only an unshielded car can have.
 	Crash float64 `json:"crash" yaml:"crash"`
+
+	// Func, if a Go program sets it, replaces all of the above. It returns the reward
+	// for the step from one row to the next, best of order 0.01. Threads call it at
+	// the same time, and refinement follows its slopes. No file stores it.
+	Func func(from, to *sim.Row) float64 `json:"-" yaml:"-"`
 }
 
 // Validate reports the first impossible setting.
@@ -58,15 +75,21 @@ func (r Reward) Validate() error {
 		check.OneOf("kind", r.Kind, SmoothReward, PaperReward),
 		check.Range("gap", r.Gap, 0, most),
 		check.Range("far", r.Far, 0.01, most),
+		check.Range("near", r.Near, 0, most),
+		check.Range("clearance", r.Clearance, 0, 100),
 		check.Range("settle", r.Settle, 0, most),
 		check.Range("anticipation", r.Anticipation, 0, 10),
 		check.Range("close", r.Close, 0, most),
 		check.Range("margin", r.Margin, -1, 1),
+		check.Range("intrusion", r.Intrusion, 0, most),
 		check.Range("accel", r.Accel, 0, most),
 		check.Range("surge", r.Surge, 0, most),
 		check.Range("jerk", r.Jerk, 0, most),
+		check.Range("chase", r.Chase, 0, most),
+		check.Range("retreat", r.Retreat, 0, most),
 		check.Range("looming", r.Looming, 0, most),
 		check.Range("approach", r.Approach, 0, 10),
+		check.Range("energy", r.Energy, 0, most),
 		check.Range("crash", r.Crash, 0, most),
 	)
 }
@@ -77,6 +100,9 @@ const CostScale = 0.01
 // Of returns the reward for the step from one row to the next. lastCommand is the
 // command of the step before.
 func (r *Reward) Of(from, to *sim.Row, lastCommand float64) float64 {
+	if r.Func != nil {
+		return r.Func(from, to)
+	}
 	if r.Kind == PaperReward {
 		return paperReward(from, to, lastCommand)
 	}
@@ -85,16 +111,35 @@ func (r *Reward) Of(from, to *sim.Row, lastCommand float64) float64 {
 	if to.Ego.Speed > 0 { // the instant of coming to rest is not the controller's doing
 		cost += r.Jerk * square((to.Ego.Accel-from.Ego.Accel)/(to.Time-from.Time))
 	}
+	if r.Energy > 0 {
+		const kJPerWh = 3.6
+		cost += r.Energy * kJPerWh * (to.Energy - from.Energy) / (to.Time - from.Time)
+	}
 	e := r.gapError(to)
-	cost += r.Gap*(e*e-square(max(0, e-r.Far))) + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e-r.Margin, 0))
+	cost += r.Gap*r.squareNearZero(e) + r.Settle*min(math.Abs(e), 0.5) + r.Close*square(min(e-r.Margin, 0))
+	if r.Intrusion > 0 && to.HasLead && !to.LeadChanged(from) {
+		cost += r.Intrusion * max(0, min(from.Headway(), 2)-to.Headway())
+	}
 	if to.Collision() {
 		return -CostScale*cost - r.Crash
 	}
 	if to.HasLead {
-		const calm = 1.0 / 8 // 1/s
-		cost += r.Looming * square(min(max((to.Ego.Speed-to.Lead.Speed)/to.Lead.Gap-calm, 0), 0.5))
+		const calm = 1.0 / 8              // 1/s
+		const chaseAt, retreatAt = 2, 0.5 // m/s
+		closing := to.Ego.Speed - to.Lead.Speed
+		cost += r.Chase*max(0, to.Ego.Accel)*max(0, closing-chaseAt) + r.Retreat*max(0, -to.Ego.Accel)*max(0, -closing-retreatAt)
+		cost += r.Looming * square(min(max(closing/to.Lead.Gap-calm, 0), 0.5))
 	}
 	return -CostScale * cost
+}
+
+// squareNearZero is e², but for growing only in proportion beyond Far and Near.
+func (r *Reward) squareNearZero(e float64) float64 {
+	beyond := max(0, e-r.Far)
+	if r.Near > 0 {
+		beyond = max(beyond, -e-r.Near)
+	}
+	return e*e - square(beyond)
 }
 
 // gapError is H − 2, less what the car is not to blame for: the room for an
@@ -107,10 +152,14 @@ func (r *Reward) gapError(row *sim.Row) float64 {
 	}
 	const gentle = 0.2 // m/s²; harder changes need no reward to be answered
 	early := r.Anticipation * min(max(row.Lead.Accel, -gentle), gentle) * min(row.Ego.Speed/10, 1)
-	e := row.Headway() - 2 + 2*early/row.GapToKeep
+	aim := row.GapToKeep
+	if r.Clearance > 0 {
+		aim = max(aim, row.ShortestGap+r.Clearance)
+	}
+	e := min(max(2*row.Lead.Gap/aim, 0), 10.01) - 2 + 2*early/aim
 	if closing := row.Ego.Speed - row.Lead.Speed; e > 0 && closing > 0 && r.Approach > 0 {
 		room := closing * closing / (2 * r.Approach)
-		e = min(e, max(0, 2*(row.Lead.Gap-room)/row.GapToKeep-2))
+		e = min(e, max(0, 2*(row.Lead.Gap-room)/aim-2))
 	}
 	return min(e, slow)
 }

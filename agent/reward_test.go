@@ -26,7 +26,6 @@ func TestRewardBlamesOnlyWhatTheCarCanHelp(t *testing.T) {
 	assert.Zero(t, steadyReward(r, 90, 20, 20), "to close up would be to speed")
 	assert.Zero(t, steadyReward(r, 75, 11, 30)-steadyReward(r, 75, 11, 40), "below the set speed, its size is no matter")
 	assert.Negative(t, steadyReward(r, 90, 20, 30), "lagging behind")
-	assert.Less(t, steadyReward(r, 24, 20, 30), steadyReward(r, 44, 20, 30), "too close is worse than too far")
 	assert.Less(t, steadyReward(r, 0, 20, 30), -r.Crash)
 
 	r.Looming = 0

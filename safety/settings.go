@@ -93,7 +93,7 @@ func Default() Settings {
 		Jerk:            Limit{Slow: 5, Fast: 2.5},
 		RecoveryTime:    4,
 		CruiseGain:      0.5,
-		CruiseBraking:   0.8,
+		CruiseBraking:   1.1,
 	}
 }
 

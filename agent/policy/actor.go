@@ -45,8 +45,16 @@ func (a *Actor) Reset() { a.assist, a.memory = NewAssist(a.assist.hold), memory{
 
 // See takes in an observation. It must see every step.
 func (a *Actor) See(obs *safety.Observation) {
+	a.assist.update(obs)
+	a.remember(obs)
+	a.Suppose(obs)
+}
+
+// Suppose sets the features and the choice for another estimate of the ego's motion
+// at the step last seen. It leaves the memory and the hold as they are.
+func (a *Actor) Suppose(obs *safety.Observation) {
 	in := allowed(obs)
-	request, overridden := a.assist.Override(obs)
+	request, overridden := a.assist.request(obs)
 	if overridden {
 		in = safety.Interval{Low: request, High: request}
 	}

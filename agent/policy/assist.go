@@ -13,10 +13,19 @@ type Hold struct {
 	CruiseAccel float64 `json:"cruise_accel"`
 	// CruiseRise is the most by which cruising leads the present acceleration, in m/s².
 	CruiseRise float64 `json:"cruise_rise"`
+	// CruiseSlack, unless it is 0, also lets it cruise behind a lead that is beyond the gap
+	// to keep, is not braking, and is at most this far under the set speed, in m/s.
+	CruiseSlack float64 `json:"cruise_slack,omitempty"`
 	// Speed is the crawl from which the hold takes over, in m/s.
 	Speed float64 `json:"speed"`
 	// Braking is how hard it brakes, in m/s².
 	Braking float64 `json:"braking"`
+	// SoftBraking, unless it is 0, is the least braking with which it ends a stop, in
+	// m/s². It then brakes as the gap needs, and in full only once the car is at rest.
+	SoftBraking float64 `json:"soft_braking,omitempty"`
+	// Smoothing is the lag, in s, on the lead's speed as it is compared with GripSpeed,
+	// so that noise does not make a crawling lead seem stopped.
+	Smoothing float64 `json:"smoothing,omitempty"`
 	// It grips within GripGap, in m, past the gap to keep at rest, behind a lead
 	// slower than GripSpeed, in m/s.
 	GripGap   float64 `json:"grip_gap"`
@@ -30,15 +39,18 @@ type Hold struct {
 }
 
 // DefaultHold returns the hold of the classical controllers.
-func DefaultHold() Hold { return v1Hold }
+func DefaultHold() Hold { return v2Hold }
 
 // Validate reports the first impossible setting.
 func (h Hold) Validate() error {
 	return cmp.Or(
 		check.Range("cruise_accel", h.CruiseAccel, 0.01, 15),
 		check.Range("cruise_rise", h.CruiseRise, 0.01, 15),
+		check.Range("cruise_slack", h.CruiseSlack, 0, 10),
 		check.Range("speed", h.Speed, 0.01, 10),
 		check.Range("braking", h.Braking, 0.01, 15),
+		check.Range("soft_braking", h.SoftBraking, 0, h.Braking),
+		check.Range("smoothing", h.Smoothing, 0, 60),
 		check.Range("release_gap", h.ReleaseGap, h.GripGap, 100),
 	)
 }
@@ -47,8 +59,10 @@ func (h Hold) Validate() error {
 // empty road, and, since a smooth control law would creep for ever, brings the
 // car to a full stop behind a stopped lead and holds it there.
 type Assist struct {
-	hold    Hold
-	holding bool
+	hold              Hold
+	holding, cruising bool
+	leadSpeed         float64 // m/s, smoothed, and at most the hold's Speed
+	rested            float64 // s for which it has held the car at rest
 }
 
 // NewAssist returns an assist at the start of a drive.
@@ -57,19 +71,58 @@ func NewAssist(h Hold) Assist { return Assist{hold: h} }
 // Override returns the request, in m/s², if it is not the control law's turn.
 // It must see every step.
 func (a *Assist) Override(obs *safety.Observation) (request float64, ok bool) {
+	a.update(obs)
+	return a.request(obs)
+}
+
+// spare returns the gap beyond that to keep at rest, in m.
+func spare(obs *safety.Observation) float64 { return obs.Gap - obs.GapToKeep + obs.TimeGap*obs.Speed }
+
+// update grips or lets go.
+func (a *Assist) update(obs *safety.Observation) {
+	const resting = 0.08 // m/s, above the noise in a speedometer
+	h, room := &a.hold, spare(obs)
+	if h.Smoothing > 0 {
+		a.leadSpeed = lagged(a.leadSpeed, min(obs.LeadSpeed, h.Speed), h.Smoothing, obs.Step)
+	} else {
+		a.leadSpeed = obs.LeadSpeed
+	}
+	leaving := obs.LeadSpeed > h.CreepSpeed || obs.LeadSpeed > h.ReleaseSpeed && room > h.CreepGap
+	if a.holding {
+		a.holding = obs.HasLead && !leaving && room < h.ReleaseGap
+	} else {
+		a.holding = obs.HasLead && !leaving && obs.Speed < h.Speed && a.leadSpeed < h.GripSpeed && room < h.GripGap
+	}
+	a.cruising = !obs.HasLead || !a.holding && a.outOfReach(obs)
+	if a.holding && obs.Speed < resting {
+		a.rested += obs.Step
+	} else if !a.holding {
+		a.rested = 0
+	}
+}
+
+func (a *Assist) request(obs *safety.Observation) (request float64, ok bool) {
+	const (
+		settling = 0.95 // s, in which soft braking takes off what the speedometer cannot show
+		overrun  = 0.6  // m, the most of the gap to keep that a stop may use
+	)
 	h := &a.hold
-	if !obs.HasLead {
-		a.holding = false
+	if a.cruising {
 		return allowed(obs).Clamp(min(h.CruiseAccel, max(0, obs.Accel)+h.CruiseRise)), true
 	}
-	spare := obs.Gap - obs.GapToKeep + obs.TimeGap*obs.Speed
-	if a.holding {
-		leaving := obs.LeadSpeed > h.CreepSpeed || obs.LeadSpeed > h.ReleaseSpeed && spare > h.CreepGap
-		a.holding = !leaving && spare < h.ReleaseGap
-	} else {
-		a.holding = obs.Speed < h.Speed && obs.LeadSpeed < h.GripSpeed && spare < h.GripGap
+	braking := h.Braking
+	if a.holding && h.SoftBraking > 0 && a.rested < settling {
+		braking = min(braking, max(h.SoftBraking, obs.Speed*obs.Speed/(2*max(spare(obs)+overrun, 0.2))))
 	}
-	return allowed(obs).Clamp(-h.Braking), a.holding
+	return allowed(obs).Clamp(-braking), a.holding
+}
+
+// outOfReach says that the set speed, and not the lead, limits the car. A guard only
+// nears the ends of its interval, so a policy would fall ever further behind.
+func (a *Assist) outOfReach(obs *safety.Observation) bool {
+	const braking = -0.4 // m/s²
+	slack := a.hold.CruiseSlack
+	return slack > 0 && obs.LeadSpeed > obs.SetSpeed-slack && obs.LeadAccel > braking && obs.Gap > obs.GapToKeep
 }
 
 // allowed returns the interval in which Headway's own controllers ask: the

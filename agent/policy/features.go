@@ -12,18 +12,23 @@ import (
 // trained on it: a new idea gets a new name. The empty name means [V1].
 type FeatureSet string
 
-// V1 is the present state of the ego and its lead, with no memory.
-const V1 FeatureSet = "v1"
+const (
+	// V1 is the present state of the ego and its lead, with no memory.
+	V1 FeatureSet = "v1"
+	// V2 adds a memory of the lead's speed, the car ahead of the lead, and a car that is moving in.
+	V2 FeatureSet = "v2"
+)
 
 // MaxFeatures is the size of the largest set.
-const MaxFeatures = 15
+const MaxFeatures = 32
 
 // featureSets describes each set. [Actor.See] computes them.
 var featureSets = map[FeatureSet]struct {
-	size int
-	hold Hold
+	size, ego int
+	hold      Hold
 }{
-	V1: {15, v1Hold},
+	V1: {15, 15, v1Hold},
+	V2: {32, v2Ego, v2Hold},
 }
 
 // FeatureSets returns the names of all sets, in alphabetical order.
@@ -32,16 +37,26 @@ func FeatureSets() []FeatureSet { return slices.Sorted(maps.Keys(featureSets)) }
 // Len is the size of the network's input.
 func (f FeatureSet) Len() int { return featureSets[cmp.Or(f, V1)].size }
 
+// EgoLen is the number of features, at the start of the set, that depend on the ego's motion.
+func (f FeatureSet) EgoLen() int { return featureSets[cmp.Or(f, V1)].ego }
+
 // Hold returns the hold with which a new policy of this set is trained.
 func (f FeatureSet) Hold() Hold { return featureSets[cmp.Or(f, V1)].hold }
 
-// memory is what the features keep from step to step. It is zero at the start of a drive.
-type memory struct{}
+// remember takes an observation into the memory, and fills in the features that do not depend on the ego's motion.
+func (a *Actor) remember(obs *safety.Observation) {
+	if a.set == V2 {
+		a.memory.update(obs)
+		trafficFeaturesV2(&a.Features, obs, &a.memory)
+	}
+}
 
-// observe fills in the features of the actor's set. The network is to ask within the interval.
+// observe fills in the other features. The network is to ask within the interval.
 func (a *Actor) observe(obs *safety.Observation, in safety.Interval) {
 	switch a.set {
 	case V1:
 		featuresV1(&a.Features, obs, in)
+	case V2:
+		egoFeaturesV2(&a.Features, obs, in)
 	}
 }

@@ -17,7 +17,7 @@ import (
 // randomBarrierActor has just seen a random situation, in which it has a choice.
 func randomBarrierActor(rng *rand.Rand, nullSpace bool) (actor policy.Actor, accel float64, constraint []float32) {
 	cfg, low := agent.DefaultConfig(), -4*rng.Float64()
-	cfg.Guard, cfg.CAffNet.NullSpace = policy.CAffNet, nullSpace
+	cfg.Features, cfg.Guard, cfg.CAffNet.NullSpace = policy.V1, policy.CAffNet, nullSpace
 	var obs safety.Observation
 	obs.State = safety.State{
 		Speed: max(0, 45*rng.Float64()-5), Accel: rng.NormFloat64(),

@@ -16,7 +16,7 @@ import (
 )
 
 // A stored checkpoint is this line, the length and CRC-32 of a gob of
-// [trainerState], that gob, and then td3's checkpoint, which has its own checksum.
+// [trainerState], that gob, and until refinement td3's checkpoint, which has its own checksum.
 const checkpointLine = "headway checkpoint 1\n"
 
 type checkpointFrame struct{ Length, Sum uint32 }
@@ -26,7 +26,10 @@ type trainerState struct {
 	Curve       []Point
 	Best        []nn.Layer
 	BestUpdates int
-	Bar         *Point
+	Bar         *validation
+	// In refinement these take the place of td3's checkpoint.
+	Refiner *refinerState
+	Refined []nn.Layer
 }
 
 // Save writes a checkpoint, from which [LoadTrainer] continues exactly. Call it
@@ -38,15 +41,19 @@ func (t *Trainer) Save(w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	stored := trainerState{Config: config, Curve: t.curve, Best: t.best.Layers(), BestUpdates: t.best.Updates, Bar: t.bar}
+	if t.refiner != nil {
+		stored.Refiner, stored.Refined = &t.refiner.refinerState, t.refiner.net.Layers()
+	}
 	var state bytes.Buffer
-	if err := gob.NewEncoder(&state).Encode(trainerState{config, t.curve, t.best.Layers(), t.best.Updates, t.bar}); err != nil {
+	if err := gob.NewEncoder(&state).Encode(stored); err != nil {
 		return err
 	}
 	head, err := binary.Append([]byte(checkpointLine), binary.BigEndian, checkpointFrame{uint32(state.Len()), crc32.ChecksumIEEE(state.Bytes())})
 	if err != nil {
 		return err
 	}
-	if _, err := w.Write(append(head, state.Bytes()...)); err != nil {
+	if _, err := w.Write(append(head, state.Bytes()...)); err != nil || t.refiner != nil {
 		return err
 	}
 	return t.learner.Save(w)
@@ -63,25 +70,47 @@ func LoadTrainer(cfg agent.Config, r io.Reader) (*Trainer, error) {
 	if err := state.matches(cfg); err != nil {
 		return nil, err
 	}
-	t, err := NewTrainer(cfg)
+	traffic, err := newCurriculum(cfg)
 	if err != nil {
 		return nil, err
 	}
-	best, err := nn.FromLayers(state.Best)
-	if err != nil {
+	t := &Trainer{cfg: cfg, traffic: traffic, curve: state.Curve, bar: state.Bar}
+	if t.best, err = t.restore(state.Best, state.BestUpdates); err != nil {
+		return nil, err
+	}
+	if state.Refiner != nil {
+		t.latest, err = t.restore(state.Refined, cfg.Training.Steps+state.Refiner.Updates)
+		if err != nil {
+			return nil, err
+		}
+		t.refiner = newRefiner(cfg, traffic, network(t.latest))
+		t.refiner.refinerState = *state.Refiner
+		return t, nil
+	}
+
+	if t.learner, err = newLearner(cfg, traffic); err != nil {
 		return nil, err
 	}
 	exact, err := t.learner.Load(r)
 	if err != nil {
 		return nil, err
 	}
-	if exact {
-		t.bar = state.Bar
+	if !exact {
+		t.bar = nil
 	}
-	t.curve = state.Curve
-	t.best = agent.NewPolicy(cfg, state.BestUpdates, best)
 	t.latest = agent.NewPolicy(cfg, t.learner.Stats().Updates, t.learner.Actor())
 	return t, nil
+}
+
+func (t *Trainer) restore(layers []nn.Layer, updates int) (*agent.Policy, error) {
+	net, err := nn.FromLayers(layers)
+	if err != nil {
+		return nil, err
+	}
+	if net.Inputs() != t.cfg.Features.Len() || net.Outputs() != t.cfg.Policy().Outputs() {
+		return nil, errors.New("the checkpoint was made with other features, or another guard")
+	}
+	return agent.NewPolicy(t.cfg, updates, net), nil
 }
 
 // matches compares the settings that the checkpoint and this build both know.

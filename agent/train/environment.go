@@ -12,12 +12,14 @@ import (
 // An Environment is the task that an actor learns: episodes of traffic, seen
 // through the features and paid by the reward. Its steps allocate nothing.
 type Environment struct {
-	cfg     agent.Config
-	traffic curriculum
-	episode *sim.Episode
-	actor   policy.Actor
-	inputs  int
-	command float64 // of the last step
+	cfg             agent.Config
+	traffic         curriculum
+	episode         *sim.Episode
+	actor           policy.Actor
+	inputs, outputs int
+
+	from        *sim.Row // the last step's
+	lastCommand float64  // of the step before that
 }
 
 // NewEnvironment returns an environment, to be reset before its first step.
@@ -31,13 +33,19 @@ func NewEnvironment(cfg agent.Config) (*Environment, error) {
 
 func newEnvironment(cfg agent.Config, traffic curriculum) (*Environment, error) {
 	episode, err := sim.NewEpisode(cfg.World())
-	return &Environment{cfg: cfg, traffic: traffic, episode: episode, actor: policy.NewActor(cfg.Policy(), cfg.Features.Hold()), inputs: cfg.Features.Len()}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Environment{
+		cfg: cfg, traffic: traffic, episode: episode, actor: policy.NewActor(cfg.Policy(), cfg.Features.Hold()),
+		inputs: cfg.Features.Len(), outputs: cfg.Policy().Outputs(),
+	}, nil
 }
 
 // Reset starts the episode that the seed draws.
 func (e *Environment) Reset(seed uint64) {
 	e.episode.Reset(e.traffic(seed), seed)
-	e.command = 0
+	e.from, e.lastCommand = nil, 0
 	e.actor.Reset()
 	e.actor.See(&e.episode.Observation().Observation)
 }
@@ -52,8 +60,7 @@ func (e *Environment) Choice() safety.Interval { return e.actor.Choice }
 // Step applies a request, in m/s², which is first clamped to [Environment.Choice].
 // A collision is terminal; the end of the episode's time is not.
 func (e *Environment) Step(request float64) (reward float64, end td3.End) {
-	from, to := e.episode.Step(e.actor.Choice.Clamp(request)), e.episode.Now()
-	reward, e.command = e.cfg.Reward.Of(from, to, e.command), from.Command
+	reward, to := e.apply(e.actor.Choice.Clamp(request)), e.episode.Now()
 	e.actor.See(&e.episode.Observation().Observation)
 	switch {
 	case to.Collision():
@@ -62,6 +69,20 @@ func (e *Environment) Step(request float64) (reward float64, end td3.End) {
 		return reward, td3.TimeLimit
 	}
 	return reward, td3.Running
+}
+
+// apply takes a step, which the actor does not see, and returns its reward.
+func (e *Environment) apply(request float64) float64 {
+	if e.from != nil {
+		e.lastCommand = e.from.Command
+	}
+	e.from = e.episode.Step(request)
+	return e.reward()
+}
+
+// reward is that of the last step.
+func (e *Environment) reward() float64 {
+	return e.cfg.Reward.Of(e.from, e.episode.Now(), e.lastCommand)
 }
 
 // A td3Env is an environment in td3's terms. Its action is u − a, the part of the
@@ -89,7 +110,7 @@ func (l td3Env) show(obs, constraint []float32) {
 
 // actionCost is the reward's cost of jerk, as a cost of the td3Env's action.
 func actionCost(c *agent.Config) float64 {
-	if c.Reward.Kind != agent.SmoothReward || c.Guard == policy.Clip { // a clipped action is not the one that is paid for
+	if c.Reward.Kind != agent.SmoothReward || c.Reward.Func != nil || c.Guard == policy.Clip { // a clipped action is not the one that is paid for
 		return 0
 	}
 	car := vehicle.New(c.Vehicle)

@@ -1,37 +1,51 @@
 package train
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/nn"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/td3"
 )
 
-// Training, validation and scoring draw their episodes from separate series.
+// TD3, validation, refinement and scoring draw their episodes from separate series.
 const (
 	trainingSeries = 1<<63 + iota
 	validationSeries
+	refinementSeries
 )
 
-// A Trainer learns a policy, one stage at a time. After each stage it validates
-// the actor, and it keeps the best.
+// A Trainer learns a policy, one stage at a time: first by TD3, and then by refining
+// TD3's best actor. After each stage it validates the actor, and it keeps the best.
 type Trainer struct {
 	cfg     agent.Config
 	traffic curriculum
+	// One of these two is nil.
 	learner *td3.Trainer
+	refiner *refiner
+
 	curve   []Point
 	best    *agent.Policy
-	bar     *Point // how the best did in validation; nil until this build has seen that
+	bar     *validation // the best's; nil until this build has driven it
 	latest  *agent.Policy
 	charged time.Duration // to the next stage
 }
 
 // A Point is the state of training after a stage.
 type Point struct {
+	// Stats counts the updates and steps of both phases. Its losses and its share at
+	// the bounds are NaN in refinement.
 	td3.Stats
-	// Seconds is the time spent so far, and Learning that without validation.
+	// Refinements is the number of those updates that refinement made.
+	Refinements int
+	// Seconds is the time spent so far, and Learning that in TD3's updates.
 	Seconds, Learning float64
 	// Score and Return, the mean reward of a step, are those of the validation episodes.
 	Score  sim.Score
@@ -40,14 +54,63 @@ type Point struct {
 	Best bool
 }
 
-// NewTrainer returns a trainer that has learned nothing yet.
+// Check reports the first reason why training with the settings cannot start, short of reading recordings.
+func Check(cfg agent.Config) error {
+	if err := cfg.Validate(); err != nil {
+		return err
+	}
+	return cmp.Or(check.In("training", cfg.Training.Fits(problem(cfg, nil))), refinerFits(cfg))
+}
+
+// NewTrainer returns a trainer that has taken no step yet.
 func NewTrainer(cfg agent.Config) (*Trainer, error) {
+	if err := Check(cfg); err != nil {
+		return nil, err
+	}
 	traffic, err := newCurriculum(cfg)
 	if err != nil {
 		return nil, err
 	}
+	learner, err := newLearner(cfg, traffic)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.From != "" {
+		from, err := Origin(cfg)
+		if err != nil {
+			return nil, err
+		}
+		if err := learner.StartFrom(network(from)); err != nil {
+			return nil, err
+		}
+	}
+	first := agent.NewPolicy(cfg, 0, learner.Actor())
+	return &Trainer{cfg: cfg, traffic: traffic, learner: learner, best: first, latest: first}, nil
+}
+
+// Origin reads the policy that cfg.From names, and checks that its network suits the settings.
+func Origin(cfg agent.Config) (*agent.Policy, error) {
+	p, err := agent.LoadPolicy(cfg.From)
+	if err != nil {
+		return nil, err
+	}
+	shape := func(c agent.Config) string {
+		return fmt.Sprintf("features %s, hidden layers %v and the guard %s with %d outputs",
+			cmp.Or(c.Features, policy.V1), c.Training.Hidden, c.Guard, c.Policy().Outputs())
+	}
+	if shape(p.Config) != shape(cfg) {
+		return nil, fmt.Errorf("%s has %s, so training from it cannot have %s", cfg.From, shape(p.Config), shape(cfg))
+	}
+	return p, nil
+}
+
+func newLearner(cfg agent.Config, traffic curriculum) (*td3.Trainer, error) {
+	return td3.New(problem(cfg, traffic), cfg.Training)
+}
+
+func problem(cfg agent.Config, traffic curriculum) td3.Problem {
 	newHead, constraint := head(&cfg)
-	learner, err := td3.New(td3.Problem{
+	return td3.Problem{
 		Observation: cfg.Features.Len(), Constraint: constraint, Action: 1,
 		NewEnv: func() td3.Env {
 			env, _ := newEnvironment(cfg, traffic) // the settings are valid
@@ -55,12 +118,13 @@ func NewTrainer(cfg agent.Config) (*Trainer, error) {
 		},
 		NewHead:    newHead,
 		ActionCost: actionCost(&cfg),
-	}, cfg.Training)
-	if err != nil {
-		return nil, err
 	}
-	untrained := agent.NewPolicy(cfg, 0, learner.Actor())
-	return &Trainer{cfg: cfg, traffic: traffic, learner: learner, best: untrained, latest: untrained}, nil
+}
+
+// network returns a copy of a policy's.
+func network(p *agent.Policy) *nn.Network {
+	net, _ := nn.FromLayers(p.Layers()) // they come from a network
+	return net
 }
 
 // Train runs every stage and returns the best policy. If it is interrupted or
@@ -77,7 +141,7 @@ func Train(ctx context.Context, cfg agent.Config) (*agent.Policy, error) {
 }
 
 // Done says whether the last stage is over.
-func (t *Trainer) Done() bool { return t.latest.Updates == t.cfg.Training.Steps }
+func (t *Trainer) Done() bool { return t.latest.Updates == t.cfg.Training.Steps+t.cfg.Refinements() }
 
 // Best returns the policy that has done best in validation.
 func (t *Trainer) Best() *agent.Policy { return t.best }
@@ -88,73 +152,96 @@ func (t *Trainer) Latest() *agent.Policy { return t.latest }
 // Curve returns the point of each stage so far.
 func (t *Trainer) Curve() []Point { return t.curve }
 
-// Next runs one stage. The first makes no update: it scores the untrained actor.
-func (t *Trainer) Next(ctx context.Context) (Point, error) {
-	var point Point
-	updates := 0
-	if len(t.curve) > 0 {
-		point = t.curve[len(t.curve)-1]
-		updates = point.Updates + t.stage() - t.learner.Stats().Updates
-	}
-
+// Next runs one stage. The first makes no update: it scores the first actor.
+func (t *Trainer) Next(ctx context.Context) (point Point, err error) {
 	start := time.Now().Add(-t.charged)
 	t.charged = 0
-	stats, err := t.learner.Run(ctx, updates)
+	if len(t.curve) > 0 {
+		point = t.curve[len(t.curve)-1]
+		if t.bar == nil {
+			bar, err := t.validate(ctx, t.best.Controller)
+			if err != nil {
+				return point, err
+			}
+			t.bar = &bar
+		}
+	}
+
+	phase := t.learn
+	if point.Updates >= t.cfg.Training.Steps {
+		phase = t.refine
+	}
+	actor, err := phase(ctx, &point)
 	if err != nil {
 		return point, err
 	}
-	point.Stats = stats
-	if updates > 0 {
+	if point.Updates > 0 && point.Refinements == 0 {
 		point.Learning += time.Since(start).Seconds()
 	}
 
-	if t.bar == nil && len(t.curve) > 0 {
-		var bar Point
-		if bar.Score, bar.Return, err = t.validate(ctx, t.best); err != nil {
-			return point, err
-		}
-		t.bar = &bar
-	}
-	p := agent.NewPolicy(t.cfg, stats.Updates, t.learner.Actor())
-	if point.Score, point.Return, err = t.validate(ctx, p); err != nil {
+	p := agent.NewPolicy(t.cfg, point.Updates, actor)
+	v, err := t.validate(ctx, p.Controller)
+	if err != nil {
 		return point, err
 	}
+	point.Score, point.Return, point.Best = v.Score, v.Return, t.bar == nil || !t.bar.beats(v)
 	point.Seconds += time.Since(start).Seconds()
-	point.Best = t.bar == nil || !t.bar.beats(point)
 	if t.latest = p; point.Best {
-		t.best, t.bar = p, &point
+		t.best, t.bar = p, &v
 	}
 	t.curve = append(t.curve, point)
 	return point, nil
 }
 
-// stage is the number of updates between validations.
-func (t *Trainer) stage() int { return min(max(t.cfg.Training.Steps/20, 500), 10_000) }
-
-func (p Point) beats(q Point) bool {
-	if p.Score.Collisions != q.Score.Collisions {
-		return p.Score.Collisions < q.Score.Collisions
+// learn takes a point one stage of TD3 further, and returns the actor.
+func (t *Trainer) learn(ctx context.Context, point *Point) (_ *nn.Network, err error) {
+	updates := 0
+	if len(t.curve) > 0 {
+		stage := min(max(t.cfg.Training.Steps/10, 500), 10_000)
+		updates = point.Updates + stage - t.learner.Stats().Updates
 	}
-	return p.Return > q.Return
+	point.Stats, err = t.learner.Run(ctx, updates)
+	return t.learner.Actor(), err
 }
 
-// validate drives the same episodes at every stage.
-func (t *Trainer) validate(ctx context.Context, p *agent.Policy) (score sim.Score, meanReward float64, err error) {
-	rewards := make([]float64, t.cfg.ValidationEpisodes)
-	batch := p.Batch(len(rewards), sim.EpisodeSeed(t.cfg.Training.Seed, validationSeries))
-	batch.Traffic = t.traffic.series(batch.Seed)
-	batch.Trace = func(episode int, trace sim.Trace) error {
-		sum := 0.0
-		for i := 1; i < len(trace); i++ {
-			sum += t.cfg.Reward.Of(&trace[i-1], &trace[i], trace[max(0, i-2)].Command)
+// refine takes a point one stage of refinement further, and returns the actor.
+func (t *Trainer) refine(ctx context.Context, point *Point) (*nn.Network, error) {
+	if t.refiner == nil {
+		t.learner, t.refiner = nil, newRefiner(t.cfg, t.traffic, network(t.best))
+	}
+	r, all := t.refiner, t.cfg.Refinements()
+	goal := min(point.Refinements+min(max(all/10, 10), 200), all)
+	for r.Updates < goal {
+		if err := r.update(ctx); err != nil {
+			return nil, err
 		}
-		rewards[episode] = sum
-		return nil
 	}
-	results, err := batch.Run(ctx)
-	score = sim.Summarize(results)
-	for _, r := range rewards {
-		meanReward += r / float64(max(1, score.Steps))
+	done := r.Driven
+	r.Driven = tally{}
+	point.Stats = td3.Stats{
+		Updates: t.cfg.Training.Steps + goal, EnvSteps: point.EnvSteps + done.Steps,
+		Episodes: point.Episodes + done.Episodes, Terminals: point.Terminals + done.Collisions,
+		Reward: done.Reward / float64(done.Steps), CriticLoss: math.NaN(), ActorLoss: math.NaN(), AtBound: math.NaN(),
 	}
-	return score, meanReward, err
+	point.Refinements = goal
+	return r.net.Clone(), nil
+}
+
+// Shortfall says why learning has failed, or returns "" if it has not. It has failed
+// if the best policy falls short of the classical controller "linear", on the validation
+// episodes, by more than the whole size of that controller's return.
+func (t *Trainer) Shortfall(ctx context.Context) (string, error) {
+	kind, err := agent.Lookup("linear")
+	if err != nil {
+		return "", err
+	}
+	linear, err := t.validate(ctx, func() sim.Controller {
+		c, _ := kind.New(agent.Options{Config: t.cfg.World()}) // only a program can fail to start
+		return c
+	})
+	if err != nil || t.bar == nil || t.bar.Return >= linear.Return-math.Abs(linear.Return) {
+		return "", err
+	}
+	return fmt.Sprintf("learning failed: the best policy earns %.3g a step, where the linear controller earns %.3g; "+
+		"try lower learning rates, or more steps", t.bar.Return, linear.Return), nil
 }

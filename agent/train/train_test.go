@@ -35,7 +35,7 @@ func TestTrainingLearnsToFollow(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for a few seconds")
 	}
-	trainer, curve := trainCurve(t, briefly(t, policy.Polytope, 10_000))
+	trainer, curve := trainCurve(t, briefly(t, policy.Polytope, 7000))
 	assert.Zero(t, curve[len(curve)-1].Terminals)
 
 	score, err := trainer.Best().Score(t.Context(), 100, 5)

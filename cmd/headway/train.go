@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/rundir"
 )
@@ -18,10 +20,12 @@ import (
 type trainCmd struct {
 	Out    string `into:"" help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
 	Resume bool   `help:"Continue the run in --out (default: the last in runs), with its settings, from its last checkpoint."`
+	From   string `help:"Start from the policy of this run, with its settings; --preset and --config then change the car or the reward." placeholder:"RUN"`
 	cli.SettingsFlags
+	Refine    *string       `enum:"on,off" help:"Whether gradients through the simulator refine TD3's actor: on (default) or off." placeholder:"on|off"`
 	Guard     *policy.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
 	Seed      *uint64       `help:"Seed of all that is random (default: 1)." placeholder:"N"`
-	Steps     *int          `help:"Gradient updates of the critics." placeholder:"N"`
+	Steps     *int          `help:"Updates of TD3's critics." placeholder:"N"`
 	Hidden    []int         `help:"Widths of the hidden layers." placeholder:"64,64"`
 	Batch     *int          `help:"Transitions in each update." placeholder:"N"`
 	Envs      *int          `help:"Environment steps for each update." placeholder:"N"`
@@ -44,6 +48,9 @@ func (c *trainCmd) Run(ctx context.Context) error {
 		return err
 	}
 	cli.Tell(notes)
+	if err := train.Check(cfg); err != nil {
+		return err
+	}
 	open := rundir.Create
 	if c.Resume {
 		open = rundir.Resume
@@ -56,7 +63,7 @@ func (c *trainCmd) Run(ctx context.Context) error {
 	if !rundir.Finished(run.Dir) {
 		fmt.Fprintf(os.Stderr, "Training into %s. Ctrl-C stops and keeps the best policy.\n", run.Dir)
 	}
-	progress := progress{cfg.Training.Steps}
+	progress := newProgress(cfg)
 	// The heap is nearly all replay buffer, which costs nothing to scan. By default
 	// garbage could grow to the same size again.
 	debug.SetGCPercent(15)
@@ -75,7 +82,7 @@ func (c *trainCmd) Run(ctx context.Context) error {
 // settings returns those of the flags, over those of a run that is resumed.
 func (c *trainCmd) settings() (agent.Config, error) {
 	if !c.Resume {
-		return c.over(agent.DefaultConfig())
+		return c.fresh()
 	}
 	stored, notes, err := rundir.ReadConfig(c.Out)
 	cli.Tell(notes)
@@ -85,17 +92,52 @@ func (c *trainCmd) settings() (agent.Config, error) {
 		if reflect.DeepEqual(*c, trainCmd{Out: c.Out, Resume: true, jsonFlag: c.jsonFlag}) {
 			return stored, fmt.Errorf("%s holds no run to resume", c.Out)
 		}
-		stored = agent.DefaultConfig()
+		return c.fresh()
 	} else if err != nil {
 		return stored, err
 	}
 	return c.over(stored)
 }
 
-func (c *trainCmd) over(base agent.Config) (agent.Config, error) {
-	cfg, err := c.Resolve(base)
+// fresh returns the settings of a new run.
+func (c *trainCmd) fresh() (agent.Config, error) {
+	cfg, err := c.over(agent.DefaultConfig())
+	if err != nil || cfg.From == "" {
+		return cfg, err
+	}
+	origin, err := agent.LoadPolicy(cfg.From)
 	if err != nil {
 		return cfg, err
+	}
+	base := origin.Onward()
+	base.From = cfg.From
+	if cfg, err = c.over(base); err != nil {
+		return cfg, err
+	}
+	_, err = train.Origin(cfg)
+	return cfg, err
+}
+
+func (c *trainCmd) over(base agent.Config) (agent.Config, error) {
+	flags := c.SettingsFlags
+	if flags.Preset != nil {
+		preset, err := agent.Preset(*flags.Preset)
+		if err != nil {
+			return base, err
+		}
+		if base.From != "" { // the network stays what it is
+			preset.From, preset.Features, preset.Guard, preset.CAffNet = base.From, base.Features, base.Guard, base.CAffNet
+			preset.Training.Hidden = base.Training.Hidden
+		}
+		base, flags.Preset = preset, nil
+	}
+	cfg, err := flags.Resolve(base)
+	if err != nil {
+		return cfg, err
+	}
+	cfg.From = cmp.Or(c.From, cfg.From)
+	if c.Refine != nil {
+		cfg.Refine.Enabled = *c.Refine == "on"
 	}
 	t := &cfg.Training
 	override(&cfg.Guard, c.Guard)
@@ -125,7 +167,11 @@ func printSummary(s *rundir.Summary, cfg agent.Config) error {
 	if !s.Finished {
 		outcome = "Stopped after"
 	}
-	fmt.Fprintf(stdout, "%s %d updates in %.1f s, with %d collisions in %d steps of driving.\n", outcome, s.Updates, s.Seconds, s.TrainingCollisions, s.EnvSteps)
+	updates := fmt.Sprintf("%d updates", s.Updates)
+	if s.Refinements > 0 {
+		updates += fmt.Sprintf(" of TD3 and %d of refinement", s.Refinements)
+	}
+	fmt.Fprintf(stdout, "%s %s in %.1f s, with %d collisions in %d steps of driving.\n", outcome, updates, s.Seconds, s.TrainingCollisions, s.EnvSteps)
 	fmt.Fprintf(stdout, "The best policy, from update %d, is in %s.", s.BestUpdates, s.Dir)
 	if s.Eval.Episodes == 0 {
 		fmt.Fprintln(stdout, " There was no time to score it.")

@@ -14,7 +14,9 @@ variants:
     settings:
       guard: polytope
       shield: {lead_model: constant}  # their rule: the lead holds its acceleration
+      features: v1
       reward: {kind: paper}
+      refine: {enabled: false}
       episode_time: 300
       training:
         hidden: [256, 256]

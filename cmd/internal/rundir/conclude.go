@@ -23,11 +23,12 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 	best, curve := trainer.Best(), trainer.Curve()
 	last := curve[len(curve)-1]
 	summary := Summary{
-		Dir: r.Dir, Finished: trainer.Done(), Updates: last.Updates, BestUpdates: best.Updates, EnvSteps: last.EnvSteps,
+		Dir: r.Dir, Finished: trainer.Done(), Updates: last.Updates - last.Refinements, Refinements: last.Refinements,
+		BestUpdates: best.Updates, EnvSteps: last.EnvSteps,
 		Seconds: last.Seconds, CheckpointSeconds: checkpoints.Seconds(), TrainingCollisions: last.Terminals,
 	}
 	if last.Updates > 0 {
-		summary.UpdatesPerSecond = float64(last.Updates) / last.Learning
+		summary.UpdatesPerSecond = float64(summary.Updates) / last.Learning
 	}
 	if _, err := os.Stat(r.path(spareCurveFile)); err == nil {
 		summary.Notes = append(summary.Notes, fmt.Sprintf(
@@ -35,9 +36,10 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 	}
 
 	type assessment struct {
-		score sim.Score
-		page  report.Page
-		err   error
+		score     sim.Score
+		page      report.Page
+		shortfall string
+		err       error
 	}
 	// An episode cannot be interrupted, so the work is left behind if need be. It writes nothing.
 	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
@@ -49,6 +51,9 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 		if s.Eval, a.err = best.Score(work, ScoreEpisodes, ScoreSeed); a.err == nil {
 			a.score = s.Eval
 			a.page, a.err = r.page(&s, curve, best)
+		}
+		if a.err == nil && s.Finished {
+			a.shortfall, a.err = trainer.Shortfall(work)
 		}
 		if work.Err() == nil {
 			assessed <- a
@@ -64,7 +69,9 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 		if a.err != nil {
 			return nil, a.err
 		}
-		summary.Eval = a.score
+		if summary.Eval = a.score; a.shortfall != "" {
+			summary.Notes = append(summary.Notes, a.shortfall)
+		}
 		if err := a.page.Save(r.path(ReportFile)); err != nil {
 			return nil, err
 		}

@@ -49,7 +49,7 @@ func (r *Run) page(s *Summary, curve []train.Point, best *agent.Policy) (report.
 		Facts: []report.Fact{
 			report.Count("Collisions in training", s.TrainingCollisions),
 			{Label: "Steps of driving", Value: strconv.Itoa(s.EnvSteps)},
-			{Label: "Updates", Value: strconv.Itoa(s.Updates)},
+			{Label: "Updates", Value: strconv.Itoa(s.Updates + s.Refinements)},
 			{Label: "Time", Value: fmt.Sprintf("%.1f s", s.Seconds)},
 		},
 		Sections: []report.Section{
@@ -61,7 +61,7 @@ func (r *Run) page(s *Summary, curve []train.Point, best *agent.Policy) (report.
 			{
 				Title: "Learning",
 				Text:  "Validation after each stage, on the same episodes. The untrained policy may lie off the scale.",
-				Plot:  report.Draw(plots.Learning("", plots.Updates, plots.Variant{Runs: [][]plots.Stage{Stages(curve)}})),
+				Plot:  report.Draw(plots.Learning("", plots.Seconds, plots.Variant{Runs: [][]plots.Stage{Stages(curve)}})),
 			},
 			{Title: "The policy", Text: "The command that the car gets on meeting a lead that holds its speed.", Plot: report.Draw(policy)},
 			{Title: "An episode", Text: scenario.Name + " (" + example + ").", Plot: report.Draw(plots.Episode("", trace))},

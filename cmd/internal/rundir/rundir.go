@@ -52,8 +52,9 @@ const (
 type Summary struct {
 	Dir              string  `json:"dir"`
 	Finished         bool    `json:"finished"`
-	Updates          int     `json:"updates"`
-	BestUpdates      int     `json:"best_updates"` // where the saved policy is from
+	Updates          int     `json:"updates"`      // of TD3
+	Refinements      int     `json:"refinements"`  // the updates after those
+	BestUpdates      int     `json:"best_updates"` // where the saved policy is from, counting both
 	EnvSteps         int     `json:"env_steps"`
 	Seconds          float64 `json:"seconds"`
 	UpdatesPerSecond float64 `json:"updates_per_second"` // less start-up and evaluation

@@ -18,7 +18,7 @@ import (
 
 func tiny() agent.Config {
 	cfg := agent.DefaultConfig()
-	cfg.ValidationEpisodes = 2
+	cfg.ValidationEpisodes, cfg.Refine.Enabled = 2, false
 	t := &cfg.Training
 	t.Steps, t.Hidden, t.Batch, t.Envs, t.Warmup, t.Replay, t.Threads = 2000, []int{8}, 16, 2, 100, 1000, 1
 	return cfg
