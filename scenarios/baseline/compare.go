@@ -108,8 +108,11 @@ func (t *Test) lost(r *judge.Report, pairs, unpaired []*record) (lost []judge.Lo
 		}
 	}
 	for _, was := range unpaired {
-		path := absolute(was.source)
-		for !asked[path] && path != filepath.Dir(path) {
+		path, top := absolute(was.source), ""
+		if filepath.Ext(path) == "" { // a built-in one is under its suite, and under no directory
+			top = filepath.Dir(path)
+		}
+		for !asked[path] && path != top && path != filepath.Dir(path) {
 			path = filepath.Dir(path)
 		}
 		if asked[path] && (scenarios.Case{Name: was.name, Source: was.source}).Matches(t.Filter) {
