@@ -18,7 +18,10 @@ import (
 // A Law is a controller without memory.
 type Law func(sim.Observation) float64
 
-func (Law) Reset()                                       {}
+// Reset implements [sim.Controller].
+func (Law) Reset() {}
+
+// Accel implements [sim.Controller].
 func (l Law) Accel(obs sim.Observation) (float64, error) { return l(obs), nil }
 
 // Coast asks for nothing.
