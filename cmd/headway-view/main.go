@@ -46,6 +46,12 @@ func (c *command) Validate() error {
 	if c.Screenshot != "" && !strings.EqualFold(filepath.Ext(c.Screenshot), ".png") {
 		return fmt.Errorf("%s: the name of a screenshot must end in .png", c.Screenshot)
 	}
+	if c.Screenshot != "" && c.Stats {
+		return errors.New("--stats needs a window, which --screenshot does not open")
+	}
+	if c.Drive && c.At != nil {
+		return errors.New("--at has no use with --drive, which starts at 0 s")
+	}
 	if c.At != nil {
 		return check.Range("--at", *c.At, 0, 1e12)
 	}
@@ -75,12 +81,14 @@ func run(args []string) int {
 
 func (c *command) show(ctx context.Context) (err error) {
 	started := time.Now()
-	list, ego, err := c.Open()
-	if err != nil {
+	var v *viewer.Viewer
+	if err := cli.Promptly(ctx, func() error {
+		list, ego, err := c.Open()
+		if err == nil {
+			v, err = viewer.New(list, ego)
+		}
 		return err
-	}
-	v, err := viewer.New(list, ego)
-	if err != nil {
+	}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, v.Close()) }()
@@ -96,7 +104,7 @@ func (c *command) show(ctx context.Context) (err error) {
 
 	stats, err := window.Run(ctx, v, image.Point(c.Size))
 	if err == nil && c.Stats {
-		fmt.Printf("first frame after %.2f s, then %d frames at %.0f a second\n",
+		_, err = fmt.Printf("first frame after %.2f s, then %d frames at %.0f a second\n",
 			stats.FirstFrame.Sub(started).Seconds(), stats.Frames, float64(stats.Frames)/max(stats.Playing.Seconds(), 1e-9))
 	}
 	return err

@@ -51,6 +51,12 @@ func newParser(ctx context.Context) *kong.Kong {
 		kong.Description("Learn and test adaptive cruise controllers behind a safety shield. While that says \"guaranteed\", the gap stays "+
 			"at 2 m or more, for any lead that brakes at up to 10 m/s², if car and sensors keep within their declared errors."),
 		kong.Writers(stdout, os.Stderr),
+		kong.Exit(func(status int) { // after --help or --version
+			if stdout.err != nil {
+				status = exitBadInput
+			}
+			os.Exit(status)
+		}),
 		kong.Vars{"version": cli.Version()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
@@ -69,7 +75,13 @@ func run(args []string) int {
 		return exitBadInput
 	}
 
-	err = command.Run()
+	// These two tidy up after Ctrl-C themselves: a summary to write, jobs to withdraw.
+	if name := command.Selected().Name; name == "train" || name == "sweep" {
+		err = command.Run()
+	} else if err = cli.Promptly(ctx, func() error { return command.Run() }); errors.Is(err, cli.ErrAbandoned) {
+		printError(errors.New("interrupted"), args)
+		return exitInterrupted
+	}
 	if stdout.err != nil && !errors.Is(err, stdout.err) {
 		err = stdout.err // a verdict that nobody could read is none
 	}

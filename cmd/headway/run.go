@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/headway/headway/agent"
@@ -43,17 +44,20 @@ func (c *runCmd) Run(ctx context.Context) error {
 	if c.Trace == "" && c.Plot == "" && c.Video == "" {
 		outcome, err = runner.Judge(chosen)
 	} else {
+		runner.Config.KeepSeen = setup.KeepSeen || c.Plot != "" || c.Video != "" // pictures show beliefs
 		outcome, trace, err = runner.Drive(chosen)
 	}
 	if err != nil {
 		return err
 	}
+	drawn := c.picture(ctx, setup, chosen, outcome, trace)
 	if c.Trace != "" {
-		if err := tracefile.Save(c.Trace, trace); err != nil {
-			return err
+		for i := 0; i < len(trace) && !setup.KeepSeen; i++ {
+			trace[i].Seen = nil
 		}
+		err = tracefile.Save(c.Trace, trace)
 	}
-	if err := c.picture(ctx, setup, chosen, outcome, trace); err != nil {
+	if err := errors.Join(drawn, err); err != nil {
 		return err
 	}
 

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // TempPrefix starts the name of a file that is being written. A kill can leave one.
@@ -24,9 +25,8 @@ const TempPrefix = ".tmp-"
 func Write(path string, write func(io.Writer) error) error {
 	d, err := draft(path, write)
 	if err == nil && d.temp != "" {
-		if err = os.Rename(d.temp, d.target); err != nil {
-			d.discard()
-		}
+		defer d.discard() // gone already, unless the rename fails
+		err = commit(func() error { return os.Rename(d.temp, d.target) })
 	}
 	return blame(path, err)
 }
@@ -66,7 +66,31 @@ func blame(path string, err error) error {
 // none if it was written in place.
 type drafted struct{ temp, target string }
 
-func (d drafted) discard() { _ = os.Remove(d.temp) } // there is nothing else to try
+func (d drafted) discard() {
+	_ = os.Remove(d.temp) // there is nothing else to try
+	drafts.Delete(d.temp)
+}
+
+var (
+	drafts sync.Map // the set of temporary files
+	// changing is read-locked for each change to a directory.
+	changing sync.RWMutex
+)
+
+func commit(change func() error) error {
+	changing.RLock()
+	defer changing.RUnlock()
+	return change()
+}
+
+// Abandon is for a process that is about to exit. It removes the files that are half
+// written, and blocks their writers, and any later ones, for good.
+func Abandon() {
+	changing.Lock()
+	for temp := range drafts.Range {
+		_ = os.Remove(temp.(string))
+	}
+}
 
 func draft(path string, write func(io.Writer) error) (drafted, error) {
 	to, err := locate(path)
@@ -88,8 +112,13 @@ func draft(path string, write func(io.Writer) error) (drafted, error) {
 	if to.Old != nil {
 		mode = to.Old.Mode().Perm()
 	}
-	f, err := os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
+	var f *os.File
+	if err := commit(func() (err error) {
+		if f, err = os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err == nil {
+			drafts.Store(d.temp, nil)
+		}
+		return err
+	}); err != nil {
 		return drafted{}, err
 	}
 	if to.Old != nil {

@@ -58,6 +58,7 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	require.NoError(t, os.Chmod("a", 0o444))
 	require.EqualError(t, WriteBytes("a", nil), "cannot write a: it is read-only")
 	require.EqualError(t, WriteBytes("a/b", nil), "cannot write a/b: not a directory")
+	require.EqualError(t, WriteBytes("new/", nil), "cannot write new/: is a directory")
 	require.EqualError(t, WriteBytes(".", nil), "cannot write .: is a directory")
 	assert.Equal(t, old, contents(t))
 }
@@ -116,5 +117,19 @@ func TestMovesAreUndoneAfterOneFails(t *testing.T) {
 	old := map[string]string{"a": "1", "b": "2"}
 	inDir(t, old)
 	require.ErrorIs(t, moveAll([]move{{"a", "a", "aside"}, {"b", "b", "a"}, {"c", "missing", "c"}}), fs.ErrNotExist)
+	assert.Equal(t, old, contents(t))
+}
+
+func TestAbandonRemovesWhatIsHalfWritten(t *testing.T) {
+	old := map[string]string{"a": "old"}
+	inDir(t, old)
+	err := Write("a", func(io.Writer) error {
+		require.Len(t, contents(t), 2)
+		Abandon()
+		assert.Equal(t, old, contents(t))
+		changing.Unlock() // in place of the exit
+		return nil
+	})
+	require.ErrorIs(t, err, fs.ErrNotExist)
 	assert.Equal(t, old, contents(t))
 }

@@ -39,13 +39,15 @@ func WriteGroup(files ...File) error {
 			asides = append(asides, move{f.Path, d.target, tempBeside(d.target)})
 		}
 	}
-	if err := moveAll(slices.Concat(asides, arrivals)); err != nil {
-		return err
-	}
-	for _, m := range asides {
-		_ = os.Remove(m.to) // the group is written, whatever becomes of the old one
-	}
-	return nil
+	return commit(func() error {
+		if err := moveAll(slices.Concat(asides, arrivals)); err != nil {
+			return err
+		}
+		for _, m := range asides {
+			_ = os.Remove(m.to) // the group is written, whatever becomes of the old one
+		}
+		return nil
+	})
 }
 
 // A move is one rename, on behalf of the file that the caller knows as name.

@@ -70,6 +70,9 @@ func followLinks(path string) (Target, error) {
 	const mostLinks = 40 // as in Linux
 	for range mostLinks {
 		dir, name := filepath.Split(path)
+		if name == "" {
+			return Target{}, syscall.EISDIR
+		}
 		if resolved, err := filepath.EvalSymlinks(dir + "."); err == nil {
 			dir = resolved
 		}

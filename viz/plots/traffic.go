@@ -15,7 +15,7 @@ import (
 var (
 	otherCar = pen(palette.Grey, 0.8)
 	limiting = pen(tint(palette.Sky, 0.75), 4.5) // under a thinner line
-	believed = pen(palette.Purple, 2, 1.5, 1.5)
+	believed = pen(palette.Purple, 4.5, 1.5, 1.5)
 )
 
 // carLines returns a line through a quantity of every car, broken from car to car

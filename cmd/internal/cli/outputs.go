@@ -63,6 +63,7 @@ func declare(flag *kong.Value, path, formats string) error {
 		for _, name := range names {
 			outputs = append(outputs, output{flag: flag.Name, path: filepath.Join(path, name)})
 		}
+	case flag.Tag.Has("into") && os.IsPathSeparator(path[len(path)-1]) && errors.Is(err, fs.ErrNotExist):
 	case formats != "":
 		outputs = append(outputs, output{flag.Name, path, strings.Split(formats, ",")})
 	case flag.Tag.Has("into") && err == nil:

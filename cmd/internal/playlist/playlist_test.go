@@ -37,7 +37,7 @@ func titles(t *testing.T, args string) (all []string) {
 }
 
 func TestTourPlaysWithoutArguments(t *testing.T) {
-	assert.Len(t, titles(t, ""), tour().Len)
+	assert.Len(t, titles(t, ""), len(stops))
 }
 
 func TestEachKindOfInputOpens(t *testing.T) {
@@ -68,7 +68,9 @@ func TestEachKindOfInputOpens(t *testing.T) {
 func TestOnAndOffDiffersOnlyInTheShield(t *testing.T) {
 	lanes, err := parse(t, "--controller full-throttle --on-and-off").lanes(nil)
 	require.NoError(t, err)
-	c, err := tour().Case(0)
+	tour, err := Flags{}.tour()
+	require.NoError(t, err)
+	c, err := tour.Case(0)
 	require.NoError(t, err)
 	for i, crashes := range []bool{false, true} {
 		outcome, trace, err := lanes[i].runner.Drive(c)
@@ -91,8 +93,10 @@ func TestRunShowsItsStagesAndNoneCollides(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, lanes, summary.BestUpdates/500+1)
 	assert.Equal(t, "untrained", lanes[len(lanes)-1].name)
+	tour, err := Flags{}.tour()
+	require.NoError(t, err)
 	for _, l := range lanes {
-		report, err := l.runner.Test(t.Context(), tour())
+		report, err := l.runner.Test(t.Context(), tour)
 		require.NoError(t, err)
 		for _, o := range report.Cases {
 			assert.False(t, o.Collision, "%s in %s", l.name, o.Name)
