@@ -66,14 +66,14 @@ func (w *world) entry(reference element, kinds []string) element {
 		if !slices.Contains(kinds, strings.TrimSuffix(location.name, "Catalog")) {
 			continue
 		}
-		dir := location.child("Directory").path("path")
+		dir := location.child("Directory").link("path")
 		found, err := w.file.catalogs.get(dir, readCatalogs)
 		if entry := found[catalog][name]; entry != nil {
 			return element{entry, reference.scope}
 		} else if found[catalog] != nil {
 			entries = found[catalog]
 		}
-		if searched = append(searched, dir); unreadable == nil {
+		if searched = append(searched, dir.String()); unreadable == nil {
 			unreadable = err
 		}
 	}

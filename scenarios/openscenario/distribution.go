@@ -17,7 +17,7 @@ type axis struct {
 // distribute reads a ParameterValueDistribution, and the scenario that it names.
 func (f *File) distribute(e element) {
 	file := e.only("ScenarioFile", "Deterministic").child("ScenarioFile")
-	path := file.path("filepath")
+	path := file.link("filepath").String()
 	if e.err != nil {
 		return
 	}
@@ -68,11 +68,20 @@ func readRange(name string, e element) axis {
 		return axis{}
 	}
 	count := min(math.Floor((upper-lower)/step+rounding)+1, maxCombinations+1)
-	return axis{int(count), func(i int) []assignment {
+	values := func(i int) []assignment {
 		// Twelve decimals make 0.1 + 2 × 0.1 the 0.3 that a constraint may ask for.
 		v := textValue(strconv.FormatFloat(lower+float64(i)*step, 'f', 12, 64))
 		return []assignment{{name, numberValue(v.number), e.node}}
-	}}
+	}
+	const short = 1000 // values; those of a short range recur in many combinations
+	if count > short {
+		return axis{int(count), values}
+	}
+	sets := make([][]assignment, int(count))
+	for i := range sets {
+		sets[i] = values(i)
+	}
+	return axis{len(sets), func(i int) []assignment { return sets[i] }}
 }
 
 // combination shows visit the assignments of combination i. The last axis turns fastest.

@@ -118,20 +118,24 @@ func (e element) value(name string) value {
 	case strings.HasPrefix(a.text, "$"):
 		return e.parameter(a.text[1:])
 	default:
-		return textValue(a.text)
+		return a.value
 	}
 	return value{}
 }
 
 func (e element) text(name string) string { return e.value(name).text }
 
-// path returns an attribute that names a file or directory, relative to the element's own file.
-func (e element) path(name string) string {
-	path := filepath.FromSlash(strings.ReplaceAll(e.text(name), `\`, "/"))
+// A link names a file or directory, relative to the file that holds it.
+type link struct{ from, to string }
+
+func (e element) link(name string) link { return link{e.file, e.text(name)} }
+
+func (l link) String() string {
+	path := filepath.FromSlash(strings.ReplaceAll(l.to, `\`, "/"))
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(filepath.Dir(e.file), path)
+	return filepath.Join(filepath.Dir(l.from), path)
 }
 
 // largest bounds every quantity, so that no sum or product of a few overflows.

@@ -76,20 +76,20 @@ func (f *File) Scenario(i int) (*Scenario, error) {
 	return &Scenario{SetSpeed: w.ego.Speed, world: w, rebuild: func() *world { return f.build(assigned) }}, nil
 }
 
-// A cache reads each path once.
+// A cache follows each link once.
 type cache[T any] struct {
 	mu    sync.Mutex
-	loads map[string]func() (T, error)
+	loads map[link]func() (T, error)
 }
 
-func (c *cache[T]) get(path string, read func(string) (T, error)) (T, error) {
+func (c *cache[T]) get(path link, read func(string) (T, error)) (T, error) {
 	c.mu.Lock()
 	load := c.loads[path]
 	if load == nil {
 		if c.loads == nil {
-			c.loads = map[string]func() (T, error){}
+			c.loads = map[link]func() (T, error){}
 		}
-		load = sync.OnceValues(func() (T, error) { return read(path) })
+		load = sync.OnceValues(func() (T, error) { return read(path.String()) })
 		c.loads[path] = load
 	}
 	c.mu.Unlock()

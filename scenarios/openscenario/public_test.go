@@ -27,7 +27,7 @@ const (
 	kmh    = 1 / 3.6
 )
 
-func openPublic(t *testing.T, pattern string) *openscenario.File {
+func openPublic(t testing.TB, pattern string) *openscenario.File {
 	if _, err := os.Stat(public); err != nil {
 		t.Skip("the public OpenSCENARIO files are absent:", err)
 	}

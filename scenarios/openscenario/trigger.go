@@ -44,8 +44,10 @@ func (w *world) read(g *gauge) bool {
 		g.first, g.firstAt = now, w.time
 	}
 	holds := g.rule.holds(now, g.threshold)
-	if share := (g.threshold - g.last) / (now - g.last); share > -rounding && share < 1 && g.lastAt < w.time {
-		w.changedAt = g.lastAt + share*(w.time-g.lastAt)
+	if g.lastAt < w.time && holds != g.rule.holds(g.last, g.threshold) {
+		if share := (g.threshold - g.last) / (now - g.last); share > -rounding && share < 1 {
+			w.changedAt = g.lastAt + share*(w.time-g.lastAt)
+		}
 	}
 	g.last, g.lastAt = now, w.time
 	return holds
@@ -87,12 +89,15 @@ func (w *world) readTrigger(e element) (t trigger) {
 func (w *world) fires(t trigger) (at float64, fired bool) {
 	at = w.time
 	for _, group := range t {
-		all, since := true, max(0, w.time-w.step)
+		all := true
 		for _, c := range group {
 			all = w.check(c) && all
-			since = max(since, c.outputAt)
 		}
 		if all {
+			since := max(0, w.time-w.step)
+			for _, c := range group {
+				since = max(since, c.outputAt)
+			}
 			at, fired = min(at, since), true
 		}
 	}
@@ -106,16 +111,16 @@ func (w *world) check(c *condition) bool {
 	if edge { // the first check has nothing to differ from
 		counts = c.checked && now != c.before && (now && c.onRise || !now && c.onFall)
 	}
-	// A transition later in the file is seen a step after the one in which it happened.
-	at := max(w.changedAt, w.time-w.step*(1+truth(c.checked)), 0)
-	c.checked, c.before = true, now
 	if counts != c.latest {
+		// A transition later in the file is seen a step after the one in which it happened.
+		at := max(w.changedAt, w.time-w.step*(1+truth(c.checked)), 0)
 		// It counts for a whole step at least, so that no delay moves it between two checks.
 		if whole := c.latestAt + w.step; !counts && (edge || at < whole) {
 			at = whole
 		}
 		c.latest, c.latestAt, c.flips = counts, at, append(c.flips, at+c.delay)
 	}
+	c.checked, c.before = true, now
 	for len(c.flips) > 0 && c.flips[0] <= w.time+rounding {
 		c.output, c.outputAt, c.flips = !c.output, c.flips[0], c.flips[1:]
 	}

@@ -75,7 +75,7 @@ func (f *File) read(assigned []assignment, oneWay bool) *world {
 	w.catalogLocations = root.within("CatalogLocations")
 	if logic, ok := root.within("RoadNetwork").optional("LogicFile"); ok && w.err == nil {
 		var err error
-		if w.network, err = f.roads.get(logic.path("filepath"), readNetwork); err != nil {
+		if w.network, err = f.roads.get(logic.link("filepath"), readNetwork); err != nil {
 			logic.fail("cannot read the road: %w", err)
 		}
 	}

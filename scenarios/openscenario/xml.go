@@ -28,7 +28,8 @@ type node struct {
 }
 
 type attribute struct {
-	name, text string
+	name       string
+	value                  // as written
 	expression *expression // if the text is one
 }
 
@@ -82,7 +83,7 @@ func parseXML(file string, source io.Reader, root string) (*node, error) {
 			}
 			for _, a := range token.Attr {
 				text := strings.TrimSpace(a.Value)
-				n.attributes = append(n.attributes, attribute{a.Name.Local, text, newExpression(text)})
+				n.attributes = append(n.attributes, attribute{a.Name.Local, textValue(text), newExpression(text)})
 			}
 			parent.nodes, open = append(parent.nodes, n), append(open, n)
 		case xml.EndElement:
