@@ -112,6 +112,43 @@ type floor struct{ coast }
 
 func (floor) Accel(sim.Observation) (float64, error) { return 100, nil }
 
+// repeat gives the commands of a trace again, at any step.
+type repeat struct {
+	coast
+	trace sim.Trace
+}
+
+func (r repeat) Accel(obs sim.Observation) (float64, error) {
+	return r.trace[min(int(obs.Time/0.1+1e-6), len(r.trace)-1)].Command, nil
+}
+
+// Under the same commands, a finer step finds the same contact. So whatever differs
+// between steps is decided by when the controller and the shield act.
+func TestALKSContactsDoNotDependOnTheStep(t *testing.T) {
+	file := openPublic(t, alks+"*4_4_1*")
+	fine := sim.DefaultConfig()
+	fine.Shielded, fine.Vehicle.Step = false, 0.02
+	contacts := map[bool]int{}
+	for i := 0; i < file.Len(); i += 61 {
+		scenario, err := file.Scenario(i)
+		if errors.Is(err, openscenario.ErrConstraint) {
+			continue
+		}
+		coarse, err := sim.Run(sim.DefaultConfig(), scenario, floor{}, 1)
+		require.NoError(t, err)
+		again, err := sim.Run(fine, scenario, repeat{trace: coarse}, 1)
+		require.NoError(t, err)
+
+		want, got := coarse[len(coarse)-1].Contact, again[len(again)-1].Contact
+		if assert.Equal(t, want != nil, got != nil, file.Label(i)) && want != nil {
+			contacts[want.Side]++
+			assert.Equal(t, want.Side, got.Side, file.Label(i))
+			assert.InDelta(t, want.Time, got.Time, 1e-3, file.Label(i))
+		}
+	}
+	assert.Len(t, contacts, 2, "the sample has contacts of both kinds")
+}
+
 // Every file runs, and the shield alone avoids all that can be avoided. Of a large
 // distribution, this takes an even sample.
 func TestPublicFilesEndInNoAvoidableCollision(t *testing.T) {
