@@ -126,7 +126,11 @@ func (f frame) lane(r rect, c *car, span float64) {
 		f.tag(w.bumper+w.car+24, y, strong.In(night), warning, "Contact with a car alongside or behind")
 	case !now.HasLead:
 	case now.Collision():
-		impact := "Collision at " + axis.Number(now.Ego.Speed-now.Lead.Speed, 1) + " m/s"
+		closing := now.Ego.Speed - now.Lead.Speed
+		if now.Contact != nil {
+			closing = now.Contact.Speed
+		}
+		impact := "Collision at " + axis.Number(closing, 1) + " m/s"
 		f.tag(w.bumper+w.car+24, y, strong.In(night), danger, impact)
 	case room > 76:
 		f.arrows(w.bumper+4, w.bumper+room-4, y)

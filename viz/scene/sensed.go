@@ -59,7 +59,7 @@ func (f frame) sensed(w road, c *car, now *sim.Row, neighbours []neighbour) {
 }
 
 // outline draws the corners of a box at some distance around a sprite, with a label
-// above it (side −1) or below it (1), or else ahead of it.
+// above it (side −1) or below it (1), or ahead of it if that is clearer.
 func (f frame) outline(w road, s sprite, distance float64, ink color.NRGBA, label string, side float64) {
 	const thickness = 2.5
 	r := box(s.at.X-s.length/2, s.at.Y-s.width/2, s.length, s.width).Inset(-distance, -distance)
@@ -76,9 +76,11 @@ func (f frame) outline(w road, s sprite, distance float64, ink color.NRGBA, labe
 	const half = 12 // of a label's height
 	style := small.In(ink).Aligned(canvas.Centre)
 	reach, y := f.Width(style, label)/2+14, s.at.Y+side*(r.H/2+half+2)
-	if x := min(max(s.at.X, w.X+reach), w.Right()-reach); w.Y+half <= y && y <= w.Bottom()-half {
-		f.tag(x, y, style, night, label)
+	// On a road of one lane, the labels of the gaps lie just beside it.
+	ahead := !w.flanked && r.Right()+2*reach < w.Right()
+	if !ahead && w.Y+half <= y && y <= w.Bottom()-half {
+		f.tag(min(max(s.at.X, w.X+reach), w.Right()-reach), y, style, night, label)
 	} else if w.H > r.H {
-		f.tag(r.Right()+6, s.at.Y, style.Aligned(canvas.Left), night, label)
+		f.tag(s.at.X+s.length/2+12, s.at.Y+side*half, style.Aligned(canvas.Left), night, label)
 	}
 }

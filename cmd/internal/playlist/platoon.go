@@ -12,7 +12,7 @@ import (
 // The limits of a platoon that is to be drawn.
 const (
 	MaxCars = 500
-	maxRows = 4_000_000 // about 600 MB: a hundred cars for an hour
+	maxRows = 4_000_000 // about 1 GB: a hundred cars for an hour
 )
 
 // A Platoon keeps the trace of each follower, from the front.
@@ -23,7 +23,11 @@ func (p *Platoon) Add(_ judge.Outcome, trace sim.Trace) error {
 	if len(*p) == MaxCars || (len(*p)+1)*len(trace) > maxRows {
 		return fmt.Errorf("a picture of this platoon can show at most %d cars", len(*p))
 	}
-	*p = append(*p, slices.Clone(trace))
+	trace = slices.Clone(trace)
+	for i := 0; i < len(trace) && len(*p) > 0; i++ {
+		trace[i].Cars = nil // the cars ahead have traces of their own
+	}
+	*p = append(*p, trace)
 	return nil
 }
 
