@@ -85,7 +85,7 @@ func parseRequest(line []byte) (float64, error) {
 	case err == nil && a.Accel != nil:
 		return *a.Accel, nil
 	case err == nil && a.Action != nil:
-		return 0, errors.New("answered with an action, as an agent of headway env does; name it with agent: in place of exec:") //nolint:staticcheck // the colon is part of the prefix
+		return 0, errors.New(`answered with an action, as an agent does; name it with "agent:" in place of "exec:"`)
 	}
 	return 0, badAnswer(line, `{"accel_mps2":-0.2}`)
 }

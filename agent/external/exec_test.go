@@ -87,7 +87,7 @@ func TestProgramFaultsAreExplained(t *testing.T) {
 		`read -r _; echo hello; sleep 60`:          "answered `hello`",
 		`read -r _; echo; sleep 60`:                "answered ``",
 		`read -r _; echo 1.5`:                      "answered `1.5`",
-		`read -r _; echo '{"action":1}'`:           "name it with agent:",
+		`read -r _; echo '{"action":1}'`:           `name it with "agent:"`,
 		`read -r _; echo '{"accel":1}'`:            "finite number",
 		`read -r _; echo '{"accel_mps2":NaN}'`:     "finite number",
 		`read -r _; echo '{"accel_mps2":1e999}'`:   "finite number",

@@ -155,7 +155,7 @@ func (c *cosimulation) startHost() error {
 	if err != nil {
 		return err
 	}
-	c.message, c.situation.First = append(line, '\n'), true
+	c.message, c.situation.First = fmt.Appendf(c.message, "%s\n", line), true
 
 	cmd := exec.Command(c.fmu.host, "serve")
 	cmd.Dir = c.fmu.dir // so that the files it writes are removed too
@@ -176,5 +176,9 @@ func (c *cosimulation) Close() error {
 		return nil
 	}
 	c.closed = true
-	return errors.Join(c.stopHost(), c.fmu.release())
+	err := c.stopHost()
+	if left := c.fmu.release(); left != nil && c.options.Stderr != nil { // no reason to lose the results
+		fmt.Fprintf(c.options.Stderr, "%s: cannot remove its unpacked files: %v\n", c.fmu.file, left)
+	}
+	return err
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// callbacks is fmi2CallbackFunctions.
-type callbacks struct{ logger, allocate, free, stepFinished, environment uintptr }
+// callbacks is fmi2CallbackFunctions. Its last two, stepFinished and the environment, stay null.
+type callbacks struct{ logger, allocate, free, _, _ uintptr }
 
 func fmi2(lib *library, libc *libc, token, resources string) api {
 	const coSimulation = 1 // fmi2Type

@@ -21,8 +21,17 @@ func symbol(handle uintptr, name string) (uintptr, error) {
 	return windows.GetProcAddress(windows.Handle(handle), name)
 }
 
-// takeStdout returns the standard output, and gives the standard error in its place
-// to any C library that is loaded later.
+// takeStdout returns the standard output, and sends what others write there to the standard error.
 func takeStdout() (*os.File, error) {
-	return os.Stdout, windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Stderr)
+	self, own := windows.CurrentProcess(), windows.Handle(0)
+	if err := windows.DuplicateHandle(self, windows.Stdout, self, &own, 0, false, windows.DUPLICATE_SAME_ACCESS); err != nil {
+		return nil, err
+	}
+	// The system's C libraries may be loaded already, and have then noted the handle.
+	for _, name := range []string{"msvcrt.dll", "ucrtbase.dll"} {
+		if dup2 := windows.NewLazySystemDLL(name).NewProc("_dup2"); dup2.Find() == nil {
+			_, _, _ = dup2.Call(2, 1)
+		}
+	}
+	return os.NewFile(uintptr(own), "stdout"), windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Stderr)
 }
