@@ -82,7 +82,9 @@ func formatOf(path string) (format, bool) {
 
 func (o Options) openFile(path string) Set {
 	kind, known := formatOf(path)
-	if !known { // such as a pipe
+	if !known && o.Columns != (recording.Columns{}) {
+		kind = formats[".csv"]
+	} else if !known { // such as a pipe
 		kind.read = readYAML
 	}
 	set, err := kind.read(path, o)

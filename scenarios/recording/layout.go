@@ -87,7 +87,7 @@ func ngsim(clockStem, clockUnit string) layout {
 	return layout{
 		marks: "vehicleid vvel prece",
 		stems: [roleCount]string{clock: clockStem, follower: "vvel", gap: "spaceheadway spacehdwy spacing",
-			leadID: "preceding preceeding", vehicleID: "vehicleid", length: "vlength", pairID: "location"},
+			leadID: "preceding preceeding", vehicleID: "vehicleid", length: "vlength", pairID: "location"}, //nolint:misspell // as some releases spell it
 		units: [roleCount]string{clock: clockUnit, follower: "ft/s", gap: "ft", length: "ft"},
 	}
 }

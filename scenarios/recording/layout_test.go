@@ -66,7 +66,7 @@ func TestNGSIMJoinsRowsInAnyOrder(t *testing.T) {
 
 	for header, mapping := range map[string]string{
 		"Vehicle_ID,Frame_ID,Global_Time,v_length,v_Vel,Preceding,Space_Headway,Location\n": "",
-		"Vehicle_ID,Frame_ID,x,v_Length,v_Vel,Preceeding,Space_Hdwy,Location\n":             "",
+		"Vehicle_ID,Frame_ID,x,v_Length,v_Vel,Preceeding,Space_Hdwy,Location\n":             "", //nolint:misspell // as published
 		"": "vehicle=1,time=3,length=4:ft,follower=5:ft/s,lead_id=6,gap=7:ft,pair=8",
 	} {
 		rec, err := read(header+strings.Join(rows, ""), mapping)
