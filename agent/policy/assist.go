@@ -120,9 +120,10 @@ func (a *Assist) request(obs *safety.Observation) (request float64, ok bool) {
 // outOfReach says that the set speed, and not the lead, limits the car. A guard only
 // nears the ends of its interval, so a policy would fall ever further behind.
 func (a *Assist) outOfReach(obs *safety.Observation) bool {
-	const braking = -0.4 // m/s²
+	// Scripts start at the very gap to keep, and brake at round rates. Rounding must not decide those.
+	const braking, short = -0.405, 0.002 // m/s², m
 	slack := a.hold.CruiseSlack
-	return slack > 0 && obs.LeadSpeed > obs.SetSpeed-slack && obs.LeadAccel > braking && obs.Gap > obs.GapToKeep
+	return slack > 0 && obs.LeadSpeed > obs.SetSpeed-slack && obs.LeadAccel > braking && obs.Gap > obs.GapToKeep-short
 }
 
 // allowed returns the interval in which Headway's own controllers ask: the
