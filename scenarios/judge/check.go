@@ -82,6 +82,7 @@ type checker struct {
 	checks  []check
 	before  step
 	contact *sim.Contact
+	stopped bool // the drive was given up before its end
 }
 
 func newChecker(e *scenarios.Expect, car car) *checker {
@@ -190,6 +191,7 @@ func (c *checker) failures() ([]Failure, error) {
 		switch {
 		case k.rows >= k.needs:
 			f = k.failure()
+		case c.stopped:
 		case c.contact == nil || k.to < c.before.time:
 			return nil, fmt.Errorf("%s checks nothing: its window, from %s to %s, holds %d of the steps",
 				k.key, seconds(k.from), seconds(min(k.to, c.before.time)), k.rows)

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -30,15 +31,18 @@ type envelope struct {
 	lowest    float64      // m/s², of the interval's high end
 }
 
+// errAtRest ends the low envelope, which has nothing more to show.
+var errAtRest = errors.New("at rest")
+
 func (e *envelope) Reset() {
 	e.causeAt, e.lowest, e.caps, e.reopening = math.Inf(1), math.Inf(1), e.caps[:0], e.reopening[:0]
 }
 
 func (e *envelope) Accel(obs sim.Observation) (float64, error) {
 	now := e.episode.Now()
-	e.caps, e.reopening = append(e.caps, now.Cap), append(e.reopening, now.Reason == safety.TooClose)
 	e.lowest = min(e.lowest, obs.High)
 	if !e.low {
+		e.caps, e.reopening = append(e.caps, now.Cap), append(e.reopening, now.Reason == safety.TooClose)
 		return min(obs.High, e.limit), nil
 	}
 	if obs.Time == 0 {
@@ -48,6 +52,9 @@ func (e *envelope) Accel(obs sim.Observation) (float64, error) {
 	}
 	if e.givesCause(now) {
 		e.causeAt = min(e.causeAt, obs.Time)
+	}
+	if now.Ego.Speed == 0 && obs.Time > 0 {
+		return 0, errAtRest
 	}
 	if obs.Time > e.causeAt+e.delay-instant && len(obs.Objects) > 0 {
 		return max(obs.Low, -e.limit), nil
@@ -90,7 +97,7 @@ func (e *envelope) binds(f *Failure, o *Outcome, step float64) (cause string, ok
 	recent := e.caps[max(0, end-int(long/step)):end]
 	switch free := slices.Max(recent) < safety.ByGap; {
 	case !free:
-		return shield, f.cause == tooFar || f.cause == tooSlow && slices.Contains(e.reopening[:end], true)
+		return shield, f.cause == tooFar || f.cause == tooSlow && e.reopening[end-1]
 	case recent[len(recent)-1] == safety.BySight:
 		return sight, f.cause == tooFar || f.cause == tooSlow
 	}
@@ -116,9 +123,9 @@ type bound struct {
 }
 
 // probe drives one envelope of a case.
-func (p *prober) probe(c scenarios.Case, low bool) ([]bound, Outcome, error) {
+func (p *prober) probe(c scenarios.Case, low bool) ([]bound, error) {
 	if err := p.Prepare(c); err != nil {
-		return nil, Outcome{}, err
+		return nil, err
 	}
 	e := &p.envelope
 	e.episode, e.low, e.limit = p.Worker.episode, low, math.Inf(1)
@@ -133,12 +140,17 @@ func (p *prober) probe(c scenarios.Case, low bool) ([]bound, Outcome, error) {
 			bounds = append(bounds, bound{f, cause})
 		}
 	}
-	return bounds, o, err
+	forbidden := !c.Expect.Collision && !c.Expect.UnavoidableCollision
+	if noise := min(p.cfg.Flaws.GapNoise, p.cfg.Shield.LastGap); low && err == nil && forbidden && !o.Collision && float64(o.MinGap) < noise {
+		text := fmt.Sprintf("it leaves %.2f m, which the sensor's noise can take", o.MinGap)
+		bounds = append(bounds, bound{Failure{Key: "collision", Text: text}, brakes})
+	}
+	return bounds, err
 }
 
 // outOfReach returns why no controller could pass the case with this car, although
 // the ideal car is not so bound. It is otherwise empty. Undeclared flaws excuse nothing.
-func (w *Worker) outOfReach(c scenarios.Case, collided bool) string {
+func (w *Worker) outOfReach(c scenarios.Case, o *Outcome) string {
 	declared, ideal := w.Config, idealFor(&w.Config)
 	if declared.ActualFlaws = ideal.ActualFlaws; isIdeal(&declared) {
 		return ""
@@ -147,19 +159,19 @@ func (w *Worker) outOfReach(c scenarios.Case, collided bool) string {
 		w.own, w.ideal = newProber(declared, w.Seed), newProber(ideal, w.Seed)
 	}
 	for _, low := range []bool{true, false} {
-		// A case that an envelope cannot play, as a script may not, shows no bound.
-		bounds, best, err := w.own.probe(c, low)
-		if last := declared.Shield.LastGap; low && collided && !best.Collision && float64(best.MinGap) < last {
-			// Noise decides such a case: the shield promises nothing for less than its last gap.
-			text := fmt.Sprintf("it leaves %.2f m, and the shield needs %v m to be sure", best.MinGap, last)
-			bounds = append(bounds, bound{Failure{Key: "collision", Text: text}, brakes})
+		// A pass shows that the high envelope misses nothing. It shows nothing of the low
+		// one, since a controller may have braked early by luck.
+		if !low && o.Passed && !o.Collision {
+			break
 		}
+		// A case that an envelope cannot play, as a script may not, shows no bound.
+		bounds, err := w.own.probe(c, low)
 		if err != nil || len(bounds) == 0 {
 			continue
 		}
-		anyCars, _, err := w.ideal.probe(c, low)
+		ideals, err := w.ideal.probe(c, low)
 		for _, b := range bounds {
-			if err == nil && !slices.ContainsFunc(anyCars, func(a bound) bool { return a.Key == b.Key }) {
+			if err == nil && !slices.ContainsFunc(ideals, func(a bound) bool { return a.Key == b.Key }) {
 				how := map[bool]string{true: "braking as early and as hard as it may", false: "as fast as it may go"}[low]
 				return fmt.Sprintf("%s; even %s, %v", b.limitedBy, how, b.Failure)
 			}

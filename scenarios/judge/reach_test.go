@@ -42,7 +42,7 @@ func TestOutOfReachNamesItsCause(t *testing.T) {
 	} {
 		ideal, _ := scenariotest.Drive(t, scenariotest.Shielded(t, "full-throttle"), text)
 		assert.True(t, ideal.Passed, text)
-		for _, controller := range []string{"full-throttle", "idm"} {
+		for _, controller := range []string{"full-throttle", "idm", "random"} {
 			o, _ := scenariotest.Drive(t, inCar(t, "van", controller), text)
 			assert.Contains(t, o.OutOfReach, want)
 			assert.Equal(t, judge.OutOfReach, o.Verdict())

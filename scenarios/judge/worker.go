@@ -19,7 +19,7 @@ type Worker struct {
 	controller sim.Controller
 	unshielded *sim.Episode // for replays; nil until there is one
 
-	own, ideal *prober // nil until a case fails
+	own, ideal *prober // nil for the ideal car
 
 	// Of the latest drive:
 	trace    sim.Trace
@@ -103,14 +103,13 @@ func (w *Worker) test(set scenarios.Set, i int) (Outcome, error) {
 // refuse marks a fault as the case's own, which need not stop the others.
 func refuse(c scenarios.Case, err error) error { return &scenarios.Refusal{Source: c.Source, Err: err} }
 
-// judge asks whether a case is out of reach only once it has failed, since a pass shows that it is not.
 func (w *Worker) judge(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	o, err := w.assess(c, keepTrace)
-	if avoidable := o.Impact != nil && !o.Impact.Unavoidable; err != nil || o.Passed || avoidable {
+	if avoidable := o.Impact != nil && !o.Impact.Unavoidable; err != nil || avoidable {
 		return o, err
 	}
-	if o.OutOfReach = w.outOfReach(c, o.Collision); o.OutOfReach != "" {
-		o.Failures = o.Failures[:0]
+	if o.OutOfReach = w.outOfReach(c, &o); o.OutOfReach != "" {
+		o.Passed, o.Failures = false, o.Failures[:0]
 	}
 	return o, nil
 }
@@ -142,7 +141,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 			w.trace.Add(row)
 		}
 	})
-	if err != nil {
+	if checker.stopped = errors.Is(err, errAtRest); err != nil && !checker.stopped {
 		return Outcome{}, fmt.Errorf("%s: %w", c.Name, err)
 	}
 	if err := scenarios.FaultOf(traffic); err != nil {
