@@ -103,9 +103,14 @@ func (s *Shield) stayBehind(t *track) bool {
 	return proved && worst.Position+2*s.flaws.GapNoise >= s.set.MinGap-rounding
 }
 
-// behind returns the state with a track for the lead.
+// behind returns the state with a track for the lead. One that is oncoming counts as
+// standing where it will be once the ego has stopped in comfort.
 func (s *Shield) behind(t *track) State {
-	return State{Speed: s.obs.Speed, Accel: s.obs.Accel, HasLead: true, Gap: t.Gap, LeadSpeed: t.Speed, LeadAccel: t.Accel}
+	x := State{Speed: s.obs.Speed, Accel: s.obs.Accel, HasLead: true, Gap: t.Gap, LeadSpeed: t.Speed, LeadAccel: t.Accel}
+	if t.oncoming > 0 {
+		x.Gap -= t.oncoming * (x.Speed/s.comfortable.braking + s.comfortable.braking/s.comfortable.jerk)
+	}
+	return x
 }
 
 // gentlest returns the command with which a guarantee may begin. To begin at the first

@@ -100,3 +100,13 @@ func TestADriveThatStartsBlindIsNotGuaranteed(t *testing.T) {
 	assert.Negative(t, obs.High)
 	assert.Equal(t, safety.SensorSilent, shield.Decision().Reason)
 }
+
+func TestBrakesEarlierForAnOncomingCarThanForAStoppedOne(t *testing.T) {
+	shield := newShield(t, sim.DefaultConfig())
+	assert.Positive(t, cruise(shield, safety.Object{Gap: 190}).High)
+	shield.Reset()
+	assert.Less(t, cruise(shield, safety.Object{Gap: 190, Speed: -20}).High, -3.0)
+	assert.False(t, shield.Decision().Guaranteed)
+	shield.Reset()
+	assert.Positive(t, cruise(shield, safety.Object{Gap: 30, Lateral: 3.5, Speed: -20}).High)
+}

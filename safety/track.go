@@ -39,6 +39,7 @@ type track struct {
 	position float64 // m
 	speed    trend
 	mean     float64 // m/s, a slower average, which tells a crawl from rest
+	oncoming float64 // m/s at which it surely comes this way; the proof assumes 0
 	// floor bounds the true position and speed from below. The guarantee rests on it alone.
 	floor vehicle.State
 
@@ -122,6 +123,9 @@ func (s *Shield) note(t *track, o *Object, r *Reading) {
 	}
 	if t.InPath = t.confirmed && math.Abs(o.Lateral) < reach && (o.Gap > -t.Length || o.ID == LeadID); !t.InPath {
 		s.expose(t)
+	}
+	if t.oncoming = -min(0, o.Speed+f.SpeedNoise); t.InPath && t.oncoming > rounding {
+		s.monitor.suspect(LeadJumped)
 	}
 	if !f.EstimateLeadAccel {
 		if t.speed.slope = o.Accel; t.InPath && o.Accel < -s.set.LeadBraking-rounding {
