@@ -104,11 +104,12 @@ func (f frame) gaugeLegend(x, y, right float64, c *car) {
 func (f frame) mode(x, y float64, style canvas.Style, c *car) float64 {
 	row := c.row(f.Time)
 	label, ink := row.Mode.String(), modeInks[row.Mode]
-	if row.Manual {
+	switch {
+	case row.Manual:
 		label, ink = "manual", dim
-	} else if row.HasPedal {
+	case row.HasPedal:
 		label, ink = "driver", dim
-	} else if !c.shielded {
+	case !c.shielded:
 		label, ink = "shield off", dim
 	}
 	end := f.tag(x, y, style.In(night), ink, label)

@@ -84,12 +84,12 @@ func (f frame) stopping(r rect, c *car) {
 		}
 		return slices.Values(path)
 	}
-	clear := slices.Clone(p.ego) // the ego's path, as far as it stays behind the lead's
-	for i := range clear {
-		clear[i].Y = min(clear[i].Y, p.lead[i].Y)
+	behind := slices.Clone(p.ego) // the ego's path, as far as it stays behind the lead's
+	for i := range behind {
+		behind[i].Y = min(behind[i].Y, p.lead[i].Y)
 	}
-	f.Band(graph(clear), graph(p.lead), palette.Fade(safe, 0.16))
-	f.Band(graph(clear), graph(p.ego), palette.Fade(danger, 0.5))
+	f.Band(graph(behind), graph(p.lead), palette.Fade(safe, 0.16))
+	f.Band(graph(behind), graph(p.ego), palette.Fade(danger, 0.5))
 	f.Curve(graph(p.lead), 2.2, 0, traffic)
 	f.Curve(graph(p.ego), 2.2, 0, c.ink)
 	if survives := c.row(f.Time).Survives; c.shielded && survives > 0 && survives < c.Config.Shield.LeadBraking {
