@@ -6,7 +6,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/headway/headway/agent"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/sim"
@@ -17,7 +16,7 @@ import (
 // network; a wide one can need minutes.
 const grace = 700 * time.Millisecond
 
-// conclude writes the best policy, its report and its summary. If it is
+// conclude writes the best policy's report and its summary. If it is
 // interrupted before it has the score, it leaves the run unfinished, and unscored.
 func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints time.Duration) (*Summary, error) {
 	best, curve := trainer.Best(), trainer.Curve()
@@ -60,10 +59,6 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 		}
 	}(summary)
 
-	// Once more, since a killed process may have got further than this one.
-	if err := best.Save(r.path(agent.PolicyFileName)); err != nil {
-		return nil, err
-	}
 	select {
 	case a := <-assessed:
 		if a.err != nil {

@@ -26,6 +26,11 @@ func (r *Run) Train(ctx context.Context, progress func(train.Point)) (*Summary, 
 	if err != nil {
 		return nil, err
 	}
+	if len(trainer.Curve()) > 0 { // a killed process may have saved a better one than the checkpoint knows
+		if err := trainer.Best().Save(r.path(agent.PolicyFileName)); err != nil {
+			return nil, err
+		}
+	}
 	events, err := openEvents(r.Dir, trainer.Curve())
 	if err != nil {
 		return nil, err
