@@ -6,7 +6,16 @@ import "slices"
 type Interval struct{ Low, High float64 }
 
 // Clamp returns the command in the interval that is nearest to u.
-func (i Interval) Clamp(u float64) float64 { return min(max(u, i.Low), i.High) }
+func (i Interval) Clamp(u float64) float64 {
+	// A predicted branch takes no time, and min and max each take several cycles.
+	if u < i.Low {
+		u = i.Low
+	}
+	if u > i.High {
+		return i.High
+	}
+	return u
+}
 
 // An Observation is what a controller gets at one step. Its motions are estimates,
 // filtered and carried on to the moment when this step's command starts to act.

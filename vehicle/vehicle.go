@@ -52,7 +52,15 @@ func (p Params) Braking() Params {
 }
 
 // Clamp returns the nearest command within the car's limits.
-func (p *Params) Clamp(u float64) float64 { return min(max(u, p.MinAccel), p.MaxAccel) }
+func (p *Params) Clamp(u float64) float64 {
+	switch {
+	case u < p.MinAccel:
+		return p.MinAccel
+	case u > p.MaxAccel:
+		return p.MaxAccel
+	}
+	return u
+}
 
 // Steps returns t seconds in whole steps, rounded up.
 func (p *Params) Steps(t float64) int { return int(math.Ceil(t/p.Step - 1e-6)) }
