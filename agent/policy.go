@@ -30,7 +30,7 @@ func NewPolicy(cfg Config, updates int, network *nn.Network) *Policy {
 }
 
 // Controller returns a controller that follows the policy. Its steps allocate nothing.
-func (p *Policy) Controller() sim.Controller { return learned{p.NewFollower()} }
+func (p *Policy) Controller() sim.Controller { return cloner{learned{p.NewFollower()}, p.Network()} }
 
 type learned struct{ *policy.Follower }
 

@@ -3,6 +3,7 @@ package agent
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -139,4 +140,17 @@ func TestAPolicyKeepsTheHoldThatItWasTrainedWith(t *testing.T) {
 	request, err := p.Controller().Accel(emptyRoad)
 	require.NoError(t, err)
 	assert.Equal(t, 0.125, request)
+}
+
+func TestABatchDrivesEachEpisodeAsThePolicyDoesAlone(t *testing.T) {
+	p, err := DefaultPolicy()
+	require.NoError(t, err)
+	batch := p.Batch(29, 3)
+	batch.Threads = 1
+	together, err := batch.Run(t.Context())
+	require.NoError(t, err)
+	batch.Controller = func() (sim.Controller, error) { return struct{ sim.Controller }{p.Controller()}, nil } // no Cloner
+	alone, err := batch.Run(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, fmt.Sprint(alone), fmt.Sprint(together))
 }

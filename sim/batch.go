@@ -6,6 +6,8 @@ import (
 	"errors"
 	"iter"
 	"math/rand/v2"
+	"runtime"
+	"slices"
 
 	"github.com/headway/headway/internal/parallel"
 )
@@ -21,7 +23,7 @@ type Batch struct {
 	// Traffic returns the traffic of episode i. Threads call it at the same time.
 	Traffic func(i int) (Traffic, error)
 	// Controller returns a controller for one thread. If that is an [io.Closer],
-	// the batch closes it.
+	// the batch closes it. If it is a [Cloner], it drives several episodes at once.
 	Controller func() (Controller, error)
 	// Trace, if set, is shown the trace of episode i, which it must not keep.
 	// Threads call it at the same time.
@@ -42,40 +44,108 @@ func (b Batch) Run(ctx context.Context) ([]Result, error) {
 
 // work drives one thread's episodes.
 func (b Batch) work(episodes iter.Seq[int], results []Result) (err error) {
-	episode, err := NewEpisode(b.Config)
-	if err != nil {
-		return err
-	}
 	controller, err := b.Controller()
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, Release(controller)) }()
 
-	var meter Meter
-	var trace Trace
-	visit := meter.Add
-	if b.Trace != nil {
-		visit = func(row *Row) { meter.Add(row); trace.Add(row) }
+	w := worker{Batch: b, results: results, fleet: alone{controller}}
+	size := 1
+	if cloner, ok := controller.(Cloner); ok && b.Trace == nil {
+		size = b.fleetSize()
+		w.fleet = cloner.Clones(size)
 	}
+	w.drives, w.observations, w.requests = make([]drive, size), make([]*Observation, size), make([]float64, size)
 	for i := range episodes {
-		traffic, err := b.Traffic(i)
-		if err != nil {
+		if err := w.start(i); err != nil {
 			return err
 		}
-		meter, trace = Meter{}, trace[:0]
-		episode.Reset(traffic, EpisodeSeed(b.Seed, uint64(i)))
-		if err := episode.Drive(controller, visit); err != nil {
+		if err := w.stepWhile(size); err != nil {
 			return err
 		}
-		results[i] = meter.Result()
-		if b.Trace != nil {
-			if err := b.Trace(i, trace); err != nil {
-				return err
+	}
+	return w.stepWhile(1)
+}
+
+// fleetSize returns how many episodes a thread may take at once, and leave the others their share.
+func (b Batch) fleetSize() int {
+	const most = 6 // rows of the widest kernel for a matrix product
+	return min(max(b.Episodes/(4*cmp.Or(b.Threads, runtime.GOMAXPROCS(0))), 1), most)
+}
+
+// A worker steps the episodes of one thread side by side.
+type worker struct {
+	Batch
+	results []Result
+	fleet   Fleet
+	running int
+
+	// For each car of the fleet:
+	drives       []drive
+	observations []*Observation // nil while it has no episode
+	requests     []float64
+}
+
+// A drive is an episode under way.
+type drive struct {
+	index   int
+	episode *Episode
+	meter   Meter
+	trace   Trace
+}
+
+// start gives episode i to a car that has none.
+func (w *worker) start(i int) error {
+	car := slices.Index(w.observations, nil)
+	d := &w.drives[car]
+	traffic, err := w.Traffic(i)
+	if err == nil && d.episode == nil {
+		d.episode, err = NewEpisode(w.Config)
+	}
+	if err != nil {
+		return err
+	}
+	d.index, d.meter, d.trace = i, Meter{}, d.trace[:0]
+	d.episode.Reset(traffic, EpisodeSeed(w.Seed, uint64(i)))
+	w.fleet.Reset(car)
+	w.observations[car] = d.episode.Observation()
+	w.running++
+	return nil
+}
+
+// stepWhile drives on for as long as so many episodes are under way.
+func (w *worker) stepWhile(running int) error {
+	for w.running >= running {
+		if err := w.fleet.Accel(w.observations, w.requests); err != nil {
+			return err
+		}
+		for car := range w.drives {
+			if w.observations[car] == nil {
+				continue
+			}
+			d := &w.drives[car]
+			row := d.episode.Step(w.requests[car])
+			if d.meter.Add(row); w.Trace != nil {
+				d.trace.Add(row)
+			}
+			if row.Last {
+				if err := w.finish(car); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
+}
+
+func (w *worker) finish(car int) error {
+	d := &w.drives[car]
+	w.results[d.index], w.observations[car] = d.meter.Result(), nil
+	if w.running--; w.Trace == nil {
+		return nil
+	}
+	return w.Trace(d.index, d.trace)
 }
 
 // EpisodeSeed returns the seed of episode i in the series that seed names. Series

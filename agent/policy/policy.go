@@ -34,6 +34,9 @@ func (p *Policy) Settings() Settings { return p.settings }
 // Layers returns a copy of the network's weights.
 func (p *Policy) Layers() []nn.Layer { return p.network.Layers() }
 
+// Network returns the policy's own network, which must not be changed.
+func (p *Policy) Network() *nn.Network { return p.network }
+
 // A Follower follows a policy, behind a shield that is not its own.
 type Follower struct {
 	Actor
