@@ -12,11 +12,11 @@ import (
 	"github.com/headway/headway/internal/yamlfile"
 )
 
-//go:embed iso15622 ncap r157 everyday
+//go:embed iso15622 ncap r157 everyday targets
 var builtIn embed.FS
 
 // Suites returns the names of the built-in suites.
-func Suites() []string { return []string{"iso15622", "ncap", "r157", "everyday"} }
+func Suites() []string { return []string{"iso15622", "ncap", "r157", "everyday", "targets"} }
 
 // BuiltInNames returns the names of the built-in scenarios, such as "ncap/cut-in",
 // suite by suite.

@@ -14,3 +14,4 @@ events:
 expect:
   max_decel: 0.5
   no_emergency: true
+  final_speed: {min: 99 km/h, max: 101 km/h}

@@ -11,4 +11,4 @@ cars:
   - {gap: 20, lateral: 3.5, speed: $speed - 30 km/h, length: 16.5, width: 2.55}
 expect:
   max_decel: 0.3
-  final_speed: {min: $speed - 1 km/h}
+  final_speed: {min: $speed - 1 km/h, max: $speed + 1 km/h}

@@ -14,4 +14,4 @@ events:
   - {at: 8, car: neighbour, move_to: {lateral: 3.8, speed: $sideways}}
 expect:
   max_decel: 0.3
-  final_speed: {min: 109 km/h}
+  final_speed: {min: 109 km/h, max: 111 km/h}
