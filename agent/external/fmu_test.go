@@ -192,8 +192,8 @@ func (f follower) testFaults(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 
-	_, err := answers(t, fmu, driving+",Fault=3", Options{Patience: 100 * time.Millisecond}, 1, threeSteps...)
-	assert.ErrorContains(t, err, "gave no answer within 100ms")
+	_, err := answers(t, fmu, driving+",Fault=3", Options{Patience: 200 * time.Millisecond}, 1, threeSteps...)
+	assert.ErrorContains(t, err, "gave no answer within 200ms")
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	_, err = answers(t, fmu, driving+",Fault=3", Options{Context: ctx, Patience: time.Hour}, 1, threeSteps...)

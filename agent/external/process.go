@@ -39,12 +39,10 @@ type dialect struct {
 // killed and nothing blocks.
 type process struct {
 	dialect
-	name     string
-	ctx      context.Context
-	stop     context.CancelCauseFunc
-	patience time.Duration
-	overdue  *time.Timer
-	asked    atomic.Pointer[time.Time] // nil unless an answer is awaited
+	name  string
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+	turns atomic.Uint64 // messages and answers so far; odd while an answer is awaited
 
 	stdin   io.WriteCloser
 	answers *bufio.Reader
@@ -63,11 +61,10 @@ func start(name string, cmd *exec.Cmd, d dialect, o Options) (_ *process, err er
 		}
 	}()
 	p := &process{
-		dialect:  d,
-		name:     name,
-		patience: cmp.Or(o.Patience, defaultPatience),
-		stderr:   cmp.Or(o.Stderr, io.Discard),
-		exited:   make(chan struct{}),
+		dialect: d,
+		name:    name,
+		stderr:  cmp.Or(o.Stderr, io.Discard),
+		exited:  make(chan struct{}),
 	}
 	// Not cmd.StdoutPipe, which drops unread answers when the program exits.
 	stdout, theirs, err := os.Pipe()
@@ -100,17 +97,28 @@ func start(name string, cmd *exec.Cmd, d dialect, o Options) (_ *process, err er
 		_ = cmd.Process.Kill() // it may have left the tree
 		stdout.Close()
 	})
-	p.overdue = time.AfterFunc(p.patience, p.expire)
+	go p.watch(cmp.Or(o.Patience, defaultPatience))
 	return p, nil
 }
 
-// expire ends a program whose answer is overdue. It looks only after a moment: if
-// this process was suspended, as by Ctrl-Z, the answer is there but not yet read.
-func (p *process) expire() {
-	time.Sleep(250 * time.Millisecond)
-	if asked := p.asked.Load(); asked != nil && time.Since(*asked) > p.patience {
-		p.stop(fmt.Errorf("gave no answer within %v; %s", p.patience, p.late))
+// watch ends a process whose answer is overdue. It counts ticks, which costs a step
+// less than a timer would, and leaves out time spent suspended, as by Ctrl-Z.
+func (p *process) watch(patience time.Duration) {
+	const tick = 50 * time.Millisecond
+	ticks := time.Tick(tick)
+	for turn, waited := uint64(0), time.Duration(0); waited < patience; {
+		select {
+		case <-p.ctx.Done():
+			return
+		case <-ticks:
+		}
+		if now := p.turns.Load(); now == turn && turn%2 == 1 {
+			waited += tick
+		} else {
+			turn, waited = now, 0
+		}
 	}
+	p.stop(fmt.Errorf("gave no answer within %v; %s", patience, p.late))
 }
 
 // ask sends the message for the step at time t, and returns the answer. The first
@@ -128,9 +136,8 @@ func (p *process) ask(t float64, message []byte) (float64, error) {
 }
 
 func (p *process) exchange(message []byte) (float64, error) {
-	p.asked.Store(new(time.Now()))
-	defer p.asked.Store(nil)
-	p.overdue.Reset(p.patience)
+	p.turns.Add(1)
+	defer p.turns.Add(1)
 	var line []byte
 	_, err := p.stdin.Write(message)
 	if err == nil {

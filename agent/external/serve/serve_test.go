@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/sim"
 )
@@ -63,11 +64,13 @@ func TestAgentDrivesAsItLearned(t *testing.T) {
 			cfg, err := Task(preset)
 			require.NoError(t, err)
 			cfg.Shield.SensorRange = 40 + 40*float64(seed) // so that the road is sometimes empty
+			sets := policy.FeatureSets()
+			cfg.Features, cfg.RawSensors = sets[int(seed)%len(sets)], seed == 2
 			env, err := train.NewEnvironment(cfg)
 			require.NoError(t, err)
 			want := play(t, env, seed, actions)
 
-			c, err := kind.New(agent.Options{Config: cfg.Config})
+			c, err := kind.New(agent.Options{Config: cfg.Config, Features: cfg.Features})
 			require.NoError(t, err)
 			episode, err := sim.NewEpisode(cfg.Config)
 			require.NoError(t, err)

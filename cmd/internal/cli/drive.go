@@ -98,7 +98,7 @@ func (f EpisodeFlags) Setups(controllers ...string) ([]Setup, error) {
 	if !slices.ContainsFunc(setups, func(s Setup) bool { return s.Kind.External }) {
 		Moot("only a controller in another process can be late", "patience")
 	}
-	return setups, cmp.Or(f.setUpAgents(setups), f.bindFMUs(setups))
+	return setups, cmp.Or(f.setUpTask(setups), f.bindFMUs(setups))
 }
 
 // SetupFor resolves the settings alone for the named controller.

@@ -30,8 +30,8 @@ func (f TaskFlags) Task(settings SettingsFlags) (agent.Config, error) {
 	return cfg, cfg.Validate()
 }
 
-// setUpAgents gives each controller its sensors, and each agent what "headway env" would under the same flags.
-func (f EpisodeFlags) setUpAgents(setups []Setup) error {
+// setUpTask gives each controller its sensors, and each agent what "headway env" would under the same flags.
+func (f EpisodeFlags) setUpTask(setups []Setup) error {
 	unused := Refuse("needs an agent: controller; a policy brings its own", "features")
 	for i := range setups {
 		s := &setups[i]
