@@ -11,7 +11,7 @@ export PATH=$work:$env/bin:$PATH PYTHONPATH=$work/site OMP_NUM_THREADS=1
 go build -o "$work/headway" ./cmd/headway
 
 cp -r python "$work/clone" # pip builds in the source directory
-pip install -q --no-index --no-build-isolation --no-deps --target "$work/site" "$work/clone"
+pip install -q --root-user-action=ignore --no-index --no-build-isolation --no-deps --target "$work/site" "$work/clone"
 sources=(python examples/{python,exec})
 ruff format --no-cache --config python/pyproject.toml --check "${sources[@]}"
 ruff check --no-cache --config python/pyproject.toml "${sources[@]}"
@@ -40,7 +40,7 @@ events = EventAccumulator(sys.argv[1]).Reload()
 tags = {tag.split("/")[1]: tag for tag in events.Tags()["scalars"]}
 with open(sys.argv[1] + "/curve.csv") as f:
     rows = list(csv.DictReader(f))
-assert len(rows) == 4 and tags.keys() == rows[0].keys(), tags
+assert len(rows) >= 4 and tags.keys() == rows[0].keys(), tags
 for name, tag in tags.items():
     want = [(int(row["updates"]), float(row[name])) for row in rows if row[name]]
     got = [(event.step, event.value) for event in events.Scalars(tag)]

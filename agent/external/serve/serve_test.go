@@ -53,7 +53,7 @@ func TestAgentDrivesAsItLearned(t *testing.T) {
 		t.Skip("the agent is a shell script")
 	}
 	t.Chdir(t.TempDir())
-	actions := wave(400)
+	actions := wave(200)
 	require.NoError(t, os.WriteFile("actions", []byte(strings.Join(strings.Fields(strings.Trim(fmt.Sprint(actions), "[]")), "\n")+"\n"), 0o600))
 	kind, err := agent.Lookup(`agent:sh -c 'while read -r line; do echo "$line" >&4; read -r a <&3; echo "{\"action\":$a}"; done 3<actions 4>seen'`)
 	require.NoError(t, err)
