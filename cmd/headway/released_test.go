@@ -79,7 +79,8 @@ func TestReleasedPoliciesDriveAsTheyDid(t *testing.T) {
 
 		gapTolerance, speedTolerance := 0.1, 0.02 // m, m/s
 		if name == "realistic" {
-			gapTolerance, speedTolerance = 2, 0.4 // its noise and hills may be drawn anew
+			// Noise and hills are drawn anew, and that drive rode a cap that lay 2 m further back.
+			gapTolerance, speedTolerance = 3, 0.6
 		}
 		for i := range then {
 			if !assert.InDelta(t, then[i].Lead.Gap, now[i].Lead.Gap, gapTolerance, "gap at %g s", now[i].Time) ||
