@@ -99,18 +99,18 @@ func (s *Scenario) validateCars() error {
 	if len(s.Cars) > maxCars {
 		return &check.Error{Key: "cars", Cause: fmt.Sprintf("may list at most %d cars, not %d", maxCars, len(s.Cars))}
 	}
-	scene := sim.Scene{EgoSize: s.Ego.Size.orDefault()}
+	scene := sim.Scene{EgoSize: s.Ego.orDefault()}
 	taken := map[string]bool{leadName: s.Lead != nil}
 	for i, n := range s.Cars {
 		name, car := strings.ToLower(n.Name), sim.Car{Lateral: float64(n.Lateral), Size: n.orDefault()}
-		clear := !scene.InPath(&car) || n.Gap > 0 || float64(-n.Gap) > scene.EgoSize.Length+car.Length
+		apart := !scene.InPath(&car) || n.Gap > 0 || float64(-n.Gap) > scene.EgoSize.Length+car.Length
 		if err := cmp.Or(
 			check.That(!taken[name], "name", "is that of another car"),
 			check.Range("gap", n.Gap, -maxGap, maxGap),
 			checkSpeed("speed", n.Speed),
 			check.Range("lateral", n.Lateral, -maxLateral, maxLateral),
 			n.Size.validate(),
-			check.That(clear, "gap", "puts the car inside the ego; give it a lateral position, such as 3.5 for the lane to the left"),
+			check.That(apart, "gap", "puts the car inside the ego; give it a lateral position, such as 3.5 for the lane to the left"),
 		); err != nil {
 			return check.In(fmt.Sprint("cars.", i), err)
 		}

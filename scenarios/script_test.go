@@ -173,8 +173,8 @@ cars: [{name: a, gap: -3, lateral: 3.5, speed: 20}]
 events: [{at: 1, car: a, move_to: {lateral: 0, speed: 0.8}}]
 `)
 	assert.False(t, outcome.Collision)
-	require.NotNil(t, outcome.Result.SideContact)
-	assert.InDelta(t, 1+1.7/0.8, *outcome.Result.SideContact, 1e-6)
+	require.NotNil(t, outcome.SideContact)
+	assert.InDelta(t, 1+1.7/0.8, *outcome.SideContact, 1e-6)
 }
 
 func TestAnEventThatFindsNoLeadInPlayIsAnError(t *testing.T) {

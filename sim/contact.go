@@ -32,7 +32,8 @@ func (r *road) settle(now, before *Row) {
 			}
 		}
 	} else {
-		r.now, r.before = append(r.before[:0], now.Cars...), r.now
+		r.now, r.before = r.before, r.now
+		r.now = append(r.now[:0], now.Cars...)
 		now.Cars = r.now
 		for i := range now.Cars {
 			car := &now.Cars[i]

@@ -143,7 +143,8 @@ func TestAStepAllocatesNothing(t *testing.T) {
 			for seed := range uint64(10) {
 				traffic := generator.Traffic(seed)
 				assert.Zero(t, testing.AllocsPerRun(1, func() {
-					for episode.Reset(traffic, seed); !episode.Step(4).Last; {
+					for episode.Reset(traffic, seed); !episode.Now().Last; {
+						episode.Step(4)
 					}
 				}))
 			}
