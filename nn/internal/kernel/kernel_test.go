@@ -63,7 +63,7 @@ func TestProductMatchesGonum(t *testing.T) {
 			c, check := fenced(t, rng, rows, cols)
 			a, exactA := random(rng, rows, depth)
 			b, exactB := random(rng, depth, cols)
-			p := Product{C: c, A: a, B: b, TransposeA: flip(), ReLU: flip()}
+			p := Product{C: c, A: a, B: b, TransposeA: flip(), Accumulate: flip(), ReLU: flip()}
 			var want mat.Dense
 			want.Mul(exactA, exactB)
 			if p.TransposeA {
@@ -80,7 +80,9 @@ func TestProductMatchesGonum(t *testing.T) {
 				p.Gate = c.Data
 			}
 			want.Apply(func(i, j int, x float64) float64 {
-				if p.Bias != nil {
+				if p.Accumulate {
+					x += float64(c.Row(i)[j])
+				} else if p.Bias != nil {
 					x += float64(p.Bias[j])
 				}
 				if p.ReLU && x < 0 || p.Gate != nil && p.Gate[i*c.Stride+j] <= 0 {
@@ -161,6 +163,23 @@ func TestDotSumAndTransposeMatchGonum(t *testing.T) {
 			want.Reset()
 			want.Mul(exact, exactW.T())
 			want.Apply(func(_, j int, x float64) float64 { return x + float64(j) }, &want)
+			check(&want)
+		}
+	})
+}
+
+func TestAddAndGateMatchGonum(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		for _, cols := range sizes {
+			a, exactA := random(rng, 3, cols)
+			b, exactB := random(rng, 3, cols)
+			c, check := fenced(t, rng, 3, cols)
+			var want mat.Dense
+			Add(c, a, b)
+			want.Add(exactA, exactB)
+			check(&want)
+			Gate(c, c, b)
+			want.Apply(func(i, j int, x float64) float64 { return x * max(0, math.Copysign(1, exactB.At(i, j))) }, &want)
 			check(&want)
 		}
 	})

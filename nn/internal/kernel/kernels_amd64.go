@@ -26,6 +26,12 @@ func adamAVX512(params, grads, means, squares *float32, blocks int, rate, gain1,
 func blendAVX512(dst, src *float32, blocks int, rate float32)
 
 //go:noescape
+func addAVX512(dst, a, b *float32, blocks int)
+
+//go:noescape
+func gateAVX512(dst, a, b *float32, blocks int)
+
+//go:noescape
 func product6x64BFloat16(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
 
 //go:noescape
@@ -51,3 +57,9 @@ func adamAVX2(params, grads, means, squares *float32, blocks int, rate, gain1, g
 
 //go:noescape
 func blendAVX2(dst, src *float32, blocks int, rate float32)
+
+//go:noescape
+func addAVX2(dst, a, b *float32, blocks int)
+
+//go:noescape
+func gateAVX2(dst, a, b *float32, blocks int)

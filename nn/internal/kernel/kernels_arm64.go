@@ -21,3 +21,9 @@ func adamNEON(params, grads, means, squares *float32, blocks int, rate, gain1, g
 
 //go:noescape
 func blendNEON(dst, src *float32, blocks int, rate float32)
+
+//go:noescape
+func addNEON(dst, a, b *float32, blocks int)
+
+//go:noescape
+func gateNEON(dst, a, b *float32, blocks int)

@@ -9,6 +9,7 @@ type Product struct {
 	C, A, B    Matrix
 	TransposeA bool      // use Aᵀ for A
 	Bias       []float32 // if not nil, is added to each row; padded as a row is
+	Accumulate bool      // start from C itself, in place of Bias
 	ReLU       bool      // replace negative results by 0
 	// Gate, if not nil, is laid out like C.Data, and may be C.Data. A result is
 	// replaced by 0 where Gate is not positive: the derivative of a ReLU.
@@ -71,7 +72,9 @@ func (p *Product) plain(a operand) {
 		for from := 0; from < cols; from += len(sums) {
 			sum := sums[:min(len(sums), cols-from)]
 			clear(sum)
-			if p.Bias != nil {
+			if p.Accumulate {
+				copy(sum, p.C.Data[i*p.C.Stride+from:])
+			} else if p.Bias != nil {
 				copy(sum, p.Bias[from:])
 			}
 			for k := range p.B.Rows {
@@ -105,15 +108,17 @@ func (p *Product) vector(a operand, panels []panel) {
 			continue
 		}
 		for ; j+panel.cols <= cols; j += panel.cols {
-			start, gate := &zeros[0], (*float32)(nil)
-			if p.Bias != nil {
+			start, startStep, gate := &zeros[0], 0, (*float32)(nil)
+			if p.Accumulate {
+				start, startStep = &p.C.Data[j], 4*p.C.Stride
+			} else if p.Bias != nil {
 				start = &p.Bias[j]
 			}
 			if p.Gate != nil {
 				gate = &p.Gate[j]
 			}
 			panel.run(&p.C.Data[j], &a.data[0], &p.B.Data[j], start, gate,
-				p.C.Rows, p.B.Rows, 4*p.C.Stride, 4*a.rowStep, 4*a.depthStep, 4*p.B.Stride, 0, relu)
+				p.C.Rows, p.B.Rows, 4*p.C.Stride, 4*a.rowStep, 4*a.depthStep, 4*p.B.Stride, startStep, relu)
 		}
 	}
 }

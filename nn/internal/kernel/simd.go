@@ -9,6 +9,7 @@ type simd struct {
 	transpose transposeFunc
 	adam      adamFunc
 	blend     blendFunc
+	add, gate pairFunc
 	half      *halfSIMD // nil where bfloat16 is no faster
 }
 
@@ -26,6 +27,7 @@ type (
 	transposeFunc func(dst, src *float32, quads, dstStep, srcStep int)
 	adamFunc      func(params, grads, means, squares *float32, blocks int, rate, gain1, gain2, epsilon, tiny float32)
 	blendFunc     func(dst, src *float32, blocks int, rate float32)
+	pairFunc      func(dst, a, b *float32, blocks int)
 )
 
 // active is the fastest assembly that this processor runs, or nil for plain Go.

@@ -10,7 +10,7 @@ func supported() []*simd {
 		sets = append(sets, &simd{
 			name:   "AVX-512",
 			panels: []panel{{cols: 64, run: product6x64AVX512}, {cols: 32, run: product6x32AVX512}, {cols: 16, run: product6x16AVX512}},
-			dot:    dotAVX512, transpose: transposeAVX512, adam: adamAVX512, blend: blendAVX512,
+			dot:    dotAVX512, transpose: transposeAVX512, adam: adamAVX512, blend: blendAVX512, add: addAVX512, gate: gateAVX512,
 		})
 		// Intel's cores, known here by their matrix unit, have the instruction but
 		// at no more than float32's rate.
@@ -22,7 +22,7 @@ func supported() []*simd {
 		sets = append(sets, &simd{
 			name:   "AVX2",
 			panels: []panel{{cols: 64, oneRow: true, run: product1x64AVX2}, {cols: 16, run: product6x16AVX2}},
-			dot:    dotAVX2, transpose: transposeAVX2, adam: adamAVX2, blend: blendAVX2,
+			dot:    dotAVX2, transpose: transposeAVX2, adam: adamAVX2, blend: blendAVX2, add: addAVX2, gate: gateAVX2,
 		})
 	}
 	return sets

@@ -7,6 +7,6 @@ func supported() []*simd {
 	return []*simd{{
 		name:   "NEON",
 		panels: []panel{{cols: 64, oneRow: true, run: product1x64NEON}, {cols: 16, run: product6x16NEON}},
-		dot:    dotNEON, transpose: transposeNEON, adam: adamNEON, blend: blendNEON,
+		dot:    dotNEON, transpose: transposeNEON, adam: adamNEON, blend: blendNEON, add: addNEON, gate: gateNEON,
 	}}
 }

@@ -13,6 +13,8 @@ func emitAll(f *file, m machine) {
 	emitTranspose(f, m)
 	emitAdam(f, m)
 	emitBlend(f, m)
+	emitPair(f, m, "add", func(a, b, _ vec) { m.arith(add, a, a, b) })
+	emitPair(f, m, "gate", m.keepIfPositive)
 }
 
 // emitProduct writes a panelFunc.
@@ -242,6 +244,22 @@ func emitBlend(f *file, m machine) {
 		m.arith(sub, y, y, x)
 		m.mulAdd(x, y, rate)
 		m.store(dst, offset, x)
+	})
+	m.ret()
+}
+
+// emitPair writes a pairFunc. combine leaves its result in a.
+func emitPair(f *file, m machine, name string, combine func(a, b, zero vec)) {
+	const dst, left, right, count reg = 0, 1, 2, 3
+	const a, b, zero vec = 0, 1, 2
+	f.function(name+m.name(), "dst, a, b *float32", "blocks int")
+	loadArgs(m, "dst", "a", "b", "blocks")
+	m.zero(zero)
+	forBlocks(f, m, count, []reg{dst, left, right}, func(offset int) {
+		m.load(a, left, offset)
+		m.load(b, right, offset)
+		combine(a, b, zero)
+		m.store(dst, offset, a)
 	})
 	m.ret()
 }
