@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 	"github.com/headway/headway/viz/internal/axis"
@@ -55,13 +54,10 @@ func (f frame) stopping(r rect, c *car) {
 	f.Round(r, corner, panel)
 	f.Text(r.X+18, r.Y+20, small.In(bright), "If both brake in full (m)")
 	now := c.at(f.Time)
-	if other, ok := now.Car(now.CappedBy); ok && now.Cap == safety.ByEntering && other.Gap > 0 {
-		now.HasLead, now.Lead = true, other.AsLead()
-	}
 	if now.Collision() {
 		return
 	} else if !now.HasLead {
-		f.Text(r.Centre().X, r.Centre().Y+8, small.Aligned(canvas.Centre), "nothing to stop for")
+		f.Text(r.Centre().X, r.Centre().Y+8, small.Aligned(canvas.Centre), "no lead")
 		return
 	}
 	p := c.stoppingPaths(&now)

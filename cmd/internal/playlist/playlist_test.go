@@ -83,6 +83,7 @@ func TestOnAndOffDiffersOnlyInTheShield(t *testing.T) {
 func TestRunShowsItsStagesAndNoneCollides(t *testing.T) {
 	cfg := agent.DefaultConfig()
 	cfg.Training.Steps, cfg.Training.Hidden, cfg.ValidationEpisodes = 1000, []int{8}, 2
+	cfg.Refine.Enabled = false
 	run, err := rundir.Create(t.TempDir(), cfg)
 	require.NoError(t, err)
 	defer run.Close()
