@@ -29,6 +29,11 @@ func (s *Shield) Comfort(x *State) Interval {
 		in.High = braking.High
 	}
 	allowed := Interval{max(-s.set.Braking.At(fastest), throttle.MinAccel), min(max(min(limit, ease), in.Low), throttle.MaxAccel)}
+	if beyond := allowed.Low - x.Accel; beyond > 0 {
+		// At the limit on jerk, to release full braking would shed 10 m/s for nothing.
+		const settled, briskly = 0.2, 2 // m/s² that noise may account for; a gain
+		in.High = max(in.High, min(0, allowed.Low+briskly*(beyond-settled)))
+	}
 	in = Interval{allowed.Clamp(in.Low), allowed.Clamp(max(in.Low, in.High))}
 	in.High = in.Clamp(s.cruise(x))
 	return in

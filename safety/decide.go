@@ -1,6 +1,11 @@
 package safety
 
-import "github.com/headway/headway/vehicle"
+import (
+	"math"
+
+	"github.com/headway/headway/safety/internal/proof"
+	"github.com/headway/headway/vehicle"
+)
 
 // decide finds the interval. Each car that matters caps it, and the lowest cap wins.
 func (s *Shield) decide(r *Reading) {
@@ -22,11 +27,24 @@ func (s *Shield) decide(r *Reading) {
 		return
 	}
 
-	proved := s.watchHorizon()
+	// A lead that is guaranteed spares most of the work for whatever it shelters.
+	proved, shelter := true, vehicle.State{Position: math.Inf(1)}
+	if s.lead >= 0 {
+		t := &s.tracks[s.lead]
+		worst := s.floor(t.floor, t.seenAt, s.set.LeadBraking)
+		if proved = s.stayBehind(t, worst); t.Guaranteed {
+			shelter = worst
+		}
+	}
+	proved = s.watchHorizon(shelter) && proved
 	for i := range s.count {
 		switch t := &s.tracks[i]; {
+		case i == s.lead:
 		case t.InPath:
-			proved = s.stayBehind(t) && proved
+			worst := s.floor(t.floor, t.seenAt, s.set.LeadBraking)
+			if !t.Guaranteed || !proof.Shelters(shelter, worst) || s.stopsShortOfLead(t) {
+				proved = s.stayBehind(t, worst) && proved
+			}
 		case t.Entering:
 			s.makeRoom(t)
 		case t.born == 0 && !t.confirmed: // it did not come into sight, so nothing has allowed for it
@@ -63,11 +81,14 @@ func (s *Shield) yield() {
 
 // watchHorizon caps the interval for a stopped car just out of sight. It says whether
 // the cap has a margin.
-func (s *Shield) watchHorizon() bool {
+func (s *Shield) watchHorizon(shelter vehicle.State) bool {
 	if s.set.SensorRange == 0 {
 		return true
 	}
 	unseen := s.floor(vehicle.State{Position: s.horizon}, s.seenAt, 0)
+	if s.sighted && proof.Shelters(shelter, unseen) {
+		return true
+	}
 	if s.sighted = s.sighted || s.margin(unseen, s.gentlest(s.decision.High), s.set.MinGap) >= 0; !s.sighted {
 		s.decision.Reason = TooFast
 		s.lower(s.obs.Comfort.Low, BySight, 0)
@@ -79,12 +100,12 @@ func (s *Shield) watchHorizon() bool {
 }
 
 // stayBehind caps the interval for a car in the ego's path: for comfort, and then for
-// the guarantee or, until that holds, for the promise to a cut-in. It says whether
-// the cap has the guarantee's margin.
-func (s *Shield) stayBehind(t *track) bool {
+// the guarantee or, until that holds, for the promise to a cut-in. It takes the
+// car's floor, and says whether the cap has the guarantee's margin.
+func (s *Shield) stayBehind(t *track, worst vehicle.State) bool {
 	x, comfort := s.behind(t), s.obs.Comfort
 	high := min(s.decision.High, s.comfortCap(t, &x, comfort))
-	worst, proved := s.floor(t.floor, t.seenAt, s.set.LeadBraking), false
+	proved := false
 	if !t.Guaranteed {
 		t.exposedAt = s.step - 1
 		t.Guaranteed = worst.Position >= s.set.MinGap-rounding && s.margin(worst, s.gentlest(high), s.set.MinGap) >= 0 && s.clearOfNoise(x)
@@ -101,6 +122,12 @@ func (s *Shield) stayBehind(t *track) bool {
 	}
 	s.lower(high, ByGap, t.ID)
 	return proved && worst.Position+2*s.flaws.GapNoise >= s.set.MinGap-rounding
+}
+
+// stopsShortOfLead says whether a car beyond the lead needs more of comfort than the lead does.
+func (s *Shield) stopsShortOfLead(t *track) bool {
+	x, b := &s.obs.State, s.set.OrdinaryBraking
+	return t.Accel < -b || t.oncoming > 0 || 2*b*(t.Gap-x.Gap) < square(x.LeadSpeed)-square(t.Speed)
 }
 
 // behind returns the state with a track for the lead. One that is oncoming counts as

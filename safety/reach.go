@@ -37,13 +37,16 @@ func (d *dynamics) reach(q, accel, u float64, p plan) (distance, time float64) {
 		// the plan leaves the same ramp, so a safe state has a safe successor.
 		start := accel + d.Response()*(u-accel) - p.jerk*(d.commandPerJerk-dt)
 		if start > -p.braking {
-			t := min(start+p.braking, start+math.Sqrt(start*start+2*p.jerk*q)) / p.jerk
+			t := (start + p.braking) * (1 / p.jerk)
+			if q+t*(start-p.braking)/2 < 0 { // it stops before the ramp ends
+				t = (start + math.Sqrt(start*start+2*p.jerk*q)) / p.jerk
+			}
 			distance += t * (q + t*(start/2-t*p.jerk*(1.0/6)))
 			q = max(0, q+t*(start-t*p.jerk/2))
 			time += t
 		}
 	}
-	t := q / p.braking
+	t := q * (1 / p.braking)
 	return max(0, distance+t*q/2), time + t
 }
 

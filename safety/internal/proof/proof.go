@@ -28,6 +28,8 @@ import (
 // MaxDelay is the longest dead time, in steps.
 const MaxDelay = 200
 
+const forever = 1e6 // s
+
 // A Lag is a time constant τ, in s, and 1 − exp(−step/τ).
 type Lag struct{ Time, Response float64 }
 
@@ -106,11 +108,16 @@ func (b *Bounds) Age(floor vehicle.State, t, braking float64) vehicle.State {
 	return floor.Hold(t)
 }
 
+// Shelters says whether a floor stays no further ahead than another that brakes alike,
+// or stands. A plan that is safe behind the first is then safe behind both.
+func Shelters(near, far vehicle.State) bool {
+	return near.Position <= far.Position && near.Hold(forever).Position <= far.Hold(forever).Position
+}
+
 // Gap bounds every later minimum of the gap from below, if u or less is sent now and
 // full braking after it. It takes the readings of the ego's speed and acceleration,
 // and the lead's floor, placed from the ego's front and aged until now.
 func (b *Bounds) Gap(speed, accel float64, sent *Pending, u float64, lead vehicle.State) float64 {
-	const forever = 1e6 // s
 	lag, full := b.Braking.Time, b.Full+b.Push
 	// From a ≥ full, no lag up to τ₀ lets dq/dt exceed full under full braking.
 	v, a := speed+b.SpeedError, max(accel+b.AccelError, full)

@@ -247,3 +247,17 @@ func TestTravel(t *testing.T) {
 		assert.Equal(t, []float64{c.distance, c.time, c.next}, []float64{distance, time, next}, "%+v", c)
 	}
 }
+
+func TestSheltersAgainstThePaths(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	car := func() vehicle.State {
+		return vehicle.State{Position: float64(5 * rng.IntN(8)), Speed: float64(10 * rng.IntN(3)), Accel: -10}
+	}
+	for range 300 {
+		near, far, behind := car(), car(), true
+		for time := 0.0; time < 3; time += 0.125 {
+			behind = behind && near.Hold(time).Position <= far.Hold(time).Position
+		}
+		require.Equal(t, behind, Shelters(near, far), "%+v, %+v", near, far)
+	}
+}
