@@ -9,6 +9,12 @@ const maxNarrow = 4
 // minRounded is the fewest inputs of a layer whose outputs may come from bfloat16.
 const minRounded = 128
 
+// A workspace is what a pass allows its matrix products. The zero value allows nothing.
+type workspace struct {
+	scratch  *kernel.Scratch
+	bfloat16 bool
+}
+
 // A dense is a view of one layer's part of a vector of parameters, or of their
 // gradients.
 //
@@ -62,24 +68,21 @@ func (l *dense) weight(out, in int) *float32 {
 
 // forward sets y to the layer's outputs. Only a last layer is narrow, and it
 // has no ReLU.
-func (l *dense) forward(y, x *Matrix, relu bool, room *kernel.BFloat16) {
+func (l *dense) forward(y, x *Matrix, relu bool, w workspace) {
 	if l.narrow {
 		for j := range l.out {
 			kernel.Dot(y, j, x, l.weights.Data[j*l.weights.Stride:], l.bias[j])
 		}
 		return
 	}
-	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu}
-	if l.in >= minRounded {
-		p.BFloat16 = room
-	}
+	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu, Scratch: w.scratch, BFloat16: w.bfloat16 && l.in >= minRounded}
 	p.Run()
 }
 
 // setGradient sets l, a view of gradients, from the layer's inputs and the
 // gradient at its outputs.
-func (l *dense) setGradient(x, dy Matrix, room *kernel.BFloat16) {
-	p := kernel.Product{C: l.weights, A: x, B: dy, TransposeA: true, BFloat16: room}
+func (l *dense) setGradient(x, dy Matrix, w workspace) {
+	p := kernel.Product{C: l.weights, A: x, B: dy, TransposeA: true, Scratch: w.scratch, BFloat16: w.bfloat16}
 	if l.narrow {
 		p.A, p.B = dy, x
 	}
@@ -89,8 +92,8 @@ func (l *dense) setGradient(x, dy Matrix, room *kernel.BFloat16) {
 
 // backward sets dx to the gradient at the layer's inputs, zero where gate is
 // not positive. It overwrites transposed, which is out × in.
-func (l *dense) backward(dx, dy Matrix, gate []float32, transposed Matrix, room *kernel.BFloat16) {
-	p := kernel.Product{C: dx, A: dy, B: l.weights, Gate: gate, BFloat16: room}
+func (l *dense) backward(dx, dy Matrix, gate []float32, transposed Matrix, w workspace) {
+	p := kernel.Product{C: dx, A: dy, B: l.weights, Gate: gate, Scratch: w.scratch, BFloat16: w.bfloat16}
 	if !l.narrow {
 		kernel.Transpose(transposed, l.weights)
 		p.B = transposed

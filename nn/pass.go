@@ -14,8 +14,8 @@ type Pass struct {
 	deltas     []Matrix
 	transposed []Matrix // room for each layer's weights
 	gradient   []float32
-	gradients  []dense          // views of gradient
-	room       *kernel.BFloat16 // nil for float32 throughout
+	gradients  []dense // views of gradient
+	work       workspace
 }
 
 // NewPass returns a pass for batches of up to rows samples. It sees later
@@ -27,6 +27,7 @@ func (n *Network) NewPass(rows int) *Pass {
 		p.deltas[i] = NewMatrix(rows, l.in)
 		p.transposed = append(p.transposed, NewMatrix(l.out, l.in))
 	}
+	p.work.scratch = new(kernel.Scratch)
 	p.gradient, p.gradients = layOut(n.sizes)
 	return p
 }
@@ -38,7 +39,7 @@ func (n *Network) NewPass(rows int) *Pass {
 //
 // It has an effect only where it nearly doubles those products' speed: on AMD
 // processors since Zen 4, with widths that are multiples of 32.
-func (p *Pass) AllowBFloat16() { p.room = new(kernel.BFloat16) }
+func (p *Pass) AllowBFloat16() { p.work.bfloat16 = true }
 
 // Forward returns the network's output for each row of x. The backward methods
 // read x again, so it must not change before them.
@@ -47,13 +48,13 @@ func (p *Pass) Forward(x Matrix) Matrix {
 	for i := range p.net.layers {
 		p.values[i+1].Rows, p.deltas[i].Rows = x.Rows, x.Rows
 	}
-	return p.net.forward(p.values, p.room)
+	return p.net.forward(p.values, p.work)
 }
 
 // forward fills values[1:] from values[0], and returns the last.
-func (n *Network) forward(values []Matrix, room *kernel.BFloat16) Matrix {
+func (n *Network) forward(values []Matrix, w workspace) Matrix {
 	for i := range n.layers {
-		n.layers[i].forward(&values[i+1], &values[i], i < len(n.layers)-1, room)
+		n.layers[i].forward(&values[i+1], &values[i], i < len(n.layers)-1, w)
 	}
 	return values[len(n.layers)]
 }
@@ -65,7 +66,7 @@ func (p *Pass) Backward(dy Matrix) {
 	last := len(p.net.layers)
 	p.deltas[last] = dy
 	for i := last - 1; i > 0; i-- {
-		p.net.layers[i].backward(p.deltas[i], p.deltas[i+1], p.values[i].Data, p.transposed[i], p.room)
+		p.net.layers[i].backward(p.deltas[i], p.deltas[i+1], p.values[i].Data, p.transposed[i], p.work)
 	}
 }
 
@@ -73,7 +74,7 @@ func (p *Pass) Backward(dy Matrix) {
 // the parameters, summed over the batch and laid out like [Network.Params].
 func (p *Pass) Gradient() []float32 {
 	for i := range p.gradients {
-		p.gradients[i].setGradient(p.values[i], p.deltas[i+1], p.room)
+		p.gradients[i].setGradient(p.values[i], p.deltas[i+1], p.work)
 	}
 	return p.gradient
 }
@@ -84,7 +85,7 @@ func (p *Pass) Gradient() []float32 {
 func (p *Pass) InputGradient(from int) Matrix {
 	l, dx := &p.net.layers[0], &p.deltas[0]
 	if l.in-from > maxNarrow {
-		l.backward(*dx, p.deltas[1], nil, p.transposed[0], p.room)
+		l.backward(*dx, p.deltas[1], nil, p.transposed[0], p.work)
 		return *dx
 	}
 	for j := from; j < l.in; j++ {
@@ -116,5 +117,5 @@ func (p *Predictor) Predict(x []float32) []float32 {
 		panic("nn: mismatched sizes")
 	}
 	copy(p.values[0].Data, x)
-	return p.net.forward(p.values, nil).Row(0)
+	return p.net.forward(p.values, workspace{}).Row(0)
 }

@@ -1,13 +1,7 @@
 package kernel
 
-// BFloat16 is room in which a [Product] may round its factors to bfloat16, which
-// keeps 8 significant bits. The sums stay float32. It grows to what it needs.
-//
-// Products use it only where that is faster: on processors that multiply
-// bfloat16 at twice the rate of float32, and for sizes that repay the rounding.
-type BFloat16 struct{ a, b []float32 }
-
-// A halfSIMD is the assembly for bfloat16 products.
+// A halfSIMD is the assembly for bfloat16 products, on processors that multiply
+// those at twice the rate of float32.
 type halfSIMD struct {
 	panels []panel // widest first; the last is two blocks wide
 	// pack rounds two matrices, and pairs their values in the lanes of one.
@@ -35,11 +29,11 @@ func (p *Product) halved(h *halfSIMD) {
 		return m
 	}
 	packed := *p
-	packed.B = pack(&p.BFloat16.b, p.B, half, p.B.Cols, half*p.B.Stride)
+	packed.B = pack(&p.Scratch.b, p.B, half, p.B.Cols, half*p.B.Stride)
 	if p.TransposeA {
-		packed.A = pack(&p.BFloat16.a, p.A, half, p.A.Cols, half*p.A.Stride)
+		packed.A = pack(&p.Scratch.a, p.A, half, p.A.Cols, half*p.A.Stride)
 	} else {
-		packed.A = pack(&p.BFloat16.a, p.A, p.A.Rows, half, half)
+		packed.A = pack(&p.Scratch.a, p.A, p.A.Rows, half, half)
 	}
-	packed.vector(packed.left(), h.panels)
+	packed.vector(packed.left(), h.panels, 0)
 }

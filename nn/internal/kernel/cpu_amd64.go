@@ -13,8 +13,8 @@ func xgetbv() uint32
 
 // extensions are those that both the processor and the system support.
 type extensions struct {
-	avx2     bool // with FMA
-	avx512   bool // F and DQ
+	avx2     bool // with FMA and BMI1
+	avx512   bool // F and DQ, with BMI1
 	bfloat16 bool // AVX-512's, with BW
 	amx      bool
 }
@@ -28,10 +28,10 @@ func detect() (has extensions) {
 		return !slices.Contains(settings, "cpu."+name+"=off") && !slices.Contains(settings, "cpu.all=off")
 	}
 	const (
-		fma, osxsave                 = 1 << 12, 1 << 27                  // leaf 1, ECX
-		avx2, avx512F, dq, bw        = 1 << 5, 1 << 16, 1 << 17, 1 << 30 // leaf 7, EBX
-		amxBF16, avx512BF16          = 1 << 22, 1 << 5                   // leaf 7, EDX; its subleaf 1, EAX
-		savesYMM, savesZMM    uint32 = 0b110, 0b1110_0110                // XCR0
+		fma, osxsave                       = 1 << 12, 1 << 27                          // leaf 1, ECX
+		bmi1, avx2, avx512F, dq, bw        = 1 << 3, 1 << 5, 1 << 16, 1 << 17, 1 << 30 // leaf 7, EBX
+		amxBF16, avx512BF16                = 1 << 22, 1 << 5                           // leaf 7, EDX; its subleaf 1, EAX
+		savesYMM, savesZMM          uint32 = 0b110, 0b1110_0110                        // XCR0
 	)
 	leaves, _, _, _ := cpuid(0, 0)
 	_, _, basic, _ := cpuid(1, 0)
@@ -41,8 +41,8 @@ func detect() (has extensions) {
 	subleaves, b, _, d := cpuid(7, 0)
 	more, _, _, _ := cpuid(7, 1)
 	return extensions{
-		avx2:     all(xgetbv(), savesYMM) && all(b, avx2) && all(basic, fma) && on("avx2"),
-		avx512:   all(xgetbv(), savesZMM) && all(b, avx512F|dq) && on("avx512f"),
+		avx2:     all(xgetbv(), savesYMM) && all(b, avx2|bmi1) && all(basic, fma) && on("avx2"),
+		avx512:   all(xgetbv(), savesZMM) && all(b, avx512F|dq|bmi1) && on("avx512f"),
 		bfloat16: subleaves >= 1 && all(more, avx512BF16) && all(b, bw) && on("avx512bf16"),
 		amx:      all(d, amxBF16),
 	}

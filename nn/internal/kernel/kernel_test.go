@@ -25,11 +25,16 @@ var sizes = []int{1, 2, 3, 4, 5, 6, 7, 11, 13, 15, 16, 17, 31, 33, 48, 64, 65, 1
 
 func anySize(rng *rand.Rand) int { return sizes[rng.IntN(len(sizes))] }
 
-func random(rng *rand.Rand, rows, cols int) (Matrix, *mat.Dense) {
+func random(rng *rand.Rand, rows, cols int) (Matrix, *mat.Dense) { return thinned(rng, rows, cols, 1) }
+
+// thinned returns a random matrix in which about the given share of values is not zero.
+func thinned(rng *rand.Rand, rows, cols int, density float32) (Matrix, *mat.Dense) {
 	m, exact := NewMatrix(rows, cols), mat.NewDense(rows, cols, nil)
 	for i := range rows {
 		for j := range cols {
-			m.Row(i)[j] = 2*rng.Float32() - 1
+			if rng.Float32() < density {
+				m.Row(i)[j] = 2*rng.Float32() - 1
+			}
 			exact.Set(i, j, float64(m.Row(i)[j]))
 		}
 	}
@@ -57,17 +62,18 @@ func fenced(t *testing.T, rng *rand.Rand, rows, cols int) (Matrix, func(want mat
 
 func TestProductMatchesGonum(t *testing.T) {
 	versions(t, func(t *testing.T, rng *rand.Rand) {
-		flip := func() bool { return rng.IntN(2) == 0 }
+		flip, scratch := func() bool { return rng.IntN(2) == 0 }, new(Scratch)
 		for trial := range len(sizes) * len(sizes) {
 			rows, depth, cols := sizes[trial%len(sizes)], anySize(rng), sizes[trial/len(sizes)]
 			c, check := fenced(t, rng, rows, cols)
-			a, exactA := random(rng, rows, depth)
+			density := min(1, 1.5*rng.Float32())
+			a, exactA := thinned(rng, rows, depth, density)
 			b, exactB := random(rng, depth, cols)
-			p := Product{C: c, A: a, B: b, TransposeA: flip(), Accumulate: flip(), ReLU: flip()}
+			p := Product{C: c, A: a, B: b, TransposeA: flip(), Accumulate: flip(), ReLU: flip(), Scratch: scratch}
 			var want mat.Dense
 			want.Mul(exactA, exactB)
 			if p.TransposeA {
-				p.A, exactA = random(rng, depth, rows)
+				p.A, exactA = thinned(rng, depth, rows, density)
 				want.Mul(exactA.T(), exactB)
 			}
 			if bias, _ := random(rng, 1, cols); flip() {
@@ -96,6 +102,35 @@ func TestProductMatchesGonum(t *testing.T) {
 	})
 }
 
+func TestSkippingZerosChangesNoBit(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		if active == nil || active.sparse == nil {
+			t.Skip("no sparse kernel")
+		}
+		for trial := range 40 {
+			rows, cols := 1+rng.IntN(200), 128+rng.IntN(40)
+			a, _ := thinned(rng, rows, cols, 0.3)
+			clear(a.Row(0))
+			a.Row(rows - 1)[5] = float32(math.NaN())
+			p := Product{A: a, TransposeA: trial%2 == 0, ReLU: true}
+			if p.TransposeA {
+				rows, cols = cols, rows
+			}
+			p.B, _ = random(rng, cols, 64+rng.IntN(100))
+			bitsWith := func(scratch *Scratch) (words []uint32) {
+				p.C, p.Scratch = NewMatrix(rows, p.B.Cols), scratch
+				p.Run()
+				for _, x := range p.C.Data {
+					words = append(words, math.Float32bits(x))
+				}
+				return words
+			}
+			assert.True(t, slices.Equal(bitsWith(nil), bitsWith(new(Scratch))), "trial %d", trial)
+			assert.LessOrEqual(t, p.findZeros(active.sparse), active.sparse.maxDensity, "it must have skipped")
+		}
+	})
+}
+
 func TestBFloat16ProductMatchesGonumOnRoundedFactors(t *testing.T) {
 	if active == nil || active.half == nil {
 		t.Skip("this processor has no fast bfloat16")
@@ -104,7 +139,7 @@ func TestBFloat16ProductMatchesGonumOnRoundedFactors(t *testing.T) {
 		fraction, exponent := math.Frexp(x)
 		return math.Ldexp(math.Round(fraction*256)/256, exponent)
 	}
-	rng, room := rand.New(rand.NewPCG(1, 1)), new(BFloat16)
+	rng, room := rand.New(rand.NewPCG(1, 1)), new(Scratch)
 	for rows := 64; rows < 70; rows++ {
 		for _, transpose := range []bool{false, true} {
 			depth, cols := 64+32*rng.IntN(4), 64+32*(rows%3)
@@ -120,7 +155,7 @@ func TestBFloat16ProductMatchesGonumOnRoundedFactors(t *testing.T) {
 			exactB.Apply(round, exactB)
 			var want mat.Dense
 			want.Mul(left, exactB)
-			p := Product{C: c, A: a, B: b, TransposeA: transpose, BFloat16: room}
+			p := Product{C: c, A: a, B: b, TransposeA: transpose, Scratch: room, BFloat16: true}
 			p.Run()
 			check(&want)
 		}
@@ -246,23 +281,31 @@ func TestAllocAligns(t *testing.T) {
 func BenchmarkProduct(b *testing.B) {
 	versions(b, func(b *testing.B, rng *rand.Rand) {
 		for _, width := range []int{64, 256} {
-			x, _ := random(rng, 256, width)
-			dy, _ := random(rng, 256, width)
-			w, _ := random(rng, width, width)
-			for _, p := range []Product{
-				{C: NewMatrix(256, width), A: x, B: w, ReLU: true},
-				{C: NewMatrix(width, width), A: x, B: dy, TransposeA: true},
-				{C: NewMatrix(256, width), A: x, B: w, ReLU: true, BFloat16: new(BFloat16)},
-			} {
-				if p.BFloat16 != nil && (active == nil || active.half == nil) {
-					continue
+			for _, density := range []float32{1, 0.5} {
+				// A processor would learn the branches for a single pattern of zeros.
+				var batches [8]Matrix
+				for i := range batches {
+					batches[i], _ = thinned(rng, 256, width, density)
 				}
-				b.Run(fmt.Sprintf("%dx%dx%d/transposed=%t/bfloat16=%t", p.C.Rows, p.B.Rows, p.C.Cols, p.TransposeA, p.BFloat16 != nil), func(b *testing.B) {
-					for b.Loop() {
-						p.Run()
+				dy, _ := random(rng, 256, width)
+				w, _ := random(rng, width, width)
+				for name, p := range map[string]Product{
+					"forward":  {C: NewMatrix(256, width), B: w, ReLU: true},
+					"gradient": {C: NewMatrix(width, width), B: dy, TransposeA: true},
+					"bfloat16": {C: NewMatrix(256, width), B: w, ReLU: true, BFloat16: true},
+				} {
+					if p.BFloat16 && (active == nil || active.half == nil || density < 1) {
+						continue
 					}
-					b.ReportMetric(float64(2*256*width*width*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
-				})
+					p.Scratch = new(Scratch)
+					b.Run(fmt.Sprintf("width=%d/density=%g/%s", width, density, name), func(b *testing.B) {
+						for i := 0; b.Loop(); i++ {
+							p.A = batches[i%len(batches)]
+							p.Run()
+						}
+						b.ReportMetric(float64(2*256*width*width*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
+					})
+				}
 			}
 		}
 	})

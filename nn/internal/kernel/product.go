@@ -14,8 +14,16 @@ type Product struct {
 	// Gate, if not nil, is laid out like C.Data, and may be C.Data. A result is
 	// replaced by 0 where Gate is not positive: the derivative of a ReLU.
 	Gate []float32
-	// BFloat16, if not nil, allows A and B to be rounded.
-	BFloat16 *BFloat16
+	// Scratch, if not nil, allows the faster methods that need memory.
+	Scratch *Scratch
+	// BFloat16 allows one of those to round A and B to 8 significant bits. The sums stay float32.
+	BFloat16 bool
+}
+
+// Scratch is working memory for one product at a time. It grows to what they need.
+type Scratch struct {
+	a, b     []float32 // the factors in bfloat16
+	patterns []pattern // of the zeros in A
 }
 
 // Run computes the product.
@@ -58,10 +66,14 @@ func (p *Product) run(a operand) {
 	case p.C.Rows == 0:
 	case active == nil:
 		p.plain(a)
-	case p.BFloat16 != nil && active.half != nil && p.suitsBFloat16():
+	case p.Scratch == nil:
+		p.vector(a, active.panels, 0)
+	case p.BFloat16 && active.half != nil && p.suitsBFloat16():
 		p.halved(active.half)
+	case active.sparse != nil && p.suitsSparse() && p.findZeros(active.sparse) <= active.sparse.maxDensity:
+		p.vector(a, active.panels, p.sparse(a, active.sparse))
 	default:
-		p.vector(a, active.panels)
+		p.vector(a, active.panels, 0)
 	}
 }
 
@@ -97,30 +109,42 @@ func (p *Product) plain(a operand) {
 	}
 }
 
-func (p *Product) vector(a operand, panels []panel) {
-	relu := 0
-	if p.ReLU {
-		relu = 1
-	}
-	j, cols := 0, Pad(p.C.Cols)
+// vector computes the columns from j on.
+func (p *Product) vector(a operand, panels []panel, j int) {
+	cols := Pad(p.C.Cols)
 	for _, panel := range panels {
 		if panel.oneRow && p.C.Rows > 1 {
 			continue
 		}
 		for ; j+panel.cols <= cols; j += panel.cols {
-			start, startStep, gate := &zeros[0], 0, (*float32)(nil)
-			if p.Accumulate {
-				start, startStep = &p.C.Data[j], 4*p.C.Stride
-			} else if p.Bias != nil {
-				start = &p.Bias[j]
-			}
-			if p.Gate != nil {
-				gate = &p.Gate[j]
-			}
+			start, startStep := p.start(j)
+			gate, relu := p.finish(j)
 			panel.run(&p.C.Data[j], &a.data[0], &p.B.Data[j], start, gate,
 				p.C.Rows, p.B.Rows, 4*p.C.Stride, 4*a.rowStep, 4*a.depthStep, 4*p.B.Stride, startStep, relu)
 		}
 	}
+}
+
+// start gives a kernel the values from which the sums at column j start.
+func (p *Product) start(j int) (start *float32, step int) {
+	switch {
+	case p.Accumulate:
+		return &p.C.Data[j], 4 * p.C.Stride
+	case p.Bias != nil:
+		return &p.Bias[j], 0
+	}
+	return &zeros[0], 0
+}
+
+// finish tells a kernel what to do with those sums.
+func (p *Product) finish(j int) (gate *float32, relu int) {
+	if p.Gate != nil {
+		gate = &p.Gate[j]
+	}
+	if p.ReLU {
+		relu = 1
+	}
+	return gate, relu
 }
 
 // Dot sets column j of c to a·w + bias, where w is padded as a row of a is. A

@@ -10,7 +10,8 @@ type simd struct {
 	adam      adamFunc
 	blend     blendFunc
 	add, gate pairFunc
-	half      *halfSIMD // nil where bfloat16 is no faster
+	half      *halfSIMD   // nil where bfloat16 is no faster
+	sparse    *sparseSIMD // nil where skipping zeros is no faster
 }
 
 // A panel computes some adjacent columns of a product.
