@@ -75,7 +75,8 @@ func (l *dense) forward(y, x *Matrix, relu bool, w workspace) {
 		}
 		return
 	}
-	p := kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu, Scratch: w.scratch, BFloat16: w.bfloat16 && l.in >= minRounded}
+	// Taking its address builds it in place. A copy would cost 5% of a prediction.
+	p := &kernel.Product{C: *y, A: *x, B: l.weights, Bias: l.bias, ReLU: relu, Scratch: w.scratch, BFloat16: w.bfloat16 && l.in >= minRounded}
 	p.Run()
 }
 

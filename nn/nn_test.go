@@ -194,12 +194,23 @@ func TestStepsDoNotAllocate(t *testing.T) {
 	}))
 }
 
+// BenchmarkPredict times a policy's network on one input, and on a few at once.
 func BenchmarkPredict(b *testing.B) {
+	const rows, samples = 6, 6000 // too many for the processor to learn their branches
 	rng := rand.New(rand.NewPCG(6, 6))
-	predictor, x := New(rng, 14, 64, 64, 2).NewPredictor(), randomBatch(rng, 1, 14).Row(0)
-	for b.Loop() {
-		predictor.Predict(x)
-	}
+	net, x := New(rng, 32, 64, 64, 1), randomBatch(rng, samples, 32)
+	b.Run("one", func(b *testing.B) {
+		predictor := net.NewPredictor()
+		for i := 0; b.Loop(); i = (i + 1) % samples {
+			predictor.Predict(x.Row(i))
+		}
+	})
+	b.Run("six", func(b *testing.B) {
+		pass := net.NewPass(rows)
+		for i := 0; b.Loop(); i = (i + rows) % samples {
+			pass.Forward(x.Slice(i, i+rows))
+		}
+	})
 }
 
 func BenchmarkTrainingStep(b *testing.B) {

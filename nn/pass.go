@@ -97,8 +97,9 @@ func (p *Pass) InputGradient(from int) Matrix {
 // A Predictor runs a network on one input at a time. It is small, so give each
 // goroutine its own.
 type Predictor struct {
-	net    *Network
-	values []Matrix
+	net     *Network
+	values  []Matrix
+	scratch kernel.Scratch
 }
 
 // NewPredictor returns a predictor that sees later changes to the network's
@@ -117,5 +118,5 @@ func (p *Predictor) Predict(x []float32) []float32 {
 		panic("nn: mismatched sizes")
 	}
 	copy(p.values[0].Data, x)
-	return p.net.forward(p.values, workspace{}).Row(0)
+	return p.net.forward(p.values, workspace{scratch: &p.scratch}).Row(0)
 }

@@ -14,7 +14,7 @@ func xgetbv() uint32
 // extensions are those that both the processor and the system support.
 type extensions struct {
 	avx2     bool // with FMA and BMI1
-	avx512   bool // F and DQ, with BMI1
+	avx512   bool // F and DQ
 	bfloat16 bool // AVX-512's, with BW
 	amx      bool
 }
@@ -42,7 +42,7 @@ func detect() (has extensions) {
 	more, _, _, _ := cpuid(7, 1)
 	return extensions{
 		avx2:     all(xgetbv(), savesYMM) && all(b, avx2|bmi1) && all(basic, fma) && on("avx2"),
-		avx512:   all(xgetbv(), savesZMM) && all(b, avx512F|dq|bmi1) && on("avx512f"),
+		avx512:   all(xgetbv(), savesZMM) && all(b, avx512F|dq) && on("avx512f"),
 		bfloat16: subleaves >= 1 && all(more, avx512BF16) && all(b, bw) && on("avx512bf16"),
 		amx:      all(d, amxBF16),
 	}

@@ -12,7 +12,7 @@ import (
 func TestDetectionAgreesWithPackageCPU(t *testing.T) {
 	has, x := detect(), &cpu.X86
 	assert.Equal(t, x.HasAVX2 && x.HasFMA && x.HasBMI1, has.avx2)
-	assert.Equal(t, x.HasAVX512F && x.HasAVX512DQ && x.HasBMI1, has.avx512)
+	assert.Equal(t, x.HasAVX512F && x.HasAVX512DQ, has.avx512)
 	if has.avx512 {
 		assert.Equal(t, x.HasAVX512BF16 && x.HasAVX512BW, has.bfloat16)
 	}

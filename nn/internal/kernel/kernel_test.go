@@ -126,7 +126,7 @@ func TestSkippingZerosChangesNoBit(t *testing.T) {
 				return words
 			}
 			assert.True(t, slices.Equal(bitsWith(nil), bitsWith(new(Scratch))), "trial %d", trial)
-			assert.LessOrEqual(t, p.findZeros(active.sparse), active.sparse.maxDensity, "it must have skipped")
+			assert.LessOrEqual(t, p.findZeros(active.sparse), maxDensity, "it must have skipped")
 		}
 	})
 }

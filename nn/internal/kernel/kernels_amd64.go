@@ -32,12 +32,6 @@ func addAVX512(dst, a, b *float32, blocks int)
 func gateAVX512(dst, a, b *float32, blocks int)
 
 //go:noescape
-func masksAVX512(masks *uint64, a *float32, rows, aStep int)
-
-//go:noescape
-func sparseAVX512(c, a, b, start, gate *float32, masks *uint64, rows, cStep, aStep, aDepthStep, bStep, startStep, relu int)
-
-//go:noescape
 func product6x64BFloat16(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
 
 //go:noescape

@@ -70,7 +70,7 @@ func (p *Product) run(a operand) {
 		p.vector(a, active.panels, 0)
 	case p.BFloat16 && active.half != nil && p.suitsBFloat16():
 		p.halved(active.half)
-	case active.sparse != nil && p.suitsSparse() && p.findZeros(active.sparse) <= active.sparse.maxDensity:
+	case active.sparse != nil && p.suitsSparse() && p.findZeros(active.sparse) <= maxDensity:
 		p.vector(a, active.panels, p.sparse(a, active.sparse))
 	default:
 		p.vector(a, active.panels, 0)

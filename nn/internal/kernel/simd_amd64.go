@@ -16,8 +16,6 @@ func supported() []*simd {
 		// at no more than float32's rate.
 		if has.bfloat16 && !has.amx {
 			sets[0].half = &halfSIMD{[]panel{{cols: 64, run: product6x64BFloat16}, {cols: 32, run: product6x32BFloat16}}, packBFloat16}
-			// A row is only four vectors, so this needs a core that overlaps one row with the next.
-			sets[0].sparse = &sparseSIMD{masks: masksAVX512, panel: sparseAVX512, maxDensity: 0.58}
 		}
 	}
 	if has.avx2 {
@@ -25,7 +23,7 @@ func supported() []*simd {
 			name:   "AVX2",
 			panels: []panel{{cols: 64, oneRow: true, run: product1x64AVX2}, {cols: 16, run: product6x16AVX2}},
 			dot:    dotAVX2, transpose: transposeAVX2, adam: adamAVX2, blend: blendAVX2, add: addAVX2, gate: gateAVX2,
-			sparse: &sparseSIMD{masks: masksAVX2, panel: sparseAVX2, maxDensity: 0.65},
+			sparse: &sparseSIMD{masks: masksAVX2, panel: sparseAVX2},
 		})
 	}
 	return sets

@@ -10,13 +10,15 @@ const span = 64
 // more of a ReLU's outputs are zero, and so are the gradients at those.
 //
 // It adds the other terms in the same order as a dense product, so for a finite B
-// the choice between the two does not change the result.
+// the choice between the two does not change the result. It reuses no load of B,
+// which leaves AVX-512 next to nothing to gain.
 type sparseSIMD struct {
 	masks maskFunc
 	panel sparseFunc
-	// maxDensity is the share of values that are not zero, up to which it is faster.
-	maxDensity float64
 }
+
+// maxDensity is the share of A's values that are not zero, up to which skipping the others is faster.
+const maxDensity = 0.65
 
 type (
 	// A maskFunc sets bit k of a row's mask unless its value k is zero.

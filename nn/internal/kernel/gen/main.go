@@ -23,12 +23,12 @@ func main() {
 // generate returns the contents of each generated file by its name.
 func generate() map[string][]byte {
 	amd64, arm64 := newFile(), newFile()
-	z, y := x86{amd64, "Z"}, x86{amd64, "Y"}
-	emitAll(amd64, avx512{z})
-	emitSparse(z, avx512{z})
-	emitBFloat16(amd64, bfloat16{avx512{z}})
-	emitAll(amd64, avx2{y})
-	emitSparse(y, avx2{y})
+	narrow, wide := avx2{x86{amd64, "Y"}}, avx512{x86{amd64, "Z"}}
+	emitAll(amd64, wide)
+	emitBFloat16(amd64, bfloat16{wide})
+	emitAll(amd64, narrow)
+	emitMasks(amd64, narrow)
+	emitSparse(amd64, narrow)
 	emitAll(arm64, neon{arm64})
 	return map[string][]byte{
 		"kernels_amd64.s": amd64.asm.Bytes(), "kernels_amd64.go": amd64.stubs.Bytes(),

@@ -3,82 +3,64 @@ package main
 // span is kernel.span: the bits of a mask, and the columns of a panel.
 const span = 64
 
-// A masker is an x86 machine that can find the zeros in a vector.
-type masker interface {
-	machine
-	// nonzeros sets a bit of dst for each lane in memory that is not zero.
-	nonzeros(dst, base reg, offset int, zero, tmp vec)
-}
-
 const notEqual = 0x04 // VCMPPS predicate, true for NaN
 
-func (m avx2) nonzeros(dst, base reg, offset int, zero, tmp vec) {
-	m.op("VCMPPS", imm(notEqual), m.at(base, offset), m.v(zero), m.v(tmp))
-	m.op("VMOVMSKPS", m.v(tmp), m.r(dst))
-}
-
-func (m avx512) nonzeros(dst, base reg, offset int, zero, _ vec) {
-	m.op("VCMPPS", imm(notEqual), m.at(base, offset), m.v(zero), "K1")
-	m.op("KMOVW", "K1", m.r(dst))
-}
-
-func emitSparse(x x86, m masker) {
-	emitMasks(x, m)
-	emitSparsePanel(x, m)
-}
-
 // emitMasks writes a maskFunc.
-func emitMasks(x x86, m masker) {
+func emitMasks(f *file, m avx2) {
 	const masks, a, rows, aStep, mask, part reg = 0, 1, 2, 3, 4, 5
-	const zero, tmp vec = 0, 1
-	x.function("masks"+m.name(), "masks *uint64", "a *float32", "rows, aStep int")
+	const zero, nonzero vec = 0, 1
+	f.function("masks"+m.name(), "masks *uint64", "a *float32", "rows, aStep int")
 	loadArgs(m, "masks", "a", "rows", "aStep")
 	m.zero(zero)
-	x.label("row")
-	m.nonzeros(mask, a, 0, zero, tmp)
-	for bit := m.lanes(); bit < span; bit += m.lanes() {
-		m.nonzeros(part, a, 4*bit, zero, tmp)
-		x.op("SHLQ", imm(bit), x.r(part))
-		x.op("ORQ", x.r(part), x.r(mask))
+	f.label("row")
+	m.setInt(mask, 0)
+	for bit := 0; bit < span; bit += m.lanes() {
+		m.op("VCMPPS", imm(notEqual), m.at(a, 4*bit), m.v(zero), m.v(nonzero))
+		m.op("VMOVMSKPS", m.v(nonzero), m.r(part))
+		m.op("SHLQ", imm(bit), m.r(part))
+		m.op("ORQ", m.r(part), m.r(mask))
 	}
-	x.op("MOVQ", x.r(mask), x.at(masks, 0))
+	m.op("MOVQ", m.r(mask), m.at(masks, 0))
 	m.addInt(masks, 8)
 	m.addReg(a, a, aStep)
 	m.countDown(rows, "row")
 	m.ret()
 }
 
-// emitSparsePanel writes a sparseFunc. Its tile is one row, as rows differ in their zeros.
-func emitSparsePanel(x x86, m machine) {
-	// A tile's own code uses registers 0 and 1.
-	const aAt, bAt, masks, a, b, rows, aStep, aDepthStep, bStep, mask reg = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-	x.function("sparse"+m.name(), "c, a, b, start, gate *float32", "masks *uint64",
+// emitSparse writes a sparseFunc. Its tile is one row, as rows differ in their zeros.
+func emitSparse(f *file, m avx2) {
+	// The tile's own code overwrites the first two.
+	const x, bRow, masks, a, b, rows, aStep, aDepthStep, bStep, mask reg = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+	f.function("sparse"+m.name(), "c, a, b, start, gate *float32", "masks *uint64",
 		"rows, cStep, aStep, aDepthStep, bStep, startStep, relu int")
 	for i, name := range []string{"masks", "a", "b", "rows", "aStep", "aDepthStep", "bStep"} {
 		m.loadArg(masks+reg(i), name)
 	}
-	t := tile{x.file, m, 1, span / m.lanes()}
+	t := tile{f, m, 1, span / m.lanes()}
 	scalar := t.spare(0)
 
-	x.label("row")
+	f.label("row")
 	t.begin()
-	x.op("MOVQ", x.at(masks, 0), x.r(mask))
-	x.op("TESTQ", x.r(mask), x.r(mask))
-	x.op("JZ", "finish")
-	x.op("PCALIGN", imm(64))
-	x.label("sum")
-	x.op("TZCNTQ", x.r(mask), x.r(aAt))
-	m.move(bAt, aAt)
-	x.op("IMULQ", x.r(aDepthStep), x.r(aAt))
-	x.op("IMULQ", x.r(bStep), x.r(bAt))
-	m.addReg(bAt, bAt, b)
-	m.loadScalar(scalar, a, aAt)
+	m.op("MOVQ", m.at(masks, 0), m.r(mask))
+	m.op("TESTQ", m.r(mask), m.r(mask))
+	m.op("JZ", "finish")
+	m.op("PCALIGN", imm(64))
+	f.label("sum")
+	m.op("TZCNTQ", m.r(mask), m.r(x))
+	m.move(bRow, x)
+	m.op("IMULQ", m.r(aDepthStep), m.r(x))
+	m.op("IMULQ", m.r(bStep), m.r(bRow))
+	m.addReg(bRow, bRow, b)
+	// B's row keeps the vector loads busy, so A's value goes through a general register.
+	m.op("MOVL", m.indexed(a, x), m.r(x))
+	m.op("VMOVD", m.r(x), xmm(scalar))
+	m.op("VBROADCASTSS", xmm(scalar), m.v(scalar))
 	for j := range t.vectors {
-		x.op("VFMADD231PS", x.at(bAt, 4*j*m.lanes()), x.v(scalar), x.v(vec(j)))
+		m.op("VFMADD231PS", m.at(bRow, 4*j*m.lanes()), m.v(scalar), m.v(vec(j)))
 	}
-	x.op("BLSRQ", x.r(mask), x.r(mask)) // clears the lowest bit
-	x.op("JNZ", "sum")
-	x.label("finish")
+	m.op("BLSRQ", m.r(mask), m.r(mask)) // clears the lowest bit
+	m.op("JNZ", "sum")
+	f.label("finish")
 	t.finish()
 	m.addInt(masks, 8)
 	m.addReg(a, a, aStep)

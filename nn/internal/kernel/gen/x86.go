@@ -81,7 +81,7 @@ type avx2 struct{ x86 }
 
 func (avx2) name() string    { return "AVX2" }
 func (avx2) lanes() int      { return 8 }
-func (avx2) shapes() []shape { return []shape{{8, []int{1}}, {2, []int{6, 4, 1}}} }
+func (avx2) shapes() []shape { return []shape{{8, []int{1}}, {2, []int{6, 5, 4, 3, 2, 1}}} }
 
 func (m avx2) loadQuad(dst vec, quad int, base reg) { m.insertQuad("VINSERTF128", dst, quad, base) }
 
@@ -95,7 +95,7 @@ type avx512 struct{ x86 }
 func (avx512) name() string { return "AVX512" }
 func (avx512) lanes() int   { return 16 }
 func (avx512) shapes() []shape {
-	return []shape{{4, []int{6, 4, 2, 1}}, {2, []int{6, 1}}, {1, []int{6, 1}}}
+	return []shape{{4, []int{6, 5, 4, 3, 2, 1}}, {2, []int{6, 1}}, {1, []int{6, 1}}}
 }
 
 func (m avx512) loadQuad(dst vec, quad int, base reg) { m.insertQuad("VINSERTF32X4", dst, quad, base) }
