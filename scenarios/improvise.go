@@ -3,7 +3,6 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
 
@@ -30,10 +29,6 @@ func (i *Improvisation) LeadAt(time float64) vehicle.State {
 	}
 	return vehicle.State{}
 }
-
-// CarsAt returns all cars at a time, in s, if no event comes before that, for an
-// ego at a position. The next call or scene overwrites them.
-func (i *Improvisation) CarsAt(time, position float64) []sim.Car { return i.carsAt(time, position) }
 
 // Until returns the scenario that replays the traffic up to a time.
 func (i *Improvisation) Until(end Seconds) Scenario {

@@ -17,7 +17,6 @@ type Episode struct {
 	load    RoadLoad
 	sensor  sensor
 	reading *safety.Reading
-	sent    float64 // m/s²
 
 	traffic  Traffic
 	road     road
@@ -70,10 +69,6 @@ func (e *Episode) Reading() *safety.Reading { return e.reading }
 // from its decision in claiming no guarantee behind a lead that it has yet to read.
 func (e *Episode) Shield() *safety.Shield { return e.shield }
 
-// Sent returns what the last step sent to the actuators, in m/s²: its command,
-// less the estimated pull of the grade.
-func (e *Episode) Sent() float64 { return e.sent }
-
 // Step applies a request, in m/s², and returns the finished row, which the next
 // step overwrites. The episode moves on, unless that row is its last.
 func (e *Episode) Step(request float64) *Row {
@@ -83,15 +78,16 @@ func (e *Episode) Step(request float64) *Row {
 	if e.cfg.KeepSeen {
 		e.seen, row.Seen = Observation{Time: e.obs.Time, Observation: e.obs.Observation, Objects: append(e.seen.Objects[:0], e.obs.Objects...)}, &e.seen
 	}
+	var sent float64 // m/s², to the actuators: the command less the estimated push of the road
 	if e.cfg.Shielded || row.Reason == safety.Driver {
 		c := e.shield.Admit(request)
-		row.Interval, row.Mode, row.Command, e.sent = c.Interval, max(row.Mode, c.Mode), c.Accel, c.Send
+		row.Interval, row.Mode, row.Command, sent = c.Interval, max(row.Mode, c.Mode), c.Accel, c.Send
 	} else {
 		if !finite.Is(request) {
 			row.High, row.Mode, request = row.Low, safety.Emergency, row.Low
 		}
 		row.Command = row.Clamp(request)
-		e.sent = e.shield.Bypass(row.Command)
+		sent = e.shield.Bypass(row.Command)
 	}
 	if row.Last {
 		return row
@@ -99,9 +95,9 @@ func (e *Episode) Step(request float64) *Row {
 	var ego Ego
 	pull := e.hills.next(row, e.car.Step)
 	if e.plant == nil {
-		ego.State = e.car.Roll(row.Ego, e.car.Clamp(e.sent)+pull)
+		ego.State = e.car.Roll(row.Ego, e.car.Clamp(sent)+pull)
 	} else {
-		ego.State = e.plant.Next(row.Ego, e.sent, pull)
+		ego.State = e.plant.Next(row.Ego, sent, pull)
 	}
 	e.now.Energy += e.load.Energy(row.Ego, ego.State, pull)
 	e.step++

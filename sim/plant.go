@@ -3,7 +3,6 @@ package sim
 import (
 	"math"
 
-	"github.com/headway/headway/internal/delay"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/vehicle"
 )
@@ -35,7 +34,7 @@ func (c *Config) newPlant() Plant {
 		return nil
 	}
 	car := f.Gripping(c.Vehicle)
-	return &flawedPlant{flaws: f, nominal: car, body: c.Body.OrDefault(), commands: make(delay.Line[float64], 0, car.Steps(f.DeadTime+f.DeadTimeSpread))}
+	return &flawedPlant{flaws: f, nominal: car, body: c.Body.OrDefault(), commands: make([]float64, 0, car.Steps(f.DeadTime+f.DeadTimeSpread))}
 }
 
 // A flawedPlant is a car that each episode draws from within its flaws.
@@ -47,8 +46,8 @@ type flawedPlant struct {
 
 	// Where the dead time is no whole number of steps, the command before acts
 	// on through the first part of a step.
-	commands    delay.Line[float64]
-	before      float64 // m/s²
+	commands    []float64 // m/s², on their way, oldest first
+	before      float64   // m/s²
 	first, rest actuators
 
 	// The car's lower-level controller cancels the rolling resistance and the drag
@@ -79,7 +78,9 @@ func (p *flawedPlant) Reset(start vehicle.State, seed uint64) {
 	}
 	p.first, p.rest = newActuators(car, part*car.Step), newActuators(car, (1-part)*car.Step)
 	p.commands, p.before = p.commands[:int(steps)], start.Accel
-	p.commands.Fill(start.Accel)
+	for i := range p.commands {
+		p.commands[i] = start.Accel
+	}
 
 	// Together they reach the disturbance's bound at motorway speed, at most.
 	p.rolling, p.drag = 0, 0
@@ -98,8 +99,11 @@ func (p *flawedPlant) Next(s vehicle.State, command, pull float64) vehicle.State
 	if p.first.brake.Step > 0 {
 		s = p.act(&p.first, s, p.before, push)
 	}
-	p.before = p.commands.Pass(command)
-	return p.act(&p.rest, s, p.before, push)
+	for i := len(p.commands) - 1; i >= 0; i-- { // the oldest comes out
+		p.commands[i], command = command, p.commands[i]
+	}
+	p.before = command
+	return p.act(&p.rest, s, command, push)
 }
 
 func (p *flawedPlant) act(a *actuators, s vehicle.State, command, push float64) vehicle.State {
