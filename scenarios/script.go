@@ -73,7 +73,7 @@ func (s *script) Start(cfg *sim.Config) vehicle.State {
 // makeRoom moves the lead off by as much as the shield widens the gap to keep, or in
 // proportion if it starts nearer than that. The cars beyond it move too.
 func (s *script) makeRoom(cfg *sim.Config) {
-	if ideal := sim.DefaultConfig(); cfg.Safety() == ideal.Safety() || !cfg.Shielded || cfg.Shield.LeadModel != safety.WorstCase {
+	if ideal := sim.DefaultConfig(); cfg.Safety() == ideal.Safety() || !cfg.Guarantees() {
 		return
 	}
 	shield, err := safety.New(cfg.Safety())

@@ -88,6 +88,9 @@ func (c *Config) Safety() safety.Config {
 	return safety.Config{Vehicle: c.Vehicle, Flaws: c.Flaws, Shield: c.Shield, Spacing: c.Spacing}
 }
 
+// Guarantees says whether the shield is on, and allows for the worst that a lead can do.
+func (c *Config) Guarantees() bool { return c.Shielded && c.Shield.LeadModel == safety.WorstCase }
+
 // Validate reports the first impossible setting.
 func (c Config) Validate() error {
 	return cmp.Or(c.Safety().Validate(), check.In("body", c.Body.Validate()), check.In("actual_flaws", c.trueFlaws().Validate(c.Vehicle)))

@@ -110,8 +110,9 @@ func (s *Scene) Car(id int) (car Car, ok bool) {
 	return s.Lead.AsCar(), s.HasLead && s.Lead.ID == id
 }
 
-// allCars returns the cars. A lead that the scene does not list is appended to room.
-func (s *Scene) allCars(room []Car) []Car {
+// AllCars returns the cars. A lead that the scene does not list is appended to room,
+// which may be nil.
+func (s *Scene) AllCars(room []Car) []Car {
 	if len(s.Cars) == 0 && s.HasLead {
 		return append(room, s.Lead.AsCar())
 	}

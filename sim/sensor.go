@@ -148,7 +148,7 @@ func (s *sensor) detect(r *safety.Reading, step int, now, before *Row) {
 		r.Add(safety.Object{ID: lead.ID, Gap: lead.Gap, Speed: lead.Speed, Accel: lead.Accel, Confirmed: true})
 	} else {
 		var lone [2]Car
-		s.detectCars(r, step, now.allCars(lone[:0:1]), before.allCars(lone[1:1]))
+		s.detectCars(r, step, now.AllCars(lone[:0:1]), before.AllCars(lone[1:1]))
 	}
 	if s.flaws.GhostTime > 0 {
 		s.addGhost(r, step)

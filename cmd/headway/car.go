@@ -9,7 +9,6 @@ import (
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/envelope"
 	"github.com/headway/headway/internal/check"
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 )
 
@@ -25,7 +24,7 @@ func (c *carCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	if !cfg.Shielded || cfg.Shield.LeadModel != safety.WorstCase {
+	if !cfg.Guarantees() {
 		return errors.New("these settings guarantee no gap: the shield must be on, with the lead model worst-case")
 	}
 	var speeds []float64

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/headway/headway/cmd/internal/cli"
-	"github.com/headway/headway/cmd/internal/playlist"
 	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/cmd/internal/sweep"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/plots"
 )
 
@@ -33,7 +33,7 @@ type plotEpisodeCmd struct {
 }
 
 func (c *plotEpisodeCmd) Run() error {
-	trace, err := playlist.ReadTrace(c.Trace)
+	trace, err := tracefile.Load(c.Trace)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 )
@@ -120,7 +119,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 		return Outcome{}, err
 	}
 	car := car{ideal: isIdeal(&w.Config)}
-	if w.cfg.Shielded && w.cfg.Shield.LeadModel == safety.WorstCase {
+	if w.cfg.Guarantees() {
 		car.shield = w.episode.Shield()
 	}
 	if c.AnyCar {

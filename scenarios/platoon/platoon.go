@@ -44,7 +44,7 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 	}
 
 	first := &lineUp{Traffic: c.Traffic()}
-	if cfg := w.Settings(); cfg.Shielded && cfg.Shield.LeadModel == safety.WorstCase {
+	if cfg := w.Settings(); cfg.Guarantees() {
 		if first.shield, err = safety.New(cfg.Safety()); err != nil {
 			return Platoon{}, err
 		}

@@ -42,9 +42,7 @@ func readScenes(file string, source io.Reader) (*Recording, error) {
 		if !math.IsInf(row.SetSpeed, 0) {
 			s.setSpeed = row.SetSpeed
 		}
-		if samples[i] = s; row.HasLead && row.Cars == nil {
-			row.Cars = []sim.Car{row.Lead.AsCar()}
-		}
+		samples[i], row.Cars = s, row.AllCars(nil)
 	}
 	d := (&reader{layout: &layout{exact: true}}).drive(samples, 0)
 	d.scenes = trace

@@ -3,6 +3,7 @@ package tracefile
 import (
 	"io"
 	"math"
+	"os"
 	"slices"
 
 	"github.com/headway/headway/internal/table"
@@ -14,6 +15,16 @@ import (
 func Is(source io.Reader) bool {
 	_, err := newReader("", source)
 	return err == nil
+}
+
+// Load reads the trace that [Save] wrote.
+func Load(path string) (sim.Trace, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(path, file)
 }
 
 // Read reads what [Write] writes, or any table with its first 13 columns, in any

@@ -28,7 +28,7 @@ func carLines(trace sim.Trace, read func(*sim.Row, *sim.Car) float64) plotter.XY
 	var stretches []*stretch
 	open := map[int]*stretch{}
 	for i := range trace {
-		cars := signal.Cars(&trace[i])
+		cars := trace[i].AllCars(nil)
 		for j := range cars {
 			v := read(&trace[i], &cars[j])
 			if math.IsNaN(v) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/viz/internal/signal"
 )
 
 // An appearance is an unbroken run of rows that have one car in their traffic.
@@ -16,7 +15,7 @@ type appearance struct{ id, first, last int }
 func findAppearances(trace sim.Trace) (all []appearance) {
 	latest := map[int]int{} // of each car, its place in all
 	for i := range trace {
-		for _, other := range signal.Cars(&trace[i]) {
+		for _, other := range trace[i].AllCars(nil) {
 			if k, ok := latest[other.ID]; ok && all[k].last == i-1 {
 				all[k].last = i
 			} else {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/sim/tracefile"
@@ -149,7 +148,7 @@ func (d *drive) script(now *sim.Row) (news string) {
 	}
 	wish := d.wish
 	wanted, limit := d.wanted, d.Config.Safety().CutInBraking()
-	if promised := d.Config.Shielded && d.Config.Shield.LeadModel == safety.WorstCase; promised && wanted < -limit && (wish != noWish || !now.Guaranteed) {
+	if d.Config.Guarantees() && wanted < -limit && (wish != noWish || !now.Guaranteed) {
 		wanted, news = -limit, fmt.Sprintf("Until the guarantee is back, a new lead may brake at up to %.1f m/s²", limit)
 	}
 	switch d.wish = noWish; {

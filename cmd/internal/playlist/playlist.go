@@ -140,7 +140,7 @@ func (f Flags) replays(paths []string, cfg sim.Config) (viewer.Playlist, error) 
 		var cars []scene.Car
 		var titles []string
 		for _, path := range paths[i*perScene:][:perScene] {
-			trace, err := ReadTrace(path)
+			trace, err := tracefile.Load(path)
 			if err != nil {
 				return nil, err
 			}
@@ -150,16 +150,6 @@ func (f Flags) replays(paths []string, cfg sim.Config) (viewer.Playlist, error) 
 		}
 		return scene.New(cmp.Or(f.Title, strings.Join(titles, ", ")), cars...), nil
 	}}, nil
-}
-
-// ReadTrace reads the trace in a file.
-func ReadTrace(path string) (sim.Trace, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return tracefile.Read(path, file)
 }
 
 // tracesAt returns the path if it is a trace, or the CSV files of a directory whose

@@ -34,14 +34,6 @@ func withLead(r *sim.Row, v float64) float64 {
 	return v
 }
 
-// Cars returns all the traffic of a row, which need not list a lone lead.
-func Cars(r *sim.Row) []sim.Car {
-	if len(r.Cars) == 0 && r.HasLead {
-		return []sim.Car{r.Lead.AsCar()}
-	}
-	return r.Cars
-}
-
 // Flanked says whether the trace has a real car beside the ego's lane.
 func Flanked(trace sim.Trace) bool {
 	for i := range trace {
