@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -57,11 +58,11 @@ func findBuiltIns(name string) ([]string, error) {
 	for _, full := range BuiltInNames() {
 		known = append(known, full, path.Base(full))
 	}
-	hint := `"headway scenarios" lists the built-in ones`
-	if near, ok := spelling.Nearest(want, known); ok && path.Ext(name) == "" {
-		hint = fmt.Sprintf("did you mean %q?", near)
+	hint := `; "headway scenarios" lists the built-in ones`
+	if path.Ext(name) == "" {
+		hint = cmp.Or(spelling.Hint(want, known), hint)
 	}
-	return nil, fmt.Errorf("%s: no such file or built-in scenario; %s", name, hint)
+	return nil, fmt.Errorf("%s: no such file or built-in scenario%s", name, hint)
 }
 
 // BuiltIn returns the cases of built-in suites or scenarios, whatever files have

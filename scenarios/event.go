@@ -156,11 +156,7 @@ func (e *Event) validateCar(names []string) error {
 		return nil
 	}
 	if name := strings.ToLower(e.Car); !slices.Contains(names, name) {
-		cause := fmt.Sprintf("is %.40q, but no car has that name", e.Car)
-		if near, ok := spelling.Nearest(name, names); ok && near != "" {
-			cause += fmt.Sprintf("; did you mean %q?", near)
-		}
-		return &check.Error{Key: "car", Cause: cause}
+		return &check.Error{Key: "car", Cause: fmt.Sprintf("is %.40q, but no car has that name%s", e.Car, spelling.Hint(name, names))}
 	}
 	return cmp.Or(
 		check.That(!e.replacesLead(), "car", "cannot share an event with cut_in or cut_out, which replace the lead; use move_to"),

@@ -105,10 +105,8 @@ func (m *matrix) newFormula(text string, used map[string]bool) (formula, error) 
 	var err error
 	code := os.Expand(text, func(name string) string {
 		i := slices.Index(m.names, name)
-		if near, ok := spelling.Nearest(name, m.names); i < 0 && ok {
-			err = fmt.Errorf("the matrix has no parameter %q; did you mean %q?", name, near)
-		} else if i < 0 {
-			err = fmt.Errorf("the matrix has no parameter %q", name)
+		if i < 0 {
+			err = fmt.Errorf("the matrix has no parameter %q%s", name, spelling.Hint(name, m.names))
 		}
 		used[name], needs = true, append(needs, i)
 		return fmt.Sprintf("p[%d]", len(needs)-1)

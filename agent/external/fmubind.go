@@ -222,10 +222,7 @@ func find(variables []fmi.Variable, name string) *fmi.Variable {
 
 // suggest ends a message about an unknown name.
 func suggest(word string, names []string) string {
-	if nearest, ok := spelling.Nearest(word, names); ok {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return "; there are " + cmp.Or(list(names), "none")
+	return cmp.Or(spelling.Hint(word, names), "; there are "+cmp.Or(list(names), "none"))
 }
 
 // list quotes the first few names.

@@ -184,8 +184,8 @@ func hint(key string, fields []field) string {
 	for _, f := range fields {
 		keys = append(keys, f.key)
 	}
-	if near, ok := spelling.Nearest(key, keys); ok {
-		return fmt.Sprintf("; did you mean %q?", near)
+	if near := spelling.Hint(key, keys); near != "" {
+		return near
 	}
 	for _, f := range fields {
 		if f.typ.Kind() == reflect.Struct && slices.ContainsFunc(fieldsOf(f.typ), func(g field) bool { return g.key == key }) {

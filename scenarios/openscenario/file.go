@@ -2,7 +2,6 @@ package openscenario
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -98,8 +97,5 @@ func (c *cache[T]) get(path link, read func(string) (T, error)) (T, error) {
 
 // suggestion returns the end of a message about a name that is not among the keys.
 func suggestion[T any](name string, known map[string]T) string {
-	if nearest, ok := spelling.Nearest(name, slices.Sorted(maps.Keys(known))); ok {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return ""
+	return spelling.Hint(name, slices.Sorted(maps.Keys(known)))
 }
