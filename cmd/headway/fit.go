@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
@@ -49,11 +48,7 @@ func (c *fitCmd) Run() error {
 		return err
 	}
 	if c.Out != "" {
-		err := atomicfile.Write(c.Out, func(w io.Writer) error {
-			_, err := w.Write(report.Settings)
-			return err
-		})
-		if err != nil {
+		if err := atomicfile.WriteBytes(c.Out, report.Settings); err != nil {
 			return err
 		}
 	}

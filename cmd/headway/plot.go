@@ -88,10 +88,7 @@ type plotPolicyCmd struct {
 }
 
 func (c *plotPolicyCmd) Validate() error {
-	if err := check.Range("--speed", c.Speed, 0, 60); err != nil {
-		return err
-	}
-	return check.Range("--time-gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap)
+	return cmp.Or(check.Range("--speed", c.Speed, 0, 60), check.Range("--time-gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap))
 }
 
 func (c *plotPolicyCmd) Run() error {

@@ -60,7 +60,7 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 			r.clock.Column = c
 		}
 	}
-	r.rows.OnBrokenRow = func(cause string) { r.broken.add(r.Line(), func() string { return cause }) }
+	r.rows.OnBrokenRow = func(cause string) { r.broken.add(r.rows.Line(), func() string { return cause }) }
 	return r, nil
 }
 
@@ -142,7 +142,7 @@ func (r *Reader) read(c *Column) float64 {
 }
 
 func (r *Reader) reject(c *Column, fault string) float64 {
-	c.faults.add(r.Line(), func() string { return fmt.Sprintf("%s is %.40q, %s", c.Name, r.Cell(c), fault) })
+	c.faults.add(r.rows.Line(), func() string { return fmt.Sprintf("%s is %.40q, %s", c.Name, r.Cell(c), fault) })
 	return math.NaN()
 }
 
@@ -179,9 +179,6 @@ func (r *Reader) Finish() (notes []string, _ error) {
 
 // Cell returns the text of a column in the present row.
 func (r *Reader) Cell(c *Column) string { return r.rows.Cell(c.index) }
-
-// Line returns the number of the present row's line.
-func (r *Reader) Line() int { return r.rows.Line() }
 
 // Errorf returns an error at the present line.
 func (r *Reader) Errorf(format string, args ...any) error { return r.rows.Errorf(format, args...) }

@@ -115,7 +115,7 @@ func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 	if cfg, err = f.Resolve(cfg); err != nil {
 		return Setup{}, err
 	}
-	return Setup{Config: cfg, Kind: kind}, Protect(cfg.Recordings.Files...)
+	return Setup{Config: cfg, Kind: kind}, protect(cfg.Recordings.Files...)
 }
 
 // Controller returns a new controller. The caller passes it to [sim.Release] when done.

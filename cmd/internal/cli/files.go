@@ -36,7 +36,7 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	if err != nil {
 		return nil, err
 	}
-	if IsScenario(path) {
+	if isScenario(path) {
 		return nil, fmt.Errorf("%s is a scenario, not a recording; headway run and headway test drive it", path)
 	}
 	rec, err := scenarios.OpenRecording(path, options)
@@ -63,8 +63,8 @@ func IsRun(path string) bool {
 	return err == nil
 }
 
-// IsScenario says that a file is named as a scenario is, and not as a recording.
-func IsScenario(path string) bool {
+// isScenario says that a file is named as a scenario is, and not as a recording.
+func isScenario(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".xosc"}, strings.ToLower(filepath.Ext(path)))
 }
 

@@ -48,7 +48,7 @@ func declareFiles(command *kong.Context) error {
 			}
 		}
 	}
-	return Protect(inputs...)
+	return protect(inputs...)
 }
 
 // declare adds the outputs that a flag stands for, if any. One with both tags
@@ -88,10 +88,10 @@ func pathsIn(text string) []string {
 	return paths
 }
 
-// Protect declares files that the command reads, beyond those that its command
+// protect declares files that the command reads, beyond those that its command
 // line names. It returns an error if an output would replace one, or is otherwise
 // not fit to be written.
-func Protect(inputs ...string) error {
+func protect(inputs ...string) error {
 	for _, path := range inputs {
 		atomicfile.Protect(path)
 	}

@@ -31,7 +31,7 @@ func (f FileFlags) open(names []string, keepGoing bool) (scenarios.Set, error) {
 	if !set.Recordings && len(set.Refused) == 0 {
 		err = Refuse("needs a recording", "columns")
 	}
-	return set, cmp.Or(err, Protect(set.Files...))
+	return set, cmp.Or(err, protect(set.Files...))
 }
 
 // BuiltIn returns the cases of built-in names, whatever files have the same.

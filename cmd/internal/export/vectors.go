@@ -106,7 +106,7 @@ func (d *Driver) builtInVectors() (rows []string, _ error) {
 		return nil, err
 	}
 	broken := scenarios.Case{Traffic: func() sim.Traffic { return notFinite{sim.Paper.Traffic(1)} }}
-	cases = scenarios.Join(cases, scenarios.Set{Len: 1, Case: func(int) (scenarios.Case, error) { return broken, nil }})
+	cases = scenarios.Join(cases, scenarios.SetOf(broken))
 	columns := d.cColumns()
 	err = d.drive(cases, func(s *step) {
 		var cells []string

@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -75,7 +74,7 @@ func Fit(log *Log, given sim.Config) (*Result, error) {
 // are those that the log shows: it may ask for more than the shield would.
 func (r *Result) declared(c *sim.Config) model {
 	car := &c.Vehicle
-	m := model{deadTime: c.Flaws.DeadTime, lag: car.Lag, brakeLag: cmp.Or(car.BrakeLag, car.Lag), gain: 1, brakeGain: 1}
+	m := model{deadTime: c.Flaws.DeadTime, lag: car.Lag, brakeLag: car.Braking().Lag, gain: 1, brakeGain: 1}
 	if c.Flaws.DeadTimeSpread == 0 {
 		m.deadTime = float64(car.Steps(m.deadTime)) * car.Step
 	}

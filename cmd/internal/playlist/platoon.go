@@ -11,7 +11,7 @@ import (
 
 // The limits of a platoon that is to be drawn.
 const (
-	MaxCars = 500
+	maxCars = 500
 	maxRows = 4_000_000 // about 1 GB: a hundred cars for an hour
 )
 
@@ -20,7 +20,7 @@ type Platoon []sim.Trace
 
 // Add keeps a copy of the next car's trace. It suits [judge.Runner.Trace].
 func (p *Platoon) Add(_ judge.Outcome, trace sim.Trace) error {
-	if len(*p) == MaxCars || (len(*p)+1)*len(trace) > maxRows {
+	if len(*p) == maxCars || (len(*p)+1)*len(trace) > maxRows {
 		return fmt.Errorf("a picture of this platoon can show at most %d cars", len(*p))
 	}
 	trace = slices.Clone(trace)

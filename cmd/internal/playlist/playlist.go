@@ -33,7 +33,7 @@ type Flags struct {
 
 // Open returns the episodes, traces before scenarios, and the car for a drive by hand.
 func (f Flags) Open() (viewer.Playlist, viewer.Ego, error) {
-	if err := check.Range("--cars", f.Cars, 0, MaxCars); err != nil {
+	if err := check.Range("--cars", f.Cars, 0, maxCars); err != nil {
 		return viewer.Playlist{}, viewer.Ego{}, err
 	}
 	in := sortInputs(f.Inputs)

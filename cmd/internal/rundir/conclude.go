@@ -31,7 +31,7 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 	}
 	if _, err := os.Stat(r.path(spareCurveFile)); err == nil {
 		summary.Notes = append(summary.Notes, fmt.Sprintf(
-			"%s could not be replaced, as when a spreadsheet has it open. The whole curve is in %s.", CurveFile, r.path(spareCurveFile)))
+			"%s could not be replaced, as when a spreadsheet has it open. The whole curve is in %s.", curveFile, r.path(spareCurveFile)))
 	}
 
 	type assessment struct {
@@ -47,7 +47,7 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 	assessed := make(chan assessment, 1)
 	go func(s Summary) {
 		var a assessment
-		if s.Eval, a.err = best.Score(work, ScoreEpisodes, ScoreSeed); a.err == nil {
+		if s.Eval, a.err = best.Score(work, scoreEpisodes, scoreSeed); a.err == nil {
 			a.score = s.Eval
 			a.page, a.err = r.page(&s, curve, best)
 		}
@@ -73,5 +73,5 @@ func (r *Run) conclude(ctx context.Context, trainer *train.Trainer, checkpoints 
 	case <-work.Done():
 		summary.Finished, summary.Eval = false, sim.Summarize(nil)
 	}
-	return &summary, atomicfile.WriteJSON(r.path(SummaryFile), summary)
+	return &summary, atomicfile.WriteJSON(r.path(summaryFile), summary)
 }

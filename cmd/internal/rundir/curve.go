@@ -70,7 +70,7 @@ func writeCurve(dir string, curve []train.Point) error {
 		rows = append(rows, row)
 	}
 	spare := filepath.Join(dir, spareCurveFile)
-	if table.Write(filepath.Join(dir, CurveFile), rows) != nil {
+	if table.Write(filepath.Join(dir, curveFile), rows) != nil {
 		return table.Write(spare, rows)
 	}
 	if err := os.Remove(spare); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -84,7 +84,7 @@ func writeCurve(dir string, curve []train.Point) error {
 func ReadCurve(dir string) ([]train.Point, error) {
 	f, err := os.Open(filepath.Join(dir, spareCurveFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		f, err = os.Open(filepath.Join(dir, CurveFile))
+		f, err = os.Open(filepath.Join(dir, curveFile))
 	}
 	if err != nil {
 		return nil, err

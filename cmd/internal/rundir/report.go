@@ -34,7 +34,7 @@ func (r *Run) page(s *Summary, curve []train.Point, best *agent.Policy) (report.
 	if err != nil {
 		return report.Page{}, err
 	}
-	trace, err := sim.Run(cfg, scenario.Traffic(), best.Controller(), ScoreSeed)
+	trace, err := sim.Run(cfg, scenario.Traffic(), best.Controller(), scoreSeed)
 	if err != nil {
 		return report.Page{}, err
 	}

@@ -27,9 +27,9 @@ import (
 
 // The files of a run, beside [agent.PolicyFileName].
 const (
-	ConfigFile  = "config.yaml"
-	SummaryFile = "summary.json"
-	CurveFile   = "curve.csv"
+	configFile  = "config.yaml"
+	summaryFile = "summary.json"
+	curveFile   = "curve.csv"
 
 	// spareCurveFile stands in for a curve file that cannot be replaced. Windows
 	// refuses that while a spreadsheet has it open.
@@ -44,8 +44,8 @@ const (
 // The saved policy is scored on the episodes that "headway eval" drives by
 // default, none of which it was trained or chosen on.
 const (
-	ScoreEpisodes = 1000
-	ScoreSeed     = 1
+	scoreEpisodes = 1000
+	scoreSeed     = 1
 )
 
 // A Summary is the outcome of a run.
@@ -69,7 +69,7 @@ type Summary struct {
 // ReadSummary returns the outcome of the run in dir. The error is
 // [fs.ErrNotExist] if it has yet to finish or be interrupted.
 func ReadSummary(dir string) (*Summary, error) {
-	path := filepath.Join(dir, SummaryFile)
+	path := filepath.Join(dir, summaryFile)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func ReadSummary(dir string) (*Summary, error) {
 
 // Records returns the files from which the run in dir is read.
 func Records(dir string) (paths []string) {
-	for _, name := range []string{agent.PolicyFileName, ConfigFile, SummaryFile, CurveFile} {
+	for _, name := range []string{agent.PolicyFileName, configFile, summaryFile, curveFile} {
 		paths = append(paths, filepath.Join(dir, name))
 	}
 	return paths
@@ -99,7 +99,7 @@ func Finished(dir string) bool {
 // ReadConfig returns the settings of the run in dir, and notes on those that have
 // since been retired. The error is [fs.ErrNotExist] if there is no run.
 func ReadConfig(dir string) (cfg agent.Config, notes []string, err error) {
-	path := filepath.Join(dir, ConfigFile)
+	path := filepath.Join(dir, configFile)
 	if _, err := os.Stat(path); err != nil {
 		return cfg, nil, err
 	}
@@ -209,7 +209,7 @@ func writeConfig(dir string, cfg agent.Config) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(filepath.Join(dir, ConfigFile), settings)
+	return atomicfile.WriteBytes(filepath.Join(dir, configFile), settings)
 }
 
 // Lock creates dir if need be, and claims it until the lock is closed or the

@@ -188,7 +188,7 @@ func TestTheEventLogOnlyGrows(t *testing.T) {
 func TestTrainingOutlastsALockedCurveFile(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, trainUntil(t, dir, 500, nil))
-	curve := filepath.Join(dir, CurveFile)
+	curve := filepath.Join(dir, curveFile)
 	require.NoError(t, os.Chmod(curve, 0o444))
 	require.NoError(t, trainUntil(t, dir, 1000, nil))
 	assert.Len(t, timeless(t, dir), 2)

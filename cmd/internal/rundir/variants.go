@@ -86,7 +86,7 @@ func Variants(sources ...Source) ([]plots.Variant, error) {
 
 // HasCurve says that dir is a run that has ended a stage.
 func HasCurve(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, CurveFile))
+	_, err := os.Stat(filepath.Join(dir, curveFile))
 	return err == nil
 }
 
@@ -109,7 +109,7 @@ func find(sources []Source) (runs []Source, err error) {
 			return nil, err
 		}
 		if !found {
-			return nil, fmt.Errorf("%s holds no run: there is no %s in or under it", s.Dir, CurveFile)
+			return nil, fmt.Errorf("%s holds no run: there is no %s in or under it", s.Dir, curveFile)
 		}
 	}
 	return runs, nil

@@ -22,8 +22,8 @@ type Estimate struct {
 	N    int         `json:"n"`
 }
 
-// Margin is half the interval's width.
-func (e Estimate) Margin() sim.Measure { return (e.High - e.Low) / 2 }
+// margin is half the interval's width.
+func (e Estimate) margin() sim.Measure { return (e.High - e.Low) / 2 }
 
 // Interval returns the interval as a plot takes it.
 func (e Estimate) Interval() plots.Interval {
@@ -38,10 +38,10 @@ func (e Estimate) Percent() Estimate {
 
 // Text formats the mean and, if it has one, the margin of its interval.
 func (e Estimate) Text(format string) string {
-	if !e.Margin().Exists() {
+	if !e.margin().Exists() {
 		return e.Mean.Text(format)
 	}
-	return e.Mean.Text(format) + " ± " + e.Margin().Text(format)
+	return e.Mean.Text(format) + " ± " + e.margin().Text(format)
 }
 
 // Mean returns Student's interval for those of the n values that exist.

@@ -17,7 +17,7 @@ func TestMeanMatchesStudentsTable(t *testing.T) {
 	e := meanOf(1, 2, math.NaN(), 3, 4, 5, math.Inf(1), 6)
 	assert.Equal(t, 6, e.N)
 	assert.InDelta(t, 3.5, float64(e.Mean), 1e-12)
-	assert.InDelta(t, 2.5706*math.Sqrt(3.5/6), float64(e.Margin()), 1e-4)
+	assert.InDelta(t, 2.5706*math.Sqrt(3.5/6), float64(e.margin()), 1e-4)
 
 	assert.Equal(t, Estimate{2, 2, 2, 2}, meanOf(2, 2))
 	assert.True(t, meanOf(1).Mean.Exists())
