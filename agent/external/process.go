@@ -19,8 +19,8 @@ import (
 
 const (
 	defaultPatience = 10 * time.Second
-	// lastWords is how long a program has to end by itself once its pipes close.
-	lastWords     = 2 * time.Second
+	// exitGrace is how long a program has to end by itself once its pipes close.
+	exitGrace     = 2 * time.Second
 	longestAnswer = 1 << 16 // bytes
 	longestLog    = 1 << 14 // bytes of standard error kept between two answers
 )
@@ -74,7 +74,7 @@ func start(name string, cmd *exec.Cmd, d dialect, o Options) (_ *process, err er
 	defer theirs.Close()
 
 	cmd.Stdout, cmd.Stderr = theirs, &p.log
-	cmd.WaitDelay = lastWords / 4 // a child may outlive it, with its standard error
+	cmd.WaitDelay = exitGrace / 4 // a child may outlive it, with its standard error
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, errors.Join(err, stdout.Close())
@@ -155,7 +155,7 @@ func (p *process) exchange(message []byte) (float64, error) {
 	}
 	select {
 	case <-p.exited:
-	case <-time.After(lastWords):
+	case <-time.After(exitGrace):
 		return 0, errors.New("closed its standard input or output")
 	}
 	return 0, cmp.Or(context.Cause(p.ctx), fmt.Errorf("%s (%v)", p.ended, p.status))
@@ -185,7 +185,7 @@ func (p *process) Close() error {
 	if p.err != nil {
 		return nil
 	}
-	defer time.AfterFunc(lastWords, func() { p.stop(nil) }).Stop()
+	defer time.AfterFunc(exitGrace, func() { p.stop(nil) }).Stop()
 	p.stdin.Close()
 	// An answer that is left over means that earlier ones went to the wrong steps.
 	for rest := bufio.NewScanner(p.answers); rest.Scan(); {

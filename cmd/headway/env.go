@@ -39,7 +39,7 @@ func (c *envCmd) Run(ctx context.Context) error {
 		if err := check.Range("--envs", *c.Envs, 1, serve.MaxEnvironments); err != nil {
 			return err
 		}
-		cli.Moot("each reset brings its own", "seed")
+		cli.Ignore("each reset brings its own", "seed")
 		run = func() error { return serve.Frames(env, *c.Envs, os.Stdin, stdout) }
 	}
 	served := make(chan error, 1) // a read of standard input cannot be interrupted

@@ -46,7 +46,7 @@ func (c *exportCmd) Run() error {
 	case c.ShieldOnly:
 		err = errors.New("--shield-only needs --format c or fmu: ONNX holds no shield")
 	default:
-		cli.Moot("ONNX holds no shield", "lead-model")
+		cli.Ignore("ONNX holds no shield", "lead-model")
 		if c.Preset != nil || c.Config != "" {
 			cli.Tell([]string{"ONNX holds no shield, so most settings of --preset and --config have no effect on it."})
 		}

@@ -76,34 +76,34 @@ func newAttack(trial int) attack {
 	return a
 }
 
-// A knob is one number of an attack, and its range.
-type knob struct {
+// A variable is one number of an attack, and its range.
+type variable struct {
 	value  *float64
 	lo, hi float64
 }
 
-func (a *attack) knobs(r *rules) []knob {
+func (a *attack) variables(r *rules) []variable {
 	const fastest, hardestThrottle = 45, 4 // m/s, m/s²
 	top := min(fastest, r.topSpeed)
-	knobs := []knob{
+	variables := []variable{
 		{&a.speed, 0, top}, {&a.setSpeed, min(5, top), top}, {&a.timeGap, sim.MinTimeGap, sim.MaxTimeGap},
 		{&a.lead.speed, 0, fastest}, {&a.lead.spare, 0, 100},
 	}
 	if a.lane != absent {
-		knobs = append(knobs, knob{&a.other.speed, 0, fastest}, knob{&a.other.spare, 0, 100})
+		variables = append(variables, variable{&a.other.speed, 0, fastest}, variable{&a.other.spare, 0, 100})
 	}
 	for i := range a.moves {
 		m := &a.moves[i]
-		switch knobs = append(knobs, knob{&m.wait, 0.1, 12}); m.kind {
+		switch variables = append(variables, variable{&m.wait, 0.1, 12}); m.kind {
 		case leadAccel, otherAccel:
-			knobs = append(knobs, knob{&m.accel, -r.leadBraking, hardestThrottle})
+			variables = append(variables, variable{&m.accel, -r.leadBraking, hardestThrottle})
 		case newLead:
-			knobs = append(knobs, knob{&m.speed, 0, fastest}, knob{&m.spare, -3, 30}, knob{&m.accel, -r.cutInBraking, 0})
+			variables = append(variables, variable{&m.speed, 0, fastest}, variable{&m.spare, -3, 30}, variable{&m.accel, -r.cutInBraking, 0})
 		case moveIn, moveOut:
-			knobs = append(knobs, knob{&m.sideways, 0.2, 3})
+			variables = append(variables, variable{&m.sideways, 0.2, 3})
 		}
 	}
-	return knobs
+	return variables
 }
 
 func (a attack) clone() attack {

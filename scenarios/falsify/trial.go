@@ -23,7 +23,7 @@ type trial struct {
 
 func (t *trial) run(number int, done func() bool) error {
 	a := newAttack(number)
-	knobs := a.knobs(t.rules)
+	variables := a.variables(t.rules)
 
 	var failure error
 	problem := optimize.Problem{
@@ -31,7 +31,7 @@ func (t *trial) run(number int, done func() bool) error {
 			if failure != nil || done() {
 				return math.MaxFloat64
 			}
-			for i, k := range knobs { // a sine reaches both bounds, and has no flat beyond them
+			for i, k := range variables { // a sine reaches both bounds, and has no flat beyond them
 				*k.value = k.lo + (k.hi-k.lo)*(1+math.Sin(x[i]))/2
 			}
 			var r result
@@ -49,7 +49,7 @@ func (t *trial) run(number int, done func() bool) error {
 	}
 	source := rand.NewPCG(t.Seed, uint64(number))
 	for failure == nil && !done() {
-		start := make([]float64, len(knobs))
+		start := make([]float64, len(variables))
 		for i := range start {
 			start[i] = math.Pi * (rand.New(source).Float64() - 0.5)
 		}
@@ -141,10 +141,10 @@ func (t *trial) simplify() (scenarios.Scenario, error) {
 			a.lane = absent
 			accept(a)
 		}
-		for i := range t.worst.knobs(t.rules) {
+		for i := range t.worst.variables(t.rules) {
 			for _, grid := range []float64{5, 1, 0.5, 0.1} {
 				a := t.worst.clone()
-				k := a.knobs(t.rules)[i]
+				k := a.variables(t.rules)[i]
 				if *k.value = min(max(grid*math.Round(*k.value/grid), k.lo), k.hi); accept(a) {
 					break
 				}

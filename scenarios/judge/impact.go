@@ -33,14 +33,14 @@ func (i Impact) String() string {
 	return text
 }
 
-// A tenure follows for how long the lead has been the same car.
-type tenure struct {
+// A leadSpell follows for how long the lead has been the same car.
+type leadSpell struct {
 	present bool
 	id      int
 	since   int // step
 }
 
-func (t *tenure) add(r *sim.Row, step int) {
+func (t *leadSpell) add(r *sim.Row, step int) {
 	if !t.present || t.id != r.Lead.ID {
 		t.since = step
 	}

@@ -128,7 +128,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	var (
 		traffic, checker = c.Traffic(), newChecker(&c.Expect, car)
 		meter            sim.Meter
-		lead             tenure
+		lead             leadSpell
 		engaged          bool
 	)
 	err := w.drive(traffic, w.Seed, func(row *sim.Row) {

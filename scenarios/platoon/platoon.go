@@ -75,7 +75,7 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 			}
 		}
 		ahead = append(ahead[:0], trace...)
-		traffic = &wake{ahead: ahead}
+		traffic = &replay{ahead: ahead}
 	}
 	return p, nil
 }

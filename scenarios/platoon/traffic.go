@@ -34,21 +34,21 @@ func (l *lineUp) Scene(time float64, ego sim.Ego) sim.Scene {
 
 func (l *lineUp) Err() error { return scenarios.FaultOf(l.Traffic) }
 
-// A wake is the traffic behind a car that has driven already: that car and its
+// A replay is the traffic behind a car that has driven already: that car and its
 // own lead, on the same road and with the same driver's settings.
-type wake struct {
+type replay struct {
 	ahead    sim.Trace
 	next     int
 	secondID int
 	cars     [2]sim.Car
 }
 
-func (w *wake) Start(*sim.Config) vehicle.State {
+func (w *replay) Start(*sim.Config) vehicle.State {
 	w.next, w.secondID = 0, 1
 	return vehicle.State{Speed: w.ahead[0].Ego.Speed}
 }
 
-func (w *wake) Scene(_ float64, ego sim.Ego) sim.Scene {
+func (w *replay) Scene(_ float64, ego sim.Ego) sim.Scene {
 	row := &w.ahead[w.next]
 	if w.next > 0 && row.LeadChanged(&w.ahead[w.next-1]) {
 		w.secondID++

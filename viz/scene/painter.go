@@ -70,7 +70,7 @@ func (p *Painter) Draw(dst *image.RGBA, s *Scene, v View) {
 	case len(s.cars) == 1:
 		f.soloStage(l.stage)
 	default:
-		f.laneStage(l.stage)
+		f.sideBySideStage(l.stage)
 	}
 	panels := columns(l.charts, len(s.charts))
 	if len(s.cars) == 1 && !s.platoon {

@@ -105,8 +105,8 @@ func (f frame) surface(w road, travelled float64) {
 	}
 }
 
-// lane draws one controlled car, its traffic, and the gaps that matter to it.
-func (f frame) lane(r rect, c *car, span float64) {
+// roadOf draws one controlled car, its traffic, and the gaps that matter to it.
+func (f frame) roadOf(r rect, c *car, span float64) {
 	defer f.Clip(r)()
 	w, now := newRoad(r, 1, span, slices.ContainsFunc(f.cars, func(c *car) bool { return c.flanked })), c.at(f.Time)
 	f.surface(w, now.Ego.Position)

@@ -12,8 +12,8 @@ import (
 	"github.com/headway/headway/viz/palette"
 )
 
-// MaxLanes is the most cars that fit side by side.
-const MaxLanes = 6
+// MaxSideBySide is the most cars that fit side by side.
+const MaxSideBySide = 6
 
 // A Car is one controlled car's episode.
 type Car struct {
@@ -37,9 +37,9 @@ type Scene struct {
 	charts     []chart
 }
 
-// New returns a scene with a lane for each car, of which there are from one to [MaxLanes].
+// New returns a scene with a road for each car, of which there are from one to [MaxSideBySide].
 func New(title string, cars ...Car) *Scene {
-	return build(title, cars, false, func(i int) color.NRGBA { return laneInks[i%len(laneInks)] })
+	return build(title, cars, false, func(i int) color.NRGBA { return carInks[i%len(carInks)] })
 }
 
 // Platoon returns a scene in which each car follows the one before it.

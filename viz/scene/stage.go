@@ -18,7 +18,7 @@ func (f frame) soloStage(r rect) {
 	c := f.cars[0]
 	row := c.row(f.Time)
 	street, dash := cutTop(r, r.H-128, gutter)
-	f.lane(street, c, f.span(c))
+	f.roadOf(street, c, f.span(c))
 	f.tag(street.X+12, street.Y+32, strong.In(c.ink), night, f.Fit(strong, c.Name, street.W/2))
 
 	third := columns(dash, 3)[0].W
@@ -64,8 +64,8 @@ func (f frame) soloStage(r rect) {
 	f.guarantee(x, y+37, canvas.Left, c)
 }
 
-// laneStage gives each car a lane, with its gauge beside it. All share one scale.
-func (f frame) laneStage(r rect) {
+// sideBySideStage gives each car a road, with its gauge beside it. All share one scale.
+func (f frame) sideBySideStage(r rect) {
 	span := 0.0
 	for _, c := range f.cars {
 		span = max(span, f.span(c))
@@ -73,7 +73,7 @@ func (f frame) laneStage(r rect) {
 	for i, strip := range rows(r, len(f.cars)) {
 		c := f.cars[i]
 		street, dash := cutLeft(strip, strip.W-columns(strip, 3)[0].W-gutter)
-		f.lane(street, c, span)
+		f.roadOf(street, c, span)
 		f.Round(dash, corner, panel)
 
 		roomy := dash.H >= 135
@@ -89,7 +89,7 @@ func (f frame) laneStage(r rect) {
 		case roomy:
 			f.gaugeLegend(in.X, y+32, in.Right(), c)
 		case withScale:
-			if bar.Y -= 8; i == 0 { // the lanes below have the scale
+			if bar.Y -= 8; i == 0 { // the roads below have the scale
 				f.gaugeLegend(in.X, bar.Bottom()+16, in.Right(), c)
 				withScale = false
 			}

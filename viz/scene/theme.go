@@ -25,7 +25,7 @@ var (
 	warning = palette.Orange
 	danger  = palette.Mix(palette.Vermilion, palette.RGB(0xff5040), 0.7)
 
-	laneInks = []color.NRGBA{palette.Sky, palette.Purple, palette.Yellow, palette.Orange, palette.RGB(0x9b8cff), palette.RGB(0xa8e0c0)}
+	carInks  = []color.NRGBA{palette.Sky, palette.Purple, palette.Yellow, palette.Orange, palette.RGB(0x9b8cff), palette.RGB(0xa8e0c0)}
 	modeInks = [...]color.NRGBA{safety.Normal: safe, safety.Recover: warning, safety.Emergency: danger}
 )
 

@@ -56,7 +56,7 @@ func (s *Scene) WriteGIF(ctx context.Context, w io.Writer, rate int) error {
 
 	const samples = 12
 	var painter Painter
-	var colours gifstream.Census
+	var colours gifstream.Histogram
 	var sample *image.RGBA
 	for i := range samples {
 		sample = draw(&painter, i*(frames-1)/(samples-1), sample)

@@ -36,11 +36,11 @@ const (
 	braking      = -3.0 // m/s²
 )
 
-// A wish is a change of lead that the user has asked for.
-type wish int
+// A leadChange is a change of lead that the user has asked for.
+type leadChange int
 
 const (
-	noWish wish = iota
+	sameLead leadChange = iota
 	cutIn
 	cutOut
 )
@@ -55,7 +55,7 @@ type drive struct {
 	trace      sim.Trace
 	over       bool
 
-	wish        wish
+	change      leadChange
 	wanted      float64 // m/s², for the lead, by the keys seen since the last step
 	scripted    float64 // m/s², of the last event
 	floored     bool
@@ -97,7 +97,7 @@ func (d *drive) scene() *scene.Scene {
 
 // driveTo takes steps, with some keys held, until the trace reaches a time. It says
 // whether it took any, and what the user should be told.
-func (d *drive) driveTo(time float64, held []Key) (moved bool, news string) {
+func (d *drive) driveTo(time float64, held []Key) (moved bool, notice string) {
 	switch {
 	case slices.Contains(held, Down):
 		d.wanted = -d.Config.Shield.LeadBraking
@@ -112,16 +112,16 @@ func (d *drive) driveTo(time float64, held []Key) (moved bool, news string) {
 			d.over, said = true, err.Error()
 		}
 		if said != "" {
-			news = said
+			notice = said
 		}
 	}
 	if moved {
 		d.wanted = 0
 	}
-	return moved, news
+	return moved, notice
 }
 
-func (d *drive) step() (news string, err error) {
+func (d *drive) step() (notice string, err error) {
 	// The controller is asked even when it is overridden, so that it sees every step.
 	request, err := d.controller.Accel(*d.episode.Observation())
 	if err != nil {
@@ -131,45 +131,45 @@ func (d *drive) step() (news string, err error) {
 		request, d.everFloored = d.Config.Vehicle.MaxAccel, true
 	}
 	if now := d.episode.Now(); !now.Last {
-		news = d.script(now)
+		notice = d.script(now)
 	}
 	d.trace.Add(d.episode.Step(request))
 	if d.over = d.last().Last; d.over {
-		news = d.verdict() + " R starts again; S saves."
+		notice = d.verdict() + " R starts again; S saves."
 	}
-	return news, nil
+	return notice, nil
 }
 
 // script turns what the user wants into an event at the next step.
-func (d *drive) script(now *sim.Row) (news string) {
+func (d *drive) script(now *sim.Row) (notice string) {
 	event := scenarios.Event{At: scenarios.Seconds(float64(len(d.trace)+1) / (1 / d.Config.Vehicle.Step))}
 	if now.Lead.Speed >= topSpeed {
 		d.wanted = min(d.wanted, 0)
 	}
-	wish := d.wish
+	change := d.change
 	wanted, limit := d.wanted, d.Config.Safety().CutInBraking()
-	if d.Config.Guarantees() && wanted < -limit && (wish != noWish || !now.Guaranteed) {
-		wanted, news = -limit, fmt.Sprintf("Until the guarantee is back, a new lead may brake at up to %.1f m/s²", limit)
+	if d.Config.Guarantees() && wanted < -limit && (change != sameLead || !now.Guaranteed) {
+		wanted, notice = -limit, fmt.Sprintf("Until the guarantee is back, a new lead may brake at up to %.1f m/s²", limit)
 	}
-	switch d.wish = noWish; {
-	case wish == cutIn:
+	switch d.change = sameLead; {
+	case change == cutIn:
 		const slower, nearest, carLength = 3, 5, 6 // m/s, m, m
 		car := d.avoidable(now, max(nearest, now.Ego.Speed/2), max(0, now.Ego.Speed-slower))
 		if float64(car.Gap) > now.Lead.Gap-carLength {
 			return "There is no room for a car to cut in"
 		}
 		event.CutIn, event.Accel, d.scripted = &car, new(scenarios.Accel(wanted)), wanted
-	case wish == cutOut:
+	case change == cutOut:
 		const beyond = 15 // m
 		car := d.avoidable(now, max(now.Lead.Gap+beyond, 3*now.Ego.Speed), 0)
 		event.CutOut, d.scripted = &scenarios.Revealed{Gap: &car.Gap, Speed: &car.Speed}, 0
 	case wanted != d.scripted:
 		event.Accel, d.scripted = new(scenarios.Accel(wanted)), wanted
 	default:
-		return news
+		return notice
 	}
 	d.traffic.Add(event)
-	return news
+	return notice
 }
 
 // avoidable returns the nearest car, at a speed and from a gap on, that the ego

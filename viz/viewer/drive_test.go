@@ -22,7 +22,7 @@ func TestNoKeysCrashAShieldedCar(t *testing.T) {
 			d, err := newDrive(Ego{Config: cfg, Seed: seed, Controller: func(sim.Config) (sim.Controller, error) { return coasting{}, nil }}, true)
 			require.NoError(t, err)
 			for range 20 {
-				d.wish = []wish{noWish, noWish, cutIn, cutIn, cutOut}[dice.IntN(5)]
+				d.change = []leadChange{sameLead, sameLead, cutIn, cutIn, cutOut}[dice.IntN(5)]
 				d.driveTo(d.last().Time+4*dice.Float64()*dice.Float64(), []Key{[]Key{Up, Up, Down, 'b'}[dice.IntN(4)]})
 			}
 			d.driveTo(d.last().Time+8, []Key{Down})

@@ -156,12 +156,12 @@ func (v *Viewer) play(elapsed float64) {
 // advance moves on to a time, and drives as far if that is yet to be done.
 func (v *Viewer) advance(time float64) {
 	if d := v.drive; d != nil {
-		moved, news := d.driveTo(time, v.held)
+		moved, notice := d.driveTo(time, v.held)
 		if moved {
 			v.scene = d.scene()
 		}
-		if news != "" {
-			v.tell(news)
+		if notice != "" {
+			v.tell(notice)
 		}
 	}
 	v.seek(time)

@@ -44,7 +44,7 @@ func (f SettingsFlags) Resolve(cfg agent.Config) (_ agent.Config, err error) {
 		cfg.Shield.LeadModel = *f.LeadModel
 	}
 	if !cfg.Shielded {
-		Moot("the shield is off", "lead-model")
+		Ignore("the shield is off", "lead-model")
 	}
 	return cfg, cfg.Validate()
 }
@@ -96,7 +96,7 @@ func (f EpisodeFlags) Setups(controllers ...string) ([]Setup, error) {
 		setups[i] = setup
 	}
 	if !slices.ContainsFunc(setups, func(s Setup) bool { return s.Kind.External }) {
-		Moot("only a controller in another process can be late", "patience")
+		Ignore("only a controller in another process can be late", "patience")
 	}
 	return setups, cmp.Or(f.setUpTask(setups), f.bindFMUs(setups))
 }

@@ -62,9 +62,9 @@ func Refuse(reason string, flags ...string) error {
 	return nil
 }
 
-// Moot is like [Refuse], but only tells the user. It is for a flag whose being idle
+// Ignore is like [Refuse], but only tells the user. It is for a flag whose being idle
 // misleads nobody, and which a script may well pass to every run.
-func Moot(reason string, flags ...string) {
+func Ignore(reason string, flags ...string) {
 	for _, name := range flags {
 		if Given(name) {
 			Tell([]string{fmt.Sprintf("--%s has no effect here: %s.", name, reason)})

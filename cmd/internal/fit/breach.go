@@ -17,8 +17,8 @@ type Breach struct {
 	When []Span `json:"when"`
 }
 
-// episode is the time, in s, within which two breaches of a setting count as one.
-const episode = 2
+// sameBreach is the time, in s, within which two breaches of a setting count as one.
+const sameBreach = 2
 
 func (r *Result) breach(key string, when []Span, evidence string, args ...any) {
 	r.Breaches = append(r.Breaches, Breach{key, fmt.Sprintf(evidence, args...), append([]Span{}, when...)})
@@ -41,7 +41,7 @@ func (r *Result) findBreaches(given *sim.Config) {
 		{lagKey, r.estimates[lag], m.lag, flaws.LagSpread},
 		{brakeLagKey, r.estimates[brakeLag], m.brakeLag, flaws.LagSpread},
 	} {
-		if math.Abs(p.value-p.declared) > p.spread+plain*p.doubt+negligible {
+		if math.Abs(p.value-p.declared) > p.spread+significant*p.stdErr+negligible {
 			r.breach(p.key, nil, "the log shows %.2f s, outside %.3g ± %.3g s", p.value, p.declared, p.spread)
 		}
 	}
@@ -86,7 +86,7 @@ func (r *Result) checkDisturbance(given *sim.Config) {
 	allowed := flaws.Disturbance + flaws.Pull()
 	for i, d := range r.disturbances {
 		if size := max(low[i], -high[i]); size > allowed+negligible {
-			if when = extend(when, d.time, episode); size > worst.value {
+			if when = extend(when, d.time, sameBreach); size > worst.value {
 				worst = disturbance{d.time, estimate{value: size}}
 			}
 		}
@@ -106,7 +106,7 @@ func (r *Result) checkNoise(n noise, bound float64) {
 	count := 0
 	for i, e := range n.errors.Values {
 		if math.Abs(e) > slack*bound+negligible {
-			when, count = extend(when, n.errors.Times[i], episode), count+1
+			when, count = extend(when, n.errors.Times[i], sameBreach), count+1
 		}
 	}
 	if share := float64(count) / float64(n.errors.len()); share > tails {

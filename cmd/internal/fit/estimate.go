@@ -80,7 +80,7 @@ func (e *estimator) cost(m model, memory float64) (sum float64) {
 		sum += w * x * x * (2 - w*e.scale*e.scale)
 	}
 	for i, p := range m.parameters() {
-		sum += math.Pow((*p-priors[i].value)/priors[i].doubt, 2)
+		sum += math.Pow((*p-priors[i].value)/priors[i].stdErr, 2)
 	}
 	return sum
 }
@@ -164,7 +164,7 @@ func (e *estimator) linearize() (total normalEquations, blocks []normalEquations
 	for i := range nudged {
 		m := e.model
 		p := m.parameters()[i]
-		precision := 1 / (priors[i].doubt * priors[i].doubt)
+		precision := 1 / (priors[i].stdErr * priors[i].stdErr)
 		total.hessian[i*parameters+i], total.descent[i] = precision, precision*(priors[i].value-*p)
 		*p += nudge
 		nudged[i] = e.innovations(m, e.memory)

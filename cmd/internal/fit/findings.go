@@ -45,18 +45,18 @@ func (r *Result) findResponse() {
 	)
 	car, flaws, found := &r.Config.Vehicle, &r.Config.Flaws, &r.estimates
 	best := func(key string, setting *float64, e estimate) {
-		r.set(key, setting, max(0, nearest(e.value)), "s", "best fit, with a standard error of %.3f s", e.doubt)
+		r.set(key, setting, max(0, nearest(e.value)), "s", "best fit, with a standard error of %.3f s", e.stdErr)
 	}
 	best(deadTimeKey, &flaws.DeadTime, found[deadTime])
 	best(lagKey, &car.Lag, found[lag])
 	best(brakeLagKey, &car.BrakeLag, found[brakeLag])
 
 	// A command may have been given at any time since the sample before.
-	r.set("flaws.dead_time_spread", &flaws.DeadTimeSpread, atLeast(plain*found[deadTime].doubt+r.drive.Command.interval()/2+deadTimeMargin),
-		"s", "%d standard errors, half a sample and %g s", plain, deadTimeMargin)
-	spread := func(e estimate) float64 { return plain*e.doubt + lagMargin*e.value }
+	r.set("flaws.dead_time_spread", &flaws.DeadTimeSpread, atLeast(significant*found[deadTime].stdErr+r.drive.Command.interval()/2+deadTimeMargin),
+		"s", "%d standard errors, half a sample and %g s", significant, deadTimeMargin)
+	spread := func(e estimate) float64 { return significant*e.stdErr + lagMargin*e.value }
 	r.set("flaws.lag_spread", &flaws.LagSpread, min(atLeast(max(spread(found[lag]), spread(found[brakeLag]))), nearest(0.8*min(car.Lag, car.BrakeLag))),
-		"s", "%d standard errors and %g%% of the lag", plain, 100*lagMargin)
+		"s", "%d standard errors and %g%% of the lag", significant, 100*lagMargin)
 }
 
 // findLimits lowers those that the car fell short of. It raises none, since a user
@@ -166,7 +166,7 @@ func (r *Result) findNoise(accelErrors Series) {
 		delayBasis, dropoutBasis = "the log shows none longer, but a lead's speed made from the range rate would hide it", "the log shows none longer"
 	}
 	if delay := r.sensor.shownDelay(&r.Config); delay > flaws.SensorDelay {
-		r.set(delayKey, &flaws.SensorDelay, delay, "s", "the gap trails the ego's motion by %.2f s, with a standard error of %.2f s", r.sensor.delay.value, r.sensor.delay.doubt)
+		r.set(delayKey, &flaws.SensorDelay, delay, "s", "the gap trails the ego's motion by %.2f s, with a standard error of %.2f s", r.sensor.delay.value, r.sensor.delay.stdErr)
 	} else {
 		r.assume(delayKey, flaws.SensorDelay, "s", "%s", delayBasis)
 	}

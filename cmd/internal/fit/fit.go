@@ -116,7 +116,7 @@ func (r *Result) refusal() error {
 	if max(found[deadTime].value, found[lag].value, found[brakeLag].value) > slowest {
 		return fmt.Errorf("the car does not follow its commands within %d s; %s", slowest, advice)
 	}
-	if t := found[deadTime]; t.value+confidence*t.doubt < -deadTimeTolerance/2 || max(found[lag].value, found[brakeLag].value) < quickestLag {
+	if t := found[deadTime]; t.value+confidence*t.stdErr < -deadTimeTolerance/2 || max(found[lag].value, found[brakeLag].value) < quickestLag {
 		return errors.New("the car answers its commands at once, or before they are given; is the command a copy of the acceleration, or on another clock?")
 	}
 	for _, p := range []struct {
@@ -128,8 +128,8 @@ func (r *Result) refusal() error {
 		{"throttle's lag", found[lag], lagTolerance * found[lag].value},
 		{"brake's lag", found[brakeLag], lagTolerance * found[brakeLag].value},
 	} {
-		if doubt := confidence * p.doubt; !(doubt <= p.tolerance) {
-			return fmt.Errorf("it has too little in it: it leaves the %s uncertain by %.2g s; %s", p.name, doubt, advice)
+		if margin := confidence * p.stdErr; !(margin <= p.tolerance) {
+			return fmt.Errorf("it has too little in it: it leaves the %s uncertain by %.2g s; %s", p.name, margin, advice)
 		}
 	}
 	return nil

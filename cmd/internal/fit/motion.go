@@ -29,7 +29,7 @@ func (d *drive) accelBias() (bias Series) {
 		for block := range speed.minus(gained.at(speed.Times)).blocks(seconds, 5) {
 			t := block.trend()
 			// The integral of the noise wanders, which a line's standard error leaves out.
-			t.slope.doubt = math.Hypot(t.slope.doubt, d.Accel.within(block.span()).jitter())
+			t.slope.stdErr = math.Hypot(t.slope.stdErr, d.Accel.within(block.span()).jitter())
 			bias.add(t.middle, -t.slope.least())
 		}
 	}
@@ -43,7 +43,7 @@ func (d *drive) accelBias() (bias Series) {
 func (d *drive) checkUnits() error {
 	const (
 		leastVariance = 0.05 // (m/s²)², of the speed's rate of change
-		tolerance     = 0.3 // km/h taken for mph is off by 0.38
+		tolerance     = 0.3  // km/h taken for mph is off by 0.38
 	)
 	var rates, accels []float64
 	for block := range d.blocks(d.Speed, 2) {

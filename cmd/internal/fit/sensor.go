@@ -99,7 +99,7 @@ func (s *sensor) addErrors(block Series, log *Log) {
 	for part := range speeds.blocks(0.5, 6) {
 		s.speedErrors.addScatter(part, part.trend())
 	}
-	drift.slope.doubt = math.Hypot(drift.slope.doubt, speeds.jitter())
+	drift.slope.stdErr = math.Hypot(drift.slope.stdErr, speeds.jitter())
 	for i := first; i < s.speedErrors.len(); i++ {
 		s.speedErrors.Values[i] -= drift.slope.least()
 	}

@@ -103,14 +103,14 @@ type trend struct {
 }
 
 // An estimate is a value and its standard error.
-type estimate struct{ value, doubt float64 }
+type estimate struct{ value, stdErr float64 }
 
-// plain is the number of standard errors beyond which chance is not the cause.
-const plain = 3
+// significant is the number of standard errors beyond which chance is not the cause.
+const significant = 3
 
 // least returns the value nearest to zero that the estimate allows.
 func (e estimate) least() float64 {
-	return math.Copysign(max(0, math.Abs(e.value)-plain*e.doubt), e.value)
+	return math.Copysign(max(0, math.Abs(e.value)-significant*e.stdErr), e.value)
 }
 
 // trend fits a line to three samples or more.
@@ -124,7 +124,7 @@ func (s Series) trend() trend {
 		miss := v - t.at(s.Times[i])
 		variance += miss * miss / (n - 2)
 	}
-	t.level.doubt, t.slope.doubt = math.Sqrt(variance/n), math.Sqrt(variance/(spread*(n-1)))
+	t.level.stdErr, t.slope.stdErr = math.Sqrt(variance/n), math.Sqrt(variance/(spread*(n-1)))
 	return t
 }
 

@@ -37,11 +37,11 @@ func (f Flags) Open() (viewer.Playlist, viewer.Ego, error) {
 		return viewer.Playlist{}, viewer.Ego{}, err
 	}
 	in := sortInputs(f.Inputs)
-	lanes, err := f.lanes(in.runs)
+	drivers, err := f.drivers(in.runs)
 	if err != nil {
 		return viewer.Playlist{}, viewer.Ego{}, err
 	}
-	replays, err := f.replays(in.traces, lanes[0].runner.Config)
+	replays, err := f.replays(in.traces, drivers[0].runner.Config)
 	if err != nil {
 		return viewer.Playlist{}, viewer.Ego{}, err
 	}
@@ -58,9 +58,9 @@ func (f Flags) Open() (viewer.Playlist, viewer.Ego, error) {
 		if err != nil {
 			return nil, err
 		}
-		return f.drive(c, lanes)
+		return f.drive(c, drivers)
 	}}
-	ego := lanes[0]
+	ego := drivers[0]
 	return list, viewer.Ego{Name: ego.name, Config: ego.runner.Config, Seed: f.Seed, Controller: ego.runner.Controller}, nil
 }
 
@@ -100,28 +100,28 @@ func (f Flags) cases(in inputs) (set scenarios.Set, err error) {
 	return scenarios.SetOf(c), err
 }
 
-// drive drives a case in every lane, or as a platoon.
-func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
-	cars := make([]scene.Car, len(lanes))
-	for i, l := range lanes {
-		cfg, err := c.Config(l.runner.Config)
+// drive drives a case with every driver, or as a platoon.
+func (f Flags) drive(c scenarios.Case, drivers []driver) (*scene.Scene, error) {
+	cars := make([]scene.Car, len(drivers))
+	for i, d := range drivers {
+		cfg, err := c.Config(d.runner.Config)
 		if err != nil {
 			return nil, err
 		}
 		if f.Cars != 0 {
 			var cars Platoon
-			l.runner.Trace = cars.Add
-			if _, err := platoon.Drive(l.runner, c, f.Cars); err != nil {
+			d.runner.Trace = cars.Add
+			if _, err := platoon.Drive(d.runner, c, f.Cars); err != nil {
 				return nil, err
 			}
-			return cars.Scene(cmp.Or(f.Title, cars.Title(c.Name, l.name)), cfg), nil
+			return cars.Scene(cmp.Or(f.Title, cars.Title(c.Name, d.name)), cfg), nil
 		}
-		l.runner.Config.KeepSeen = true
-		_, trace, err := l.runner.Drive(c)
+		d.runner.Config.KeepSeen = true
+		_, trace, err := d.runner.Drive(c)
 		if err != nil {
 			return nil, err
 		}
-		cars[i] = scene.Car{Name: l.name, Trace: trace, Config: cfg}
+		cars[i] = scene.Car{Name: d.name, Trace: trace, Config: cfg}
 	}
 	s := scene.New(cmp.Or(f.Title, c.Name), cars...)
 	s.Caption = strings.Join(strings.Fields(c.Description), " ")
@@ -132,8 +132,8 @@ func (f Flags) drive(c scenarios.Case, lanes []lane) (*scene.Scene, error) {
 func (f Flags) replays(paths []string, cfg sim.Config) (viewer.Playlist, error) {
 	perScene := 1
 	if f.SideBySide {
-		if perScene = len(paths); perScene < 2 || perScene > scene.MaxLanes {
-			return viewer.Playlist{}, fmt.Errorf("--side-by-side takes from 2 to %d traces, not %d", scene.MaxLanes, perScene)
+		if perScene = len(paths); perScene < 2 || perScene > scene.MaxSideBySide {
+			return viewer.Playlist{}, fmt.Errorf("--side-by-side takes from 2 to %d traces, not %d", scene.MaxSideBySide, perScene)
 		}
 	}
 	return viewer.Playlist{Len: len(paths) / perScene, Scene: func(i int) (*scene.Scene, error) {

@@ -66,14 +66,14 @@ func TestEachKindOfInputOpens(t *testing.T) {
 }
 
 func TestOnAndOffDiffersOnlyInTheShield(t *testing.T) {
-	lanes, err := parse(t, "--controller full-throttle --on-and-off").lanes(nil)
+	drivers, err := parse(t, "--controller full-throttle --on-and-off").drivers(nil)
 	require.NoError(t, err)
 	tour, err := Flags{}.tour()
 	require.NoError(t, err)
 	c, err := tour.Case(0)
 	require.NoError(t, err)
 	for i, crashes := range []bool{false, true} {
-		outcome, trace, err := lanes[i].runner.Drive(c)
+		outcome, trace, err := drivers[i].runner.Drive(c)
 		require.NoError(t, err)
 		assert.Equal(t, crashes, outcome.Collision)
 		assert.Equal(t, crashes, !trace.Shielded())
@@ -90,17 +90,17 @@ func TestRunShowsItsStagesAndNoneCollides(t *testing.T) {
 	summary, err := run.Train(t.Context(), func(train.Point) {})
 	require.NoError(t, err)
 
-	lanes, err := parse(t, "").lanes(sortInputs([]string{run.Dir}).runs)
+	drivers, err := parse(t, "").drivers(sortInputs([]string{run.Dir}).runs)
 	require.NoError(t, err)
-	require.Len(t, lanes, summary.BestUpdates/500+1)
-	assert.Equal(t, "untrained", lanes[len(lanes)-1].name)
+	require.Len(t, drivers, summary.BestUpdates/500+1)
+	assert.Equal(t, "untrained", drivers[len(drivers)-1].name)
 	tour, err := Flags{}.tour()
 	require.NoError(t, err)
-	for _, l := range lanes {
-		report, err := l.runner.Test(t.Context(), tour)
+	for _, d := range drivers {
+		report, err := d.runner.Test(t.Context(), tour)
 		require.NoError(t, err)
 		for _, o := range report.Cases {
-			assert.False(t, o.Collision, "%s in %s", l.name, o.Name)
+			assert.False(t, o.Collision, "%s in %s", d.name, o.Name)
 		}
 	}
 }

@@ -148,7 +148,7 @@ type checkpointer struct {
 }
 
 func (c *checkpointer) offer(trainer *train.Trainer) error {
-	const thrift = 40 // time between checkpoints, over the time that one takes
+	const spacing = 40 // time between checkpoints, over the time that one takes
 
 	start, updates := time.Now(), trainer.Latest().Updates
 	if updates == 0 || trainer.Done() || start.Before(c.due) {
@@ -162,7 +162,7 @@ func (c *checkpointer) offer(trainer *train.Trainer) error {
 		return err
 	}
 	took := time.Since(start)
-	c.spent, c.due = c.spent+took, time.Now().Add(thrift*took)
+	c.spent, c.due = c.spent+took, time.Now().Add(spacing*took)
 	trainer.Charge(took)
 	return nil
 }

@@ -17,11 +17,11 @@ func middle(bin uint32) color.RGBA {
 	return color.RGBA{R: channel(0), G: channel(6), B: channel(12), A: 0xff}
 }
 
-// A Census counts the colours in some frames. Its zero value is ready.
-type Census struct{ counts []int }
+// A Histogram counts the colours in some frames. Its zero value is ready.
+type Histogram struct{ counts []int }
 
 // Add counts the pixels of an opaque frame.
-func (c *Census) Add(frame *image.RGBA) {
+func (c *Histogram) Add(frame *image.RGBA) {
 	if c.counts == nil {
 		c.counts = make([]int, bins)
 	}
@@ -33,7 +33,7 @@ func (c *Census) Add(frame *image.RGBA) {
 // choose returns up to n colours. Each in turn is the one that those before it
 // serve worst, by its distance from them and by how common it is. Flat areas thus
 // keep their colours, and need no dithering, which would not compress.
-func (c *Census) choose(n int) color.Palette {
+func (c *Histogram) choose(n int) color.Palette {
 	type candidate struct {
 		color.RGBA
 		weight, distance float64

@@ -23,7 +23,7 @@ type Format struct {
 }
 
 // NewFormat returns the format for frames of a size, with colours like those counted.
-func NewFormat(size image.Point, colours *Census) *Format {
+func NewFormat(size image.Point, colours *Histogram) *Format {
 	return &Format{size, colours.choose(unchanged)}
 }
 

@@ -13,15 +13,15 @@ import (
 	"github.com/headway/headway/viz/scene"
 )
 
-// A lane is a controller with its settings.
-type lane struct {
+// A driver is a controller with its settings.
+type driver struct {
 	name   string
 	runner judge.Runner
 }
 
-// lanes returns a lane for each run and each controller. A run on its own fills
+// drivers returns a driver for each run and each controller. A run on its own fills
 // the road with the stages of its training.
-func (f Flags) lanes(runs []string) ([]lane, error) {
+func (f Flags) drivers(runs []string) ([]driver, error) {
 	names := slices.Concat(runs, f.Controller)
 	if len(names) == 0 {
 		names = []string{"default"}
@@ -33,30 +33,30 @@ func (f Flags) lanes(runs []string) ([]lane, error) {
 	if err != nil {
 		return nil, err
 	}
-	var lanes []lane
+	var drivers []driver
 	for _, setup := range setups {
-		switch l := (lane{name: setup.Kind.Name, runner: setup.Runner()}); {
+		switch d := (driver{name: setup.Kind.Name, runner: setup.Runner()}); {
 		case f.OnAndOff:
-			on, off := l, l
+			on, off := d, d
 			on.runner.Config.Shielded, off.runner.Config.Shielded = true, false
-			lanes = append(lanes, on, off)
+			drivers = append(drivers, on, off)
 		case len(runs) == 1 && len(names) == 1 && f.Cars == 0:
 			return stages(runs[0], setup)
 		default:
-			lanes = append(lanes, l)
+			drivers = append(drivers, d)
 		}
 	}
 	switch {
-	case len(lanes) > scene.MaxLanes:
-		return nil, fmt.Errorf("%d lanes do not fit side by side; the most is %d", len(lanes), scene.MaxLanes)
-	case len(lanes) > 1 && f.Cars != 0:
+	case len(drivers) > scene.MaxSideBySide:
+		return nil, fmt.Errorf("%d lanes do not fit side by side; the most is %d", len(drivers), scene.MaxSideBySide)
+	case len(drivers) > 1 && f.Cars != 0:
 		return nil, errors.New("a platoon fills the road, so --cars takes one controller and no --on-and-off")
 	}
-	return lanes, nil
+	return drivers, nil
 }
 
-// stages returns lanes for a run's best policy, a few earlier ones, and the untrained one.
-func stages(dir string, setup cli.Setup) ([]lane, error) {
+// stages returns drivers for a run's best policy, a few earlier ones, and the untrained one.
+func stages(dir string, setup cli.Setup) ([]driver, error) {
 	const mostEarlier = 3
 	policies, err := rundir.Snapshots(dir)
 	if err != nil {
@@ -68,14 +68,14 @@ func stages(dir string, setup cli.Setup) ([]lane, error) {
 		policies = []*agent.Policy{policies[0], policies[1], policies[(n+1)/2]}
 	}
 
-	var lanes []lane
+	var drivers []driver
 	for _, p := range slices.Backward(append(policies, best)) {
-		l := lane{name: fmt.Sprintf("%d updates", p.Updates), runner: setup.Runner()}
+		d := driver{name: fmt.Sprintf("%d updates", p.Updates), runner: setup.Runner()}
 		if p.Updates == 0 {
-			l.name = "untrained"
+			d.name = "untrained"
 		}
-		l.runner.Controller = func(sim.Config) (sim.Controller, error) { return p.Controller(), nil }
-		lanes = append(lanes, l)
+		d.runner.Controller = func(sim.Config) (sim.Controller, error) { return p.Controller(), nil }
+		drivers = append(drivers, d)
 	}
-	return lanes, nil
+	return drivers, nil
 }
