@@ -74,7 +74,7 @@ func (w *harsh) read() *safety.Reading {
 	at := max(0, w.step-w.cfg.Vehicle.Steps(f.SensorDelay))
 	return &safety.Reading{Blind: now.blind, TimeGap: 1.5, State: safety.State{
 		Speed: w.ego.Speed + now.speed*f.EgoSpeedNoise, Accel: w.ego.Accel + now.accel*f.AccelNoise, SetSpeed: 45,
-		HasLead: at >= w.appears && w.seen[at].Position <= 200,
+		HasLead: at >= w.appears && (w.seen[at].Position <= w.cfg.Shield.SensorRange || w.cfg.Shield.SensorRange == 0),
 		Gap:     w.seen[at].Position + now.gap*f.GapNoise, LeadSpeed: w.seen[at].Speed + now.leadSpeed*f.SpeedNoise, LeadAccel: w.seen[at].Accel,
 	}}
 }
@@ -202,9 +202,9 @@ func TestWhatItSaysItSurvivesItDoes(t *testing.T) {
 		for i := range w.script {
 			w.script[i].leadAccel = -c.Survives
 		}
-		for command := c.Send; w.step < len(w.script); command = cfg.Vehicle.MinAccel {
-			w.read()
-			w.drive(command)
+		w.lead.Accel = -c.Survives
+		for w.drive(c.Send); w.step < len(w.script); w.drive(shield.Admit(100).Send) {
+			shield.Observe(w.read())
 		}
 		require.Greater(t, w.leastGap, 0.499, "episode %d: %+v", episode, c)
 	}

@@ -31,7 +31,8 @@ func (s *Shield) Comfort(x *State) Interval {
 	allowed := Interval{max(-s.set.Braking.At(fastest), throttle.MinAccel), min(max(min(limit, ease), in.Low), throttle.MaxAccel)}
 	if beyond := allowed.Low - x.Accel; beyond > 0 {
 		// At the limit on jerk, to release full braking would shed 10 m/s for nothing.
-		const settled, briskly = 0.2, 2 // m/s² that noise may account for; a gain
+		const settled = 0.2 // m/s² beyond the limit that noise may account for
+		const briskly = 2   // m/s² of release for each m/s² beyond that
 		in.High = max(in.High, min(0, allowed.Low+briskly*(beyond-settled)))
 	}
 	in = Interval{allowed.Clamp(in.Low), allowed.Clamp(max(in.Low, in.High))}
@@ -89,7 +90,8 @@ func (s *Shield) graded(t *track, x *State, comfort Interval) float64 {
 		return f.at
 	}
 
-	// The higher limit on braking at low speeds makes up more than this.
+	// The comfortable plan uses the least limit on braking. The higher one at low speeds
+	// makes up a shortfall of more than forgiven, in m.
 	v := min(x.Speed, fastSpeed)
 	forgiven := v * v / 3 * (1/s.comfortable.braking - 1/min(s.set.Braking.At(2*v/3), s.full.braking))
 	in := Interval{car.MinAccel, comfort.High}

@@ -11,7 +11,7 @@ import (
 func (s *Shield) decide(r *Reading) {
 	d, comfort := &s.decision, s.obs.Comfort
 	if r.HasPedal {
-		s.yield()
+		s.endGuarantees()
 		pedal := s.ego.limits.Clamp(r.Pedal)
 		s.pedalAt, *d = s.step, Decision{Interval: Interval{pedal, pedal}, Reason: Driver}
 		return
@@ -27,16 +27,19 @@ func (s *Shield) decide(r *Reading) {
 		return
 	}
 
-	// A lead that is guaranteed spares most of the work for whatever it shelters.
-	proved, shelter := true, vehicle.State{Position: math.Inf(1)}
+	// proved says that this step's margins show the guarantee afresh, from sound readings.
+	proved := s.seenAt > s.missedAt
+	// A plan that is safe behind a guaranteed lead's floor is safe behind all that stays beyond it.
+	shelter := vehicle.State{Position: math.Inf(1)}
 	if s.lead >= 0 {
 		t := &s.tracks[s.lead]
 		worst := s.floor(t.floor, t.seenAt, s.set.LeadBraking)
-		if proved = s.stayBehind(t, worst); t.Guaranteed {
+		if proved = s.stayBehind(t, worst) && proved; t.Guaranteed && worst.Position >= s.set.MinGap {
 			shelter = worst
 		}
 	}
 	proved = s.watchHorizon(shelter) && proved
+	unforeseen := false
 	for i := range s.count {
 		switch t := &s.tracks[i]; {
 		case i == s.lead:
@@ -47,9 +50,12 @@ func (s *Shield) decide(r *Reading) {
 			}
 		case t.Entering:
 			s.makeRoom(t)
-		case t.born == 0 && !t.confirmed: // it did not come into sight, so nothing has allowed for it
-			d.Reason = UnseenLead
+		case t.born <= s.resumedAt && !t.confirmed: // it was not seen to come into sight, so nothing has allowed for it
+			unforeseen = true
 		}
+	}
+	if unforeseen {
+		d.Reason = UnseenLead
 	}
 
 	d.Low = min(comfort.Low, d.High)
@@ -71,11 +77,11 @@ func (s *Shield) lower(high float64, by Cap, id int) {
 	}
 }
 
-// yield ends the guarantee, as a command comes from outside the interval.
-func (s *Shield) yield() {
+// endGuarantees is for a command from outside the interval, which no plan allowed for.
+func (s *Shield) endGuarantees() {
 	s.sighted = false
 	for i := range s.count {
-		s.expose(&s.tracks[i])
+		s.endGuarantee(&s.tracks[i])
 	}
 }
 
@@ -107,7 +113,7 @@ func (s *Shield) stayBehind(t *track, worst vehicle.State) bool {
 	high := min(s.decision.High, s.comfortCap(t, &x, comfort))
 	proved := false
 	if !t.Guaranteed {
-		t.exposedAt = s.step - 1
+		t.unguardedAt = s.step - 1
 		t.Guaranteed = worst.Position >= s.set.MinGap-rounding && s.margin(worst, s.gentlest(high), s.set.MinGap) >= 0 && s.clearOfNoise(x)
 	}
 	if t.Guaranteed {
@@ -121,7 +127,7 @@ func (s *Shield) stayBehind(t *track, worst vehicle.State) bool {
 		s.decision.Reason = TooClose
 	}
 	s.lower(high, ByGap, t.ID)
-	return proved && worst.Position+2*s.flaws.GapNoise >= s.set.MinGap-rounding
+	return proved && worst.Position >= s.set.MinGap-rounding
 }
 
 // stopsShortOfLead says whether a car beyond the lead needs more of comfort than the lead does.
@@ -140,8 +146,8 @@ func (s *Shield) behind(t *track) State {
 	return x
 }
 
-// gentlest returns the command with which a guarantee may begin. To begin at the first
-// moment that full braking could keep it would end a gentle recovery with a stab.
+// gentlest returns the command that must have a margin before a guarantee begins. To begin
+// as soon as full braking has one would end a gentle recovery with a jolt of the brakes.
 func (s *Shield) gentlest(high float64) float64 {
 	return min(high, max(s.obs.Comfort.Low, min(s.obs.Accel, 0)))
 }
@@ -170,8 +176,9 @@ func (s *Shield) safest(lead vehicle.State, high, keep float64) (u float64, prov
 }
 
 // survives returns the hardest braking ahead that is proved to leave the last gap.
+// Until a car is guaranteed, later commands allow only for the rate for cut-ins.
 func (s *Shield) survives() float64 {
-	if s.monitor.fault != NoReason {
+	if s.monitor.fault != NoReason || s.decision.Reason == UnseenLead {
 		return 0
 	}
 	most := s.set.LeadBraking
@@ -180,11 +187,11 @@ func (s *Shield) survives() float64 {
 		if !t.InPath || t.Guaranteed {
 			continue
 		}
-		in := Interval{0, min(most, s.cutInBraking)}
-		if s.margin(s.floor(t.floor, t.seenAt, in.High), s.decision.High, s.set.LastGap) >= 0 {
-			in = Interval{in.High, most}
+		most = min(most, s.cutInBraking)
+		if s.margin(s.floor(t.floor, t.seenAt, most), s.decision.High, s.set.LastGap) >= 0 {
+			continue
 		}
-		f := largest(in)
+		f := largest(Interval{0, most})
 		for !f.done {
 			f.take(s.margin(s.floor(t.floor, t.seenAt, f.at), s.decision.High, s.set.LastGap))
 		}

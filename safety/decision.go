@@ -80,7 +80,7 @@ const (
 	SensorSilent
 	// CarResponse is a car that speeds up more, or brakes less, than its declared flaws explain.
 	CarResponse
-	// UnseenLead is a car that has yet to be confirmed, though it was there at the start.
+	// UnseenLead is a car that has yet to be confirmed, and was there when readings began or resumed.
 	// The simulator also gives it for a new lead of which no reading has arrived.
 	UnseenLead
 	// TooFast is a speed from which the car is not sure to stop within the sensor's range.
@@ -135,7 +135,8 @@ func ParseCap(name string) (c Cap, ok bool) {
 type Decision struct {
 	Interval
 	// Survives is the hardest braking by a car in the ego's path, in m/s², that is sure
-	// to leave the last gap. It is at most the assumed limit, which a guarantee reaches.
+	// to leave the last gap: the assumed limit behind guaranteed cars, and at most the
+	// rate for cut-ins behind any other.
 	Survives float64
 	// CappedBy is the ID of the object that sets High, under ByGap and ByEntering.
 	CappedBy int

@@ -87,7 +87,11 @@ func (s *Shield) makeRoom(t *track) {
 
 // timeToOverlap returns a short estimate, in s from when the next command acts.
 func (s *Shield) timeToOverlap(t *track) float64 {
-	const spare, gaining, falseGain = 0.05, 0.6, 10 // m/s; s for which it goes on speeding up; m/s² for each m of noise
+	const (
+		spare     = 0.05 // m/s added to its inward speed
+		gaining   = 0.6  // s for which that speed goes on growing
+		falseGain = 10   // m/s² of such growth that each m of noise can feign
+	)
 	w, noise := &t.side, s.flaws.LateralNoise
 	inward := max(0, w.inward()) + spare + w.doubt(noise, s.bounds.Step) + gaining*max(0, w.gain-falseGain*noise)
 	return max(0, (math.Abs(w.value)-t.reach)/inward-s.lookAhead(t))

@@ -33,8 +33,8 @@ func (s *Shield) SafeGap(x State) float64 {
 	return s.set.MinGap + max(0, -b.Gap(x.Speed, x.Accel, &sent, b.Full, lead))
 }
 
-// survey finds the shortest gaps and the top speed of a shield that has yet to drive.
-func (s *Shield) survey() {
+// tabulate finds the shortest gaps and the top speed of a shield that has yet to drive.
+func (s *Shield) tabulate() {
 	for i := range gapSpeeds {
 		x := State{Speed: float64(i) * gapSpacing, HasLead: true, LeadSpeed: float64(i) * gapSpacing}
 		room := min(s.room(comfortRoom, x), s.room(worstRoom, x))

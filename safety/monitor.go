@@ -18,9 +18,11 @@ type monitor struct {
 // Real noise has tails, so a stray reading costs only a moment. One that keeps
 // coming back does not.
 const (
-	strayTime, shortProbation, longProbation = 0.45, 0.5, 5 // s
-	spellEnd                                 = 1            // s of quiet
-	mostStrikes, strikeLife                  = 2.5, 2       // s
+	strayTime                     = 0.45   // s; a spell no longer than this is a stray reading
+	shortProbation, longProbation = 0.5, 5 // s without a guarantee after a stray reading, and after a spell
+	spellEnd                      = 1      // s of quiet that end a spell
+	mostStrikes                   = 2.5    // more end the guarantee for good
+	strikeLife                    = 2      // s in which one strike is forgiven
 )
 
 func (m *monitor) suspect(fault Reason) {
@@ -67,8 +69,8 @@ func (m *monitor) wait(dt float64) {
 	}
 }
 
-// doubt returns the contradiction that still stands, if the guarantee can or cannot
-// now be proved afresh.
+// doubt returns the contradiction that still stands. One lapses after its probation,
+// at a step that proves the guarantee afresh.
 func (m *monitor) doubt(proved bool) Reason {
 	probation := shortProbation
 	if m.spell > strayTime {

@@ -146,7 +146,11 @@ func (r *Reading) usable() bool {
 	return plausible(size)
 }
 
+// size sums the magnitudes of all that is read of an object.
 func (o *Object) size() float64 {
+	if o.Left {
+		return 0
+	}
 	return math.Abs(o.Gap) + math.Abs(o.Lateral) + math.Abs(o.Speed) + math.Abs(o.Accel) + math.Abs(o.Length) + math.Abs(o.Width)
 }
 

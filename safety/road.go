@@ -11,10 +11,15 @@ func (s *Shield) readRoad(r *Reading, usable bool) {
 	s.swapped = s.swapped || r.NewLead
 	if !usable || r.Blind || at == s.seenAt && s.step > 0 {
 		if usable && (s.step == 0 || float64(at-s.seenAt)*s.bounds.Step > s.flaws.Dropout+rounding) {
+			s.missedAt = max(s.missedAt, at)
 			s.monitor.suspect(SensorSilent)
 		}
 		return
 	}
+	if s.seenAt <= s.missedAt {
+		s.resumedAt = at
+	}
+	s.horizon -= s.bounds.Slip * float64(at-s.seenAt) * s.bounds.Step
 	s.forget(r, at)
 	if r.HasLead {
 		lead := Object{ID: LeadID, Gap: r.Gap, Speed: r.LeadSpeed, Accel: r.LeadAccel, Confirmed: true}
@@ -25,7 +30,12 @@ func (s *Shield) readRoad(r *Reading, usable bool) {
 			s.take(&r.objects[i], r, at, from)
 		}
 	}
-	s.horizon, s.seenAt, s.swapped = from+s.sight-s.unconfirmedTravel(r.Speed), at, false
+	// No unseen car reverses, so the horizon that earlier plans relied on still stands.
+	horizon := from + s.sight - s.unconfirmedTravel(r.Speed)
+	if s.step > 0 && s.seenAt > s.missedAt {
+		horizon = max(horizon, s.horizon)
+	}
+	s.horizon, s.seenAt, s.swapped = horizon, at, false
 }
 
 // unconfirmedTravel bounds how far the ego, now read at a speed, came while an object
@@ -47,8 +57,8 @@ func (s *Shield) forget(r *Reading, at int) {
 			stays, claimed[j] = !r.objects[j].Left, true
 		case t.ID == LeadID:
 			stays = r.HasLead && !s.swapped
-		case i == s.lead && !r.HasPedal && t.Gap+float64(at-t.seenAt)*s.bounds.Step*t.Speed < s.sight:
-			stays = s.carry(t, at)
+		case i == s.lead:
+			stays = s.carry(t, at, r.HasPedal)
 		}
 		if stays {
 			if kept < i {
@@ -88,7 +98,7 @@ func (s *Shield) take(o *Object, r *Reading, at int, from float64) {
 	t := &s.tracks[i]
 	s.note(t, o, r)
 	// A car that comes into sight is no surprise: the shield allowed for one there.
-	if t.InPath && s.sighted && t.floor.Position >= s.horizon-s.bounds.Slip*float64(at-s.seenAt)*s.bounds.Step {
+	if t.InPath && s.sighted && t.floor.Position >= s.horizon {
 		t.Guaranteed = true
 	}
 }

@@ -8,7 +8,7 @@ type roomKind uint8
 const (
 	comfortRoom roomKind = iota // in a comfortable stop behind ordinary braking
 	worstRoom                   // in a full stop behind the hardest braking
-	// The same, with allowance for the flaws. The proof's bounds jump with the noise,
+	// clearRoom is worstRoom with allowance for the flaws. The proof's bounds jump with the noise,
 	// and a car that rode them would stab at its brakes.
 	clearRoom
 )
@@ -20,9 +20,9 @@ func (s *Shield) room(kind roomKind, x State) float64 {
 	case worstRoom:
 		return s.car().closest(&x, x.Accel, s.full, s.set.LeadBraking) - s.set.MinGap
 	}
-	// It should also outlast the speed that a lead sheds, in ordinary braking, before
+	// The clear room should also outlast the speed that a lead sheds, in ordinary braking, before
 	// the filter is sure of it and while the ego's braking builds up.
-	const sure, buildUp = 2.5, 0.125 // noises, s
+	const sure, buildUp = 2.5, 0.125 // multiples of the speed's noise, s
 	shed := sure*s.flaws.SpeedNoise + buildUp*s.set.OrdinaryBraking
 	return s.likelyBound(x, s.set.LeadBraking, shed) - s.set.MinGap
 }

@@ -45,6 +45,9 @@ type Shield struct {
 	hadLead bool // at the last step
 	swapped bool // the lead of the State is another car than at the last reading
 	seenAt  int  // the step that the last reading of the road describes
+	// missedAt is the last step whose reading failed beyond what is declared, or −1, and
+	// resumedAt the first that a reading of the road describes after that.
+	missedAt, resumedAt int
 	// horizon is the nearest position that an unseen car could have then. While
 	// sighted, the guarantee covers one at rest there.
 	horizon float64
@@ -87,13 +90,14 @@ func New(c Config) (*Shield, error) {
 	s.full = plan{braking: f.FullBraking(car)}
 	s.comfortable = plan{min(s.set.Braking.least(), s.full.braking), s.set.Jerk.least()}
 	s.Reset()
-	s.survey()
+	s.tabulate()
 	return s, nil
 }
 
 // Reset starts a new drive.
 func (s *Shield) Reset() {
 	s.step, s.pedalAt, s.count, s.lead, s.seenAt = -1, -2-s.bounds.Latest, 0, -1, 0
+	s.missedAt, s.resumedAt = -1, 0
 	s.hadLead, s.swapped, s.sighted, s.horizon, s.monitor = false, false, false, 0, monitor{quiet: spellEnd}
 	s.obs = Observation{Step: s.bounds.Step}
 	s.ego.start(0, 0)
@@ -113,6 +117,8 @@ func (s *Shield) Observe(r *Reading) *Observation {
 		s.obs.Comfort = s.Comfort(&s.obs.State)
 		s.decide(r)
 	} else {
+		// The odometer runs on a guess. At the start, the next reading is no longer a fresh one.
+		s.missedAt = max(0, s.step)
 		s.monitor.suspect(NotFinite)
 		s.fail()
 	}
@@ -172,11 +178,15 @@ func (s *Shield) Admit(request float64) Command {
 }
 
 // Bypass takes the place of [Shield.Admit] for a command, in m/s², that need not lie
-// in the interval, and returns what to send. Above it, nothing is guaranteed.
+// in the interval, and returns what to send. Above it, nothing is guaranteed. One that
+// is not finite gets full braking.
 func (s *Shield) Bypass(command float64) float64 {
+	if !finite.Is(command) {
+		command = s.bounds.Full
+	}
 	s.obs.Sent, s.sent = command, s.ego.compensate(command)
 	if command > s.decision.High {
-		s.yield()
+		s.endGuarantees()
 	}
 	return s.sent
 }
@@ -186,9 +196,10 @@ func (s *Shield) Bypass(command float64) float64 {
 func (s *Shield) Amend(sent float64) {
 	const printed = 1e-6 // m/s², what a value may lose on its way through text
 	if !(sent <= s.ego.compensate(s.decision.High)+printed) {
-		s.yield()
+		s.endGuarantees()
 	}
 	if finite.Is(sent) {
+		sent = s.ego.limits.Clamp(sent)
 		s.obs.Sent += sent - s.sent
 		s.sent = sent
 	}

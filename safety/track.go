@@ -30,7 +30,7 @@ type Track struct {
 type track struct {
 	Track
 	confirmed bool
-	credit    float64 // s for which it may yet be carried on, if it is lost
+	credit    float64 // s for which it may yet be carried on if it is lost; it grows while it is seen
 	born      int     // the step of its first reading
 	seenAt    int     // the step that its last reading describes
 	present   bool    // it is in the newest reading
@@ -44,11 +44,11 @@ type track struct {
 	floor vehicle.State
 
 	side        sideways
-	reach, span float64 // m; see Reading
+	reach, span float64 // m: the lateral distance at which it overlaps the ego, and their two lengths together
 
-	exposedAt int     // the last step that had no guarantee
-	tooClose  bool    // to stop in comfort if it brakes
-	keep      float64 // m; below MinGap only after a cut-in that leaves no choice
+	unguardedAt int     // the last step that had no guarantee
+	tooClose    bool    // the gap is too short for a comfortable stop if it brakes
+	keep        float64 // m that graded braking aims to leave; below MinGap only after a cut-in that leaves no choice
 }
 
 // carryTime is how long a lost lead is carried on, in s. One at rest cannot well
@@ -61,17 +61,21 @@ func (s *Shield) begin(t *track, o *Object, at int, from float64) {
 	t.ID, t.floor = o.ID, s.bounds.Floor(t.position, o.Speed)
 	t.mean = t.floor.Speed
 	t.side.start(o.Lateral, s.flaws.LateralNoise)
-	s.expose(t)
+	s.endGuarantee(t)
 }
 
-// expose ends what was promised behind a track.
-func (s *Shield) expose(t *track) {
-	t.Guaranteed, t.exposedAt, t.tooClose, t.keep = false, s.step, false, s.set.MinGap
+// endGuarantee ends what was promised behind a track.
+func (s *Shield) endGuarantee(t *track) {
+	t.Guaranteed, t.unguardedAt, t.tooClose, t.keep = false, s.step, false, s.set.MinGap
 }
 
 // follow takes a later reading of a track, and notes what it contradicts.
 func (s *Shield) follow(t *track, o *Object, at int, from float64) {
-	const tolerance, otherCar, meanTime = 1e-6, 2, 2 // m and m/s; m; s
+	const (
+		tolerance = 1e-6 // m and m/s
+		otherCar  = 2    // m; a longer jump towards the ego is taken for another car
+		meanTime  = 2    // s over which the mean speed is taken
+	)
 	f, elapsed, position := &s.flaws, float64(at-t.seenAt)*s.bounds.Step, from+o.Gap
 	before, fault := s.bounds.Age(t.floor, elapsed, s.set.LeadBraking), NoReason
 	t.floor = s.bounds.Floor(position, o.Speed)
@@ -81,10 +85,10 @@ func (s *Shield) follow(t *track, o *Object, at int, from float64) {
 		fault = LeadBraking
 	case position+f.GapNoise < before.Position-tolerance:
 		fault = LeadJumped
-	default:
+	case t.seenAt > s.missedAt: // or else the odometer may have been a guess since
 		t.floor.Position, t.floor.Speed = max(t.floor.Position, before.Position), max(t.floor.Speed, before.Speed)
 	}
-	if fault == NoReason && t.Guaranteed && at > t.exposedAt && o.Gap+f.GapNoise < s.set.MinGap-rounding {
+	if fault == NoReason && t.Guaranteed && at > t.unguardedAt && o.Gap+f.GapNoise < s.set.MinGap-rounding {
 		fault = GapLost
 	}
 	if t.InPath {
@@ -122,7 +126,7 @@ func (s *Shield) note(t *track, o *Object, r *Reading) {
 		reach += 2 * f.LateralNoise
 	}
 	if t.InPath = t.confirmed && math.Abs(o.Lateral) < reach && (o.Gap > -t.Length || o.ID == LeadID); !t.InPath {
-		s.expose(t)
+		s.endGuarantee(t)
 	}
 	if t.oncoming = -min(0, o.Speed+f.SpeedNoise); t.InPath && t.oncoming > rounding {
 		s.monitor.suspect(LeadJumped)
@@ -134,11 +138,15 @@ func (s *Shield) note(t *track, o *Object, r *Reading) {
 	}
 }
 
-// carry moves a lost lead on to a step by prediction, and says whether it still counts.
-func (s *Shield) carry(t *track, at int) bool {
+// carry says whether a missing lead still counts at a step. Past the declared dropout,
+// it moves that lead on by prediction.
+func (s *Shield) carry(t *track, at int, pedal bool) bool {
 	elapsed := float64(at-t.seenAt) * s.bounds.Step
 	if !t.Lost && elapsed <= s.flaws.Dropout+rounding {
 		return true
+	}
+	if pedal || t.Gap+s.bounds.Step*t.Speed >= s.sight { // the driver knows better, or it has left the sensor's range
+		return false
 	}
 	s.monitor.suspect(SensorSilent)
 	likely := s.likely(t)
@@ -161,7 +169,8 @@ func (t *track) state() vehicle.State {
 // stopped car stays stopped, and braking counts as more than ordinary only when it
 // plainly is, or when there is no guarantee to fall back on.
 func (s *Shield) likely(t *track) vehicle.State {
-	const resting, plainly = 0.5, 2.5 // noises; standard errors
+	const resting = 0.5 // share of the speed's noise under which a mean speed counts as rest
+	const plainly = 2.5 // standard errors of the acceleration
 	x, f := t.state(), &s.flaws
 	if f.SpeedNoise > 0 && t.mean < resting*f.SpeedNoise {
 		return vehicle.State{Position: x.Position}

@@ -96,7 +96,7 @@ func (b *Bounds) Respond(a, u float64) (next, rate float64) {
 	return a + lag.Response*(w-a), w + max(0, (b.Braking.Time/lag.Time-1)*(w-a))
 }
 
-// Floor returns the nearest and slowest lead that a reading allows.
+// Floor returns the nearest and slowest lead that a reading allows: a lower bound on both.
 func (b *Bounds) Floor(position, speed float64) vehicle.State {
 	return vehicle.State{Position: position - b.GapError, Speed: max(0, speed-b.LeadSpeedError)}
 }
@@ -109,7 +109,7 @@ func (b *Bounds) Age(floor vehicle.State, t, braking float64) vehicle.State {
 }
 
 // Shelters says whether a floor stays no further ahead than another that brakes alike,
-// or stands. A plan that is safe behind the first is then safe behind both.
+// or stands. A plan that keeps a gap to the first then keeps it to both.
 func Shelters(near, far vehicle.State) bool {
 	return near.Position <= far.Position && near.Hold(forever).Position <= far.Hold(forever).Position
 }
