@@ -1,9 +1,8 @@
 package classical
 
 import (
-	"math"
-
 	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
 
@@ -15,39 +14,63 @@ type law interface {
 	follow(obs *sim.Observation, urgent bool) float64
 }
 
-// classical makes a controller of a law. It knows the comfort limits and the set
-// speed, as a production system does, but not the shield's interval: where the
-// law would leave that, the shield steps in, and is seen to.
+// classical makes a controller of a law. It knows the comfort limits, the set speed
+// and the shortest gap, as a production system does, but not the shield's interval:
+// where the law would leave that, the shield steps in, and is seen to.
 type classical struct {
 	policy.Assist
-	law law
-	cfg sim.Config
-	obs sim.Observation // kept here, since a pointer to the argument would allocate
+	crawl  crawl
+	law    law
+	cfg    sim.Config
+	shield *safety.Shield  // for its table of shortest gaps; nil with the shield off
+	obs    sim.Observation // kept here, since a pointer to the argument would allocate
 }
 
 // following returns the constructor of a classical controller.
 func following(newLaw func(*sim.Config) law) Constructor {
 	return func(cfg sim.Config, _ uint64) sim.Controller {
-		return &classical{Assist: policy.NewAssist(policy.DefaultHold()), law: newLaw(&cfg), cfg: cfg}
+		c := &classical{Assist: newAssist(), law: newLaw(&cfg), cfg: cfg}
+		if cfg.Shielded {
+			c.shield, _ = safety.New(cfg.Safety()) // the settings are valid
+		}
+		return c
 	}
 }
 
+// newAssist leaves every lead to the law, which can ask for the very end of the interval.
+func newAssist() policy.Assist {
+	hold := policy.DefaultHold()
+	hold.CruiseSlack = 0
+	return policy.NewAssist(hold)
+}
+
 func (c *classical) Reset() {
-	c.Assist = policy.NewAssist(policy.DefaultHold())
+	c.Assist, c.crawl = newAssist(), crawl{}
 	c.law.reset()
 }
 
 func (c *classical) Accel(obs sim.Observation) (float64, error) {
-	if request, ok := c.Override(&obs.Observation); ok {
+	c.obs = obs
+	c.crawl.correct(&c.obs, c.cfg.Flaws.SpeedNoise)
+	if request, ok := c.Override(&c.obs.Observation); ok {
 		c.law.reset()
 		return request, nil
 	}
-	c.obs = obs
-	limits, urgent := obs.Comfort, c.urgent(&obs)
+	c.widen(&c.obs)
+	limits, urgent := obs.Comfort, c.urgent(&c.obs)
 	if urgent {
 		limits.Low = c.cfg.Vehicle.MinAccel
 	}
 	return limits.Clamp(min(c.law.follow(&c.obs, urgent), briskest(&c.cfg))), nil
+}
+
+// widen puts the shortest gap that the shield allows in place of a setting below it,
+// and that gap's rise with speed in place of the time gap.
+func (c *classical) widen(obs *sim.Observation) {
+	const clearance = 0.5 // m
+	if aim := obs.ShortestGap + clearance; c.shield != nil && aim > obs.GapToKeep {
+		obs.GapToKeep, obs.TimeGap = aim, c.shield.ShortestGap(obs.Speed+1)-c.shield.ShortestGap(obs.Speed)
+	}
 }
 
 // briskest is the most acceleration that a law gets, in m/s². The standard allows more
@@ -75,77 +98,13 @@ func (c *classical) urgent(obs *sim.Observation) bool {
 	return braking <= leadBraking || closing*(delay+closing/(2*(braking-leadBraking))) > room
 }
 
-// linear is the constant-time-gap law, with feedback on both cars' accelerations.
-type linear struct {
-	gap   float64 // 1/s², on the gap less the gap to keep
-	speed float64 // 1/s, on the lead's speed less the ego's
-	accel float64 // on the ego's acceleration
-}
-
-var tunedLinear = linear{gap: 0.065, speed: 0.4, accel: 0.096}
-
-func (linear) reset() {}
-
-func (k linear) follow(obs *sim.Observation, _ bool) float64 {
-	// With this gain, a lead that brakes steadily leaves no error in the gap.
-	leadAccel := max(0, 1+k.accel-k.speed*obs.TimeGap)
-	return k.gap*(obs.Gap-obs.GapToKeep) + k.speed*(obs.LeadSpeed-obs.Speed) + leadAccel*obs.LeadAccel - k.accel*obs.Accel
-}
-
-// idm is the Intelligent Driver Model with exponent 4. It takes the lesser of the
-// free-road and following terms (IDM+, Schakel et al. 2010), where their sum would
-// settle far behind the gap to keep when near the set speed.
-type idm struct {
-	accel   float64 // m/s², the greatest
-	braking float64 // m/s², the comfortable
-}
-
-var tunedIDM = idm{accel: 1.8, braking: 1.5}
-
-func (idm) reset() {}
-
-func (k idm) follow(obs *sim.Observation, _ bool) float64 {
-	const touching = 0.01 // m
-	atRest := obs.GapToKeep - obs.TimeGap*obs.Speed
-	approach := obs.Speed * (obs.Speed - obs.LeadSpeed) / (2 * math.Sqrt(k.accel*k.braking))
-	crowding := max(atRest, obs.GapToKeep+approach) / max(touching, obs.Gap)
-	// Slowing to the set speed is left to the comfort limits, which do it gently.
-	pace := 1.0
-	if obs.Speed < obs.SetSpeed {
-		pace = obs.Speed / obs.SetSpeed
+// relevance is the weight, from 0 to 1, of the car ahead of the lead. It halves
+// where the lead follows that car by some seconds.
+func relevance(obs *sim.Observation, seconds float64) float64 {
+	const atRest = 8 // m
+	if !obs.Second.Seen {
+		return 0
 	}
-	return k.accel * (1 - max(pace*pace*pace*pace, crowding*crowding))
-}
-
-// sumoACC is the ACC model of the traffic simulator SUMO (after Milanés and
-// Shladover 2014, and Xiao et al. 2017), with SUMO's gains and modes.
-type sumoACC struct{ near bool }
-
-func (c *sumoACC) reset() { c.near = false }
-
-func (c *sumoACC) follow(obs *sim.Observation, urgent bool) float64 {
-	request := c.byMode(obs)
-	if urgent { // SUMO, too, overrides the model where it would crash
-		return min(request, obs.Comfort.Low)
-	}
-	return request
-}
-
-func (c *sumoACC) byMode(obs *sim.Observation) float64 {
-	// SUMO ignores a lead beyond 120 m, and heeds it again within 100 m. That
-	// distance grows here, so that a long gap to keep stays well inside it.
-	gapError, reach := obs.Gap-obs.GapToKeep, max(100, 2*obs.GapToKeep)
-	c.near = obs.Gap < reach || c.near && obs.Gap <= reach+20
-
-	opening, spare := obs.LeadSpeed-obs.Speed, obs.SetSpeed-obs.Speed
-	switch {
-	case !c.near: // cruising
-		return 0.4 * max(0, spare)
-	case math.Abs(gapError) < 0.2 && math.Abs(spare) < 0.1: // following
-		return 0.23*gapError + 0.07*opening
-	case gapError < 0: // avoiding
-		return 0.8*gapError + 0.23*opening
-	default: // closing
-		return 0.04*gapError + 0.8*opening
-	}
+	apart := (obs.Second.Gap - obs.Gap - safety.DefaultLength) / (atRest + seconds*obs.LeadSpeed)
+	return 1 / (1 + apart*apart*apart*apart)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
@@ -126,7 +127,7 @@ func (s planSpy) follow(obs *sim.Observation, urgent bool) float64 {
 // eachPlan shows a sample of the plans made in everyday traffic, and all urgent ones.
 func eachPlan(t *testing.T, see func(*mpc, *sim.Observation, []float64)) {
 	cfg := sim.DefaultConfig()
-	spy := following(func(cfg *sim.Config) law { return planSpy{newMPC(cfg, tunedMPC), see} })
+	spy := following(func(cfg *sim.Config) law { return planSpy{newMPC(cfg, everyday.mpc), see} })
 	_, err := sim.Batch{
 		Config: cfg, Episodes: 40, Threads: 1, Traffic: sim.Everyday.Series(5),
 		Controller: func() (sim.Controller, error) { return spy(cfg, 0), nil },
@@ -153,6 +154,9 @@ func TestMPCPlansKeepTheirLimits(t *testing.T) {
 			}
 			lead = lead.Hold(mpcStages[k])
 			command := ego.Accel + c.cfg.Vehicle.Lag*jerk
+			if k == 0 {
+				command = obs.Accel + jerk*c.commandPerJerk
+			}
 			require.LessOrEqual(t, jerk, limits.Jerk.At(obs.Speed)+1e-3)
 			require.LessOrEqual(t, command, max(obs.Accel, limits.Accel.At(obs.Speed))+1e-3)
 			require.GreaterOrEqual(t, command, c.cfg.Vehicle.MinAccel-1e-3)
@@ -178,5 +182,25 @@ func BenchmarkClassicalStep(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(steps), "ns/step")
 		})
+	}
+}
+
+// The lead holds its speed, but the car ahead of it has begun to brake.
+func TestTheSecondCarGivesWarning(t *testing.T) {
+	cfg := sim.DefaultConfig()
+	obs := sim.Observation{Observation: safety.Observation{
+		State:   safety.State{Speed: 20, SetSpeed: 30, HasLead: true, Gap: 34, LeadSpeed: 20},
+		TimeGap: 1.5, GapToKeep: 34, Step: 0.1, Comfort: safety.Interval{Low: -3, High: 2},
+	}}
+	for _, name := range []string{"linear", "mpc"} {
+		request := func(second safety.Neighbour) float64 {
+			obs.Second = second
+			u, err := builtInController(t, name, cfg).Accel(obs)
+			require.NoError(t, err)
+			return u
+		}
+		assert.InDelta(t, 0, request(safety.Neighbour{}), 1e-6, name)
+		assert.Less(t, request(safety.Neighbour{Seen: true, Gap: 70, Speed: 18, Accel: -1}), -0.1, name)
+		assert.InDelta(t, 0, request(safety.Neighbour{Seen: true, Gap: 400, Speed: 18, Accel: -1}), 0.02, name)
 	}
 }

@@ -11,9 +11,9 @@ import (
 type Constructor func(cfg sim.Config, seed uint64) sim.Controller
 
 var builtIn = map[string]Constructor{
-	"idm":           following(func(*sim.Config) law { return tunedIDM }),
-	"linear":        following(func(*sim.Config) law { return tunedLinear }),
-	"mpc":           following(func(cfg *sim.Config) law { return newMPC(cfg, tunedMPC) }),
+	"idm":           following(func(cfg *sim.Config) law { return tuned(cfg).idm }),
+	"linear":        following(func(cfg *sim.Config) law { return tuned(cfg).linear }),
+	"mpc":           following(func(cfg *sim.Config) law { return newMPC(cfg, tuned(cfg).mpc) }),
 	"sumo-acc":      following(func(*sim.Config) law { return &sumoACC{} }),
 	"full-throttle": func(cfg sim.Config, _ uint64) sim.Controller { return fullThrottle{cfg.Vehicle} },
 	"random":        func(cfg sim.Config, seed uint64) sim.Controller { return &random{car: cfg.Vehicle, seed: seed} },

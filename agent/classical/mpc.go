@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/headway/headway/internal/qp"
+	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/vehicle"
 )
@@ -39,13 +40,18 @@ type mpcTuning struct {
 	speed float64 // (lead's speed − ego's)²
 	jerk  float64 // jerk²
 	slack float64 // m
-	// surplus is the share of the scale beyond which a long gap counts for ever less.
-	surplus float64
-	// memory is how long the lead's acceleration is expected to last, in s.
+	// Beyond these shares of the gap to keep, a long and a short gap count for ever less.
+	surplus, shortfall float64
+	chase              float64 // m/s, the most by which it speeds up past the lead
+	approach           float64 // m/s², the braking with which it approaches a lead from afar
+	// memory is how long a car's acceleration is expected to last, in s.
 	memory float64
+	// A lead that has a car ahead of it is expected to follow that car instead.
+	secondSpeed float64 // 1/s, its gain on their difference in speed
+	secondAccel float64 // its gain on that car's acceleration
+	secondLag   float64 // s, with which it answers
+	secondReach float64 // s, see relevance
 }
-
-var tunedMPC = mpcTuning{gap: 8.6, speed: 0.065, jerk: 0.34, slack: 2.3, surplus: 4.9, memory: 2.9}
 
 // mpc is a model predictive controller. At each step it plans the jerk of every
 // stage, within the limits on jerk, command, speed and gap, and applies the first.
@@ -55,6 +61,7 @@ type mpc struct {
 	commandPerJerk float64 // s
 	length         [stages]float64
 	lasting        [stages]float64 // mean share of the lead's acceleration that is left
+	answered       [stages]float64 // share of a change that a lead which follows makes in the stage
 	// response[k][i] is the state after stage k due to a unit jerk in stage i.
 	response [stages][stages]vehicle.State
 
@@ -78,6 +85,7 @@ func newMPC(cfg *sim.Config, tuning mpcTuning) *mpc {
 		length = max(length, car.Step)
 		fade := math.Exp(-length / c.memory)
 		c.length[k], c.lasting[k] = length, left*(1-fade)*c.memory/length
+		c.answered[k] = -math.Expm1(-length / c.secondLag)
 		left *= fade
 
 		for i := range k {
@@ -92,6 +100,7 @@ func newMPC(cfg *sim.Config, tuning mpcTuning) *mpc {
 		c.rows[jerkRows+k][k] = 1
 		c.rows[commandRows+k][k] += car.Lag // u = a + τ·jerk
 	}
+	c.rows[commandRows][0] = c.commandPerJerk // the very command that is applied
 	c.solver = qp.New(stages, mpcGives())
 	return c
 }
@@ -105,13 +114,39 @@ func coast(s vehicle.State, t float64) vehicle.State {
 func (c *mpc) reset() { c.scale = 0 }
 
 func (c *mpc) follow(obs *sim.Observation, urgent bool) float64 {
-	return obs.Accel + c.plan(obs, urgent)[0]*c.commandPerJerk
+	request := obs.Accel + c.plan(obs, urgent)[0]*c.commandPerJerk
+	limits := c.approachLimits(obs, obs.Gap, obs.LeadSpeed)
+	if !urgent {
+		request = max(request, limits.Low+min(0, obs.LeadAccel))
+	}
+	if obs.Second.Seen { // the lead needs room behind it too
+		request = min(request, c.approachLimits(obs, obs.Second.Gap-safety.DefaultLength-c.cfg.Spacing.Standstill, obs.Second.Speed).High)
+	}
+	return min(request, limits.High)
+}
+
+// approachLimits spread the braking evenly over an approach that outlasts the plan.
+// They lift quickly where the braking that it needs is gentle.
+func (c *mpc) approachLimits(obs *sim.Observation, gap, speed float64) safety.Interval {
+	const lift, reserve = 8, 1.1
+	closing, surplus := obs.Speed-speed, gap-obs.GapToKeep
+	if closing <= 0 || surplus <= 0 {
+		return safety.Interval{Low: math.Inf(-1), High: math.Inf(1)}
+	}
+	// The least steady braking ends at the gap to keep, and the most never goes within it.
+	room := surplus + obs.TimeGap*closing
+	least, most := closing*closing/(2*room), closing*closing/(room+math.Sqrt(surplus*(2*room-surplus)))
+	slack := lift * max(0, c.approach-least)
+	return safety.Interval{Low: -reserve*most - slack, High: slack - least}
 }
 
 // plan returns the best jerk for each stage, in m/s³.
 func (c *mpc) plan(obs *sim.Observation, urgent bool) []float64 {
-	const stale = 0.05 // share by which the scale may drift
-	if scale := obs.GapToKeep + c.slack; obs.TimeGap != c.timeGap || math.Abs(scale-c.scale) > stale*scale {
+	const stale = 0.05 // share by which the time gap and the scale may drift
+	// Iteratively reweighted least squares: a large error has a larger scale.
+	off := obs.Gap/obs.GapToKeep - 1
+	scale := (obs.GapToKeep + c.slack) * math.Sqrt(math.Hypot(1, max(off/c.surplus, -off/c.shortfall)))
+	if math.Abs(obs.TimeGap-c.timeGap) > stale*c.timeGap || math.Abs(scale-c.scale) > stale*scale {
 		c.weigh(obs.TimeGap, scale)
 	}
 	c.aim(obs)
@@ -150,16 +185,15 @@ func (c *mpc) weigh(timeGap, scale float64) {
 
 // aim sets the gradient, at a plan without jerk.
 func (c *mpc) aim(obs *sim.Observation) {
-	surplus := obs.Gap - obs.GapToKeep
-	if surplus > 0 { // or a distant lead would call for a sprint
-		surplus /= math.Sqrt(1 + surplus/(c.surplus*c.scale))
-	}
 	ego := vehicle.State{Speed: obs.Speed, Accel: obs.Accel}
-	lead := vehicle.State{Position: surplus, Speed: obs.LeadSpeed}
+	lead := vehicle.State{Position: obs.Gap - obs.GapToKeep, Speed: obs.LeadSpeed}
+	second, weight, following := vehicle.State{Speed: obs.Second.Speed}, relevance(obs, c.secondReach), obs.LeadAccel
 	clear(c.gradient[:])
 	for k, length := range c.length {
-		lead.Accel = obs.LeadAccel * c.lasting[k]
-		ego, lead = coast(ego, length), lead.Hold(length)
+		second.Accel = obs.Second.Accel * c.lasting[k]
+		following += c.answered[k] * (c.secondSpeed*(second.Speed-lead.Speed) + c.secondAccel*second.Accel - following)
+		lead.Accel = weight*following + (1-weight)*obs.LeadAccel*c.lasting[k]
+		ego, lead, second = coast(ego, length), lead.Hold(length), second.Hold(length)
 		c.addCost(c.gradient[:], k, vehicle.State{
 			Position: ego.Position - lead.Position + c.timeGap*(lead.Speed-obs.Speed),
 			Speed:    ego.Speed - lead.Speed,
@@ -176,7 +210,7 @@ func (c *mpc) constrain(obs *sim.Observation, urgent bool) {
 	if urgent {
 		braking, leastJerk = car.MinAccel, min(leastJerk, car.MinAccel/c.commandPerJerk)
 	}
-	topSpeed := max(obs.SetSpeed, obs.Speed+car.Lag*max(0, obs.Accel))
+	topSpeed := max(min(obs.SetSpeed, obs.LeadSpeed+c.chase), obs.Speed+car.Lag*max(0, obs.Accel))
 	leastGap := min(obs.Gap, max(set.MinGap, (set.MinGap+c.cfg.Spacing.Standstill)/2))
 
 	// Here a lead that brakes keeps on, and one that speeds up does not.
