@@ -4,7 +4,7 @@
 // forward and backward on a batch, a [Predictor] runs one on a single input,
 // and [Adam] moves the parameters along a gradient. None of them allocates
 // once it is built. A [Model] chains networks with convolutions and a second
-// input, for supervised training.
+// input, for supervised training, and can be saved.
 //
 // Any number of passes and predictors may read one network at the same time,
 // while nothing changes it. Each belongs to one goroutine.
@@ -14,5 +14,5 @@
 // from plain Go (the build tag purego) in rounding only.
 //
 // Sizes that do not match are a fault of the program, and panic. Parameters
-// from outside come in through [FromLayers], which returns errors.
+// from outside come in through [FromLayers] or [LoadModel], which return errors.
 package nn

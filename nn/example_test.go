@@ -1,7 +1,9 @@
 package nn_test
 
 import (
+	"bytes"
 	"fmt"
+	"log"
 	"math"
 	"math/rand/v2"
 
@@ -29,4 +31,20 @@ func Example() {
 	}
 	fmt.Printf("%.1f\n", net.NewPredictor().Predict([]float32{0.2, 0.9})[0])
 	// Output: 0.7
+}
+
+// A model goes to a file and back, here for another size of batch.
+func ExampleLoadModel() {
+	model := nn.NewModel(rand.New(rand.NewPCG(1, 2)), 32, nn.Shape{Height: 8, Width: 8, Channels: 16},
+		nn.Residual{nn.Conv{Filters: 16, Size: 3}, nn.Conv{Filters: 16, Size: 3, Linear: true}}, nn.ReLU{}, nn.Dense{2})
+	var file bytes.Buffer
+	if err := model.Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	loaded, err := nn.LoadModel(&file, 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%+v\n", loaded.Dims())
+	// Output: {Rows:1 In:1024 G:0 Out:2}
 }

@@ -1,13 +1,17 @@
 package nn
 
 import (
+	"fmt"
 	"math/rand/v2"
-	"slices"
 )
 
 // A Shape is the size of an image. A sample fills one row of a [Matrix]: line
 // by line, pixel by pixel, channel by channel. A vector is a single pixel.
-type Shape struct{ Height, Width, Channels int }
+type Shape struct {
+	Height   int `json:"height"`
+	Width    int `json:"width"`
+	Channels int `json:"channels"`
+}
 
 // Vector is the shape of n plain numbers.
 func Vector(n int) Shape { return Shape{1, 1, n} }
@@ -15,10 +19,15 @@ func Vector(n int) Shape { return Shape{1, 1, n} }
 // Len is the number of values in a sample.
 func (s Shape) Len() int { return s.Height * s.Width * s.Channels }
 
-// A Stage describes a part of a [Model]: [Conv], [Dense], [ReLU], [Join] or
-// [Parallel].
+func (s Shape) pixels() int { return s.Height * s.Width }
+
+// A Stage describes a part of a [Model]: [Conv], [Dense], [ReLU], [Norm], [Join],
+// or a [Chain], [Residual] or [Parallel] of others.
 type Stage interface {
-	build(b *builder, in Shape) (stage, Shape)
+	// plan checks the stage and returns its output's shape. It allocates nothing
+	// large: build does, once the whole model is known to be sound.
+	plan(b *builder, in Shape) (out Shape, build func() stage)
+	saved() savedStage
 }
 
 // A stage is a Stage with its parameters and buffers.
@@ -33,10 +42,13 @@ type stage interface {
 // it can take a second vector for each sample, where a [Join] puts it:
 // ConstraintNet's g(s). It belongs to one goroutine.
 type Model struct {
-	stages   []stage
-	networks []*Network
-	passes   []*Pass
-	dims     ModelDims
+	input     Shape
+	stages    []savedStage
+	dims      ModelDims
+	networks  []*Network
+	gradients []func() []float32 // of each network
+	x         Matrix
+	chain     stage
 }
 
 // ModelDims holds the sizes of a model's matrices.
@@ -45,38 +57,26 @@ type ModelDims struct {
 	In, G, Out int // columns of the input, the joined vector and the output
 }
 
-type builder struct {
-	*Model
-	rng *rand.Rand
-}
-
-// NewModel returns a random model for batches of up to rows samples.
+// NewModel returns a random model for batches of up to rows samples. It panics
+// if the stages do not fit together.
 func NewModel(rng *rand.Rand, rows int, input Shape, stages ...Stage) *Model {
-	b := &builder{&Model{dims: ModelDims{Rows: rows, In: input.Len()}}, rng}
-	shape := input
-	for _, spec := range stages {
-		var s stage
-		s, shape = spec.build(b, shape)
-		b.stages = append(b.stages, s)
+	b := newBuilder(rows, input, stages)
+	if b.err != nil {
+		panic(fmt.Sprint("nn: ", b.err))
 	}
-	b.dims.Out = shape.Len()
-	return b.Model
+	networks := make([]*Network, len(b.wanted))
+	for i, want := range b.wanted {
+		networks[i] = want.start(rng, want.sizes...)
+	}
+	return b.finish(networks)
 }
-
-// add gives the model a new network, and returns its pass.
-func (b *builder) add(rows int, sizes ...int) *Pass {
-	net := New(b.rng, sizes...)
-	b.networks, b.passes = append(b.networks, net), append(b.passes, net.NewPass(rows))
-	return b.passes[len(b.passes)-1]
-}
-
-func (b *builder) matrix(s Shape) Matrix { return NewMatrix(b.dims.Rows, s.Len()) }
 
 // Dims returns the sizes of the model's matrices.
 func (m *Model) Dims() ModelDims { return m.dims }
 
 // Networks returns the networks that hold all the model's parameters, in the
 // order of its stages. A convolution is a network of one layer, for one patch.
+// A [Norm] is one with a single input, whose weights are the gains.
 func (m *Model) Networks() []*Network { return m.networks }
 
 // Forward returns the output for each row of x and g, which lasts until the
@@ -85,19 +85,21 @@ func (m *Model) Forward(x, g Matrix) Matrix {
 	if x.Cols != m.dims.In || x.Rows > m.dims.Rows || m.dims.G > 0 && (g.Cols != m.dims.G || g.Rows != x.Rows) {
 		panic("nn: mismatched sizes")
 	}
-	for _, s := range m.stages {
-		x = s.forward(x, g)
-	}
-	return x
+	return m.chain.forward(copyRows(m.x, x), g)
 }
 
 // Backward carries a loss's gradient back from the outputs of the last Forward.
-func (m *Model) Backward(dy Matrix) {
-	for i, s := range slices.Backward(m.stages) {
-		dy = s.backward(dy, i > 0)
-	}
-}
+// dy must not change before the calls of [Model.Gradient].
+func (m *Model) Backward(dy Matrix) { m.chain.backward(dy, false) }
 
 // Gradient returns the gradient of the last Backward's loss with respect to
 // the parameters of network i, as [Pass.Gradient] does.
-func (m *Model) Gradient(i int) []float32 { return m.passes[i].Gradient() }
+func (m *Model) Gradient(i int) []float32 { return m.gradients[i]() }
+
+// copyRows copies src to the first rows of dst, and returns those.
+func copyRows(dst, src Matrix) Matrix {
+	for i := range src.Rows {
+		copy(dst.Row(i), src.Row(i))
+	}
+	return dst.Slice(0, src.Rows)
+}

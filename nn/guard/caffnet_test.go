@@ -86,6 +86,20 @@ func TestCAffNetHolds(t *testing.T) {
 	}
 }
 
+// So whatever feasible function a network approximates, the guarded one does too.
+func TestProjectionIsNoFartherFromAnyFeasibleTarget(t *testing.T) {
+	rng := seeded(9)
+	for range 2000 {
+		c := randomConfig(rng)
+		c.ZeroW = true
+		g, p := newCAffNet(t, c), randomSystem(rng, c, true)
+		target, f := forward(t, g, normal(rng, c.Outputs), p.param()), normal(rng, c.Outputs)
+		require.True(t, p.holds(target))
+		floats.AddScaledTo(f, target, math.Pow(10, -float64(rng.IntN(6))), f)
+		require.LessOrEqual(t, floats.Distance(forward(t, g, f, p.param()), target, 2), floats.Distance(f, target, 2)+1e-8)
+	}
+}
+
 func TestHugeCoordinateLoosensNoOtherBound(t *testing.T) {
 	g := newCAffNet(t, guard.CAffNetConfig{Outputs: 2, Inequalities: 1})
 	assert.Equal(t, []float64{1, 1e30}, forward(t, g, []float64{5, 1e30, 0, 0}, []float64{1, 0, 1}))

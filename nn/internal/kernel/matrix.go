@@ -22,7 +22,7 @@ func Alloc(n int) []float32 {
 // hold zeros.
 type Matrix struct {
 	Rows, Cols int
-	Stride     int // from one row to the next; at least Pad(Cols)
+	Stride     int // from one row to the next; under Pad(Cols) only in a product's factor
 	Data       []float32
 }
 
@@ -58,16 +58,9 @@ func (m Matrix) Left(cols int) Matrix {
 	return m
 }
 
-// Columns returns a view of n columns. What follows them stands for its padding:
-// a product reads and writes that too, so the caller answers for what it holds.
-// The last row's padding must lie within m's data.
-func (m Matrix) Columns(from, n int) Matrix {
-	return Matrix{m.Rows, n, m.Stride, m.Data[from:]}
-}
-
 // is reports whether m has the given size, and memory for it and its padding.
 func (m *Matrix) is(rows, cols int) bool {
-	return m.Rows == rows && m.Cols == cols && m.Stride >= Pad(cols) && len(m.Data) >= (rows-1)*m.Stride+Pad(cols)
+	return m.Rows == rows && m.Cols == cols && m.Stride > 0 && len(m.Data) >= (rows-1)*m.Stride+Pad(cols)
 }
 
 func require(ok bool) {
