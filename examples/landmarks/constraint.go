@@ -9,14 +9,13 @@ import (
 
 	"github.com/headway/headway/examples/internal/demo"
 	"github.com/headway/headway/nn/guard"
-	"github.com/headway/headway/nn/supervised"
 )
 
 // A class is one of the paper's classes of constraints. The triangle and the
 // sector hold the nose, and leave the eyes in the box.
 type class struct {
 	name  string
-	guard guard.Guard
+	guard guard.Product
 	draw  func(rng *rand.Rand, f face) region
 }
 
@@ -89,16 +88,16 @@ func (c region) withNose(s ...float64) region {
 	return c
 }
 
-// example pairs a face with the region. Its g(s) is each number that describes
-// the region, which are of the size of a convolution's outputs already.
-func (c region) example(f *face) supervised.Example {
+// g is each number that describes the region. They are of the size of a
+// convolution's outputs already.
+func (c region) g() []float32 {
 	g := []float32{float32(c.left), float32(c.right), float32(c.top), float32(c.bottom)}
 	if c.corners != nil || c.sector != nil {
 		for _, v := range c.s[2*noseX : len(c.s)-4] {
 			g = append(g, float32(v))
 		}
 	}
-	return supervised.Example{X: f.pixels, G: g, S: c.s, Target: f.marks[:]}
+	return g
 }
 
 // rows writes the region's straight sides as inequalities, for the projection
@@ -138,23 +137,6 @@ func (c region) violatedBy(y []float64) bool {
 	return demo.Violates(y, c.rows(), 0) || c.sector != nil && r2.Norm(r2.Sub(c.sector.nearest(nose), nose)) > demo.Slack
 }
 
-// project returns the point of the region that is nearest to y.
-func (c region) project(y []float64) ([]float64, error) {
-	rows, nearest := c.rows(), make([]float64, coordinates)
-	g, err := guard.NewCAffNet(guard.CAffNetConfig{Outputs: coordinates, Inequalities: len(rows) / (coordinates + 1), ZeroW: true})
-	if err != nil {
-		return nil, err
-	}
-	if err := g.Forward(nearest, y, rows); err != nil {
-		return nil, err
-	}
-	if c.sector != nil {
-		nose := c.sector.nearest(r2.Vec{X: y[noseX], Y: y[noseY]})
-		nearest[noseX], nearest[noseY] = nose.X, nose.Y
-	}
-	return nearest, nil
-}
-
 // A sector opens downwards from its centre.
 type sector struct {
 	centre          r2.Vec
@@ -171,16 +153,4 @@ func (s sector) nearest(p r2.Vec) r2.Vec {
 	wanted := math.Atan2(d.X, d.Y)
 	bearing := min(max(wanted, -s.opening/2), s.opening/2)
 	return s.point(min(max(r2.Norm(d)*math.Cos(wanted-bearing), 0), s.radius), bearing)
-}
-
-// constrained is training data: faces, each with a new region at every use.
-type constrained struct {
-	faces []face
-	class class
-}
-
-func (d constrained) Len() int { return len(d.faces) }
-
-func (d constrained) Draw(i int, rng *rand.Rand) supervised.Example {
-	return d.class.draw(rng, d.faces[i]).example(&d.faces[i])
 }

@@ -13,24 +13,24 @@ import (
 	"github.com/headway/headway/viz/plots"
 )
 
-// Figure shows the first test faces, in one row for each class of constraints.
+// Figure shows some test faces, in one row for each class of constraints.
 func (r *report) Figure() plots.Figure {
 	const shown = 5
 	var rows [][]*plot.Plot
 	for i, c := range r.Constraints {
 		var row []*plot.Plot
 		for column := range min(shown, len(r.test)) {
-			k := (i*shown + column) % len(r.test)
+			k := (i*shown + column) * len(r.test) / (shown * len(r.Constraints))
 			p := plots.New("", "")
 			p.HideAxes()
 			p.Title.Text = c.Name
 			p.Add(plotter.NewImage(r.test[k].enlarged(), -1, -1, 1, 1))
-			for _, outline := range c.regions[k].outlines() {
+			for _, outline := range c.regions[k*redraws].outlines() {
 				p.Add(demo.Line(palette.Yellow, 1, append(outline, outline[0])...))
 			}
 			p.Add(demo.Dots(palette.Green, 3.2, marks(r.test[k].marks[:])...),
-				demo.Dots(palette.Vermilion, 1.7, marks(c.Plain.answers[k])...),
-				demo.Dots(palette.Sky, 1.7, marks(c.ConstraintNet.answers[k])...))
+				demo.Dots(palette.Vermilion, 1.7, marks(c.Projection.answers[k*redraws])...),
+				demo.Dots(palette.Sky, 1.7, marks(c.ConstraintNet.answers[k*redraws])...))
 			p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -1, 1, -1, 1
 			row = append(row, p)
 		}
@@ -44,7 +44,7 @@ func (r *report) Figure() plots.Figure {
 	}
 	key.Legend.Add("constraint", demo.Line(palette.Yellow, 1))
 	key.Legend.Add("truth", demo.Dots(palette.Green, 3.2))
-	key.Legend.Add("plain", demo.Dots(palette.Vermilion, 1.7))
+	key.Legend.Add("projection", demo.Dots(palette.Vermilion, 1.7))
 	key.Legend.Add("ConstraintNet", demo.Dots(palette.Sky, 1.7))
 	return demo.Grid(1.6, 1.75, rows...)
 }
@@ -79,10 +79,10 @@ func (c region) outlines() [][]r2.Vec {
 // enlarged keeps the pixels square, where a viewer would blur them.
 func (f face) enlarged() image.Image {
 	const zoom = 8
-	picture := image.NewGray(image.Rect(0, 0, zoom*side, zoom*side))
-	for y := range zoom * side {
-		for x := range zoom * side {
-			grey := 127.5 * (1 + f.pixels[y/zoom*side+x/zoom])
+	picture := image.NewGray(image.Rect(0, 0, zoom*f.side, zoom*f.side))
+	for y := range zoom * f.side {
+		for x := range zoom * f.side {
+			grey := 127.5 * (1 + f.pixels[y/zoom*f.side+x/zoom])
 			picture.SetGray(x, y, color.Gray{Y: uint8(min(max(grey, 0), 255))})
 		}
 	}

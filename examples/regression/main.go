@@ -21,8 +21,9 @@ const (
 	testPoints  = 400
 )
 
-// Every method gets the same draws, first weights and training.
-var network = nn.Dense{32, 32, 32, 32, 1}
+// Every method gets the same draws and training, and all but the Transformer the
+// same first weights.
+var network, transformer = nn.Dense{32, 32, 32, 32, 1}, demo.Transformer(32, 1)
 
 const (
 	epochs = 6000
@@ -33,24 +34,31 @@ const (
 
 type method struct {
 	name   string
+	stage  nn.Stage
 	param  func(point) []float64
 	config func() (supervised.Config, error)
 }
 
 var methods = []method{
-	{"plain", point.rows, func() (supervised.Config, error) { return supervised.Config{}, nil }},
-	{"penalty", point.rows, func() (supervised.Config, error) {
+	{"plain", network, point.rows, func() (supervised.Config, error) { return supervised.Config{}, nil }},
+	{"penalty", network, point.rows, func() (supervised.Config, error) {
 		return supervised.Config{Loss: demo.Penalised(supervised.MSE, 10, 0)}, nil
 	}},
-	{"HardNet-Aff", point.tightest, func() (supervised.Config, error) {
+	{"HardNet-Aff", network, point.tightest, func() (supervised.Config, error) {
 		g, err := guard.NewHardNet(1, 1)
 		return supervised.Config{Guard: g, Pull: pull}, err
 	}},
-	{"CAffNet", point.rows, func() (supervised.Config, error) {
-		// With one output every face is a point, so w has nothing to move along.
-		g, err := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 1, Inequalities: 4, ZeroW: true})
-		return supervised.Config{Guard: g, Pull: pull}, err
-	}},
+	{"CAffNet", network, point.rows, caffnet},
+	{"CAffNet-TF", transformer, point.rows, caffnet},
+}
+
+// headline is the index of the method that the report's own keys describe.
+const headline = 3
+
+func caffnet() (supervised.Config, error) {
+	// With one output every face is a point, so w has nothing to move along.
+	g, err := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 1, Inequalities: 4, ZeroW: true})
+	return supervised.Config{Guard: g, Pull: pull}, err
 }
 
 func main() {
@@ -79,8 +87,7 @@ func (e *experiment) Run() (demo.Report, error) {
 		}
 		r.Methods = append(r.Methods, summarise(m.name, fits))
 	}
-	caffnet := r.Methods[len(r.Methods)-1]
-	r.MSE, r.Violations = caffnet.MSE, caffnet.Violations
+	r.MSE, r.Violations = r.Methods[headline].MSE, r.Methods[headline].Violations
 	return r, nil
 }
 
@@ -94,7 +101,7 @@ func (m method) fit(rng *rand.Rand, grid []point) (fit, error) {
 		return f, err
 	}
 	config.Decay = decay
-	trainer, err := supervised.New(nn.NewModel(rng, trainPoints, nn.Vector(1), network), config)
+	trainer, err := supervised.New(nn.NewModel(rng, trainPoints, nn.Vector(1), m.stage), config)
 	if err != nil {
 		return f, err
 	}

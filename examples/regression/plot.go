@@ -14,7 +14,7 @@ import (
 
 // Figure shows each method on the draw where CAffNet's error is the median.
 func (r *report) Figure() plots.Figure {
-	draw := slices.Index(r.Methods[len(r.Methods)-1].Draws, r.MSE)
+	draw := slices.Index(r.Methods[headline].Draws, r.MSE)
 	var target, lower, upper []r2.Vec
 	for _, p := range r.grid {
 		low, high := p.bounds()
@@ -24,6 +24,8 @@ func (r *report) Figure() plots.Figure {
 	slices.Reverse(upper)
 
 	var panels []*plot.Plot
+	key := plots.New("", "")
+	key.HideAxes()
 	for _, m := range r.Methods {
 		f := m.fits[draw]
 		var seen, outputs, outside []r2.Vec
@@ -45,14 +47,14 @@ func (r *report) Figure() plots.Figure {
 		p.Add(allowed, truth, output, broken, data)
 		p.Y.Min, p.Y.Max = -3, 3.5
 		if len(panels) == 0 {
-			p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 38
-			p.Legend.Add("allowed", allowed)
-			p.Legend.Add("target", truth)
-			p.Legend.Add("training point", data)
-			p.Legend.Add("network", output)
-			p.Legend.Add("violation", broken)
+			key.Legend.Top, key.Legend.Left = true, true
+			key.Legend.Add("allowed", allowed)
+			key.Legend.Add("target", truth)
+			key.Legend.Add("training point", data)
+			key.Legend.Add("network", output)
+			key.Legend.Add("violation", broken)
 		}
 		panels = append(panels, p)
 	}
-	return demo.Grid(3.8, 2.7, panels[:2], panels[2:])
+	return demo.Grid(3.8, 2.7, panels[:3], append(panels[3:], key))
 }

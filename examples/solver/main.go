@@ -25,7 +25,8 @@ const (
 	pull    = 0.01
 )
 
-var network = nn.Dense{200, 200, 200, unknowns}
+// The paper's sizes.
+var network, transformer = nn.Dense{200, 200, 200, unknowns}, demo.Transformer(120, unknowns)
 
 func main() {
 	demo.Main("solver", "Learn to solve constrained programs, and compare with an optimiser.", &experiment{})
@@ -107,6 +108,8 @@ func (e *experiment) methods(p *problem) ([]*method, error) {
 		{"CAffNet", nn.Parallel{network, network}, p.objective, &guard.CAffNetConfig{}},
 		{"CAffNet-Lite", nn.Parallel{network, network}, p.objective, &guard.CAffNetConfig{Lite: true}},
 		{"CAffNet, w = 0", network, p.objective, &guard.CAffNetConfig{ZeroW: true}},
+		{"CAffNet-TF", nn.Parallel{transformer, transformer}, p.objective, &guard.CAffNetConfig{}},
+		{"CAffNet-TF, w = 0", transformer, p.objective, &guard.CAffNetConfig{ZeroW: true}},
 	} {
 		config := supervised.Config{Loss: spec.loss}
 		m := &method{Name: spec.name, rng: e.Rand(1)}

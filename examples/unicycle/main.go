@@ -1,5 +1,6 @@
 // Unicycle is CAffNet's third experiment: a robot learns to drive to a goal
-// past three obstacles, each of which is one barrier row on its command.
+// past three obstacles, each of which is one barrier row on its command. It
+// also shows what the null-space term w adds to a given controller.
 package main
 
 import (
@@ -57,6 +58,7 @@ type report struct {
 	Collisions int      `json:"collisions"` // CAffNet's
 	Violations int      `json:"violations"` // CAffNet's
 	Starts     int      `json:"starts"`
+	Hindered   int      `json:"hindered"` // starts from which the given controller alone breaks a row
 	Methods    []result `json:"methods"`
 }
 
@@ -65,53 +67,79 @@ type result struct {
 	Collisions int     `json:"collisions"`
 	Arrivals   int     `json:"arrivals"`
 	Seconds    float64 `json:"mean_arrival_s"`
-	Steps      int     `json:"steps"`
-	Violations int     `json:"violations"` // steps with a broken row
+	// HinderedSeconds is the mean over the hindered starts. A trip that does not
+	// arrive counts as the whole time allowed.
+	HinderedSeconds float64 `json:"mean_hindered_s"`
+	Steps           int     `json:"steps"`
+	Violations      int     `json:"violations"` // steps with a broken row
 
 	trips []trip
 }
 
-type trip struct {
-	path              []r2.Vec
-	collided, arrived bool
-}
+// A policy gives the command, which lasts until its next call.
+type policy func(supervised.Example) ([]float64, error)
 
 type method struct {
-	name           string
-	guarded, zeroW bool
+	name  string
+	learn func(*rand.Rand, supervised.Fixed) (policy, error)
+}
+
+var methods = []method{
+	{"CAffNet", imitator{guarded: true}.learn},
+	{"CAffNet, w = 0", imitator{guarded: true, zeroW: true}.learn},
+	{"penalty", imitator{}.learn},
+	{"given controller, learned w", func(rng *rand.Rand, _ supervised.Fixed) (policy, error) {
+		w, err := learnW(rng)
+		if err != nil {
+			return nil, err
+		}
+		return filtered(w)
+	}},
+	{"given controller, w = 0", func(*rand.Rand, supervised.Fixed) (policy, error) { return filtered(nil) }},
+	{"given controller alone", func(*rand.Rand, supervised.Fixed) (policy, error) { return unfiltered, nil }},
 }
 
 func (e *experiment) Run() (demo.Report, error) {
-	rng := e.Rand(0)
-	train, test := make(supervised.Fixed, states), make([]robot, starts)
+	rng, r := e.Rand(0), &report{Starts: starts}
+	train, test, isHindered := make(supervised.Fixed, states), make([]robot, starts), make([]bool, starts)
 	for i := range train {
 		train[i] = randomRobot(rng).example()
 	}
 	for i := range test {
 		test[i] = randomRobot(rng)
+		if isHindered[i] = hindered(test[i]); isHindered[i] {
+			r.Hindered++
+		}
 	}
-	methods := []method{{"CAffNet", true, false}, {"CAffNet, w = 0", true, true}, {name: "penalty"}}
-	results, err := demo.Each(len(methods), func(i int) (result, error) {
-		r := result{Name: methods[i].name}
-		policy, err := methods[i].train(e.Rand(1), train)
+	var err error
+	r.Methods, err = demo.Each(len(methods), func(i int) (result, error) {
+		m := result{Name: methods[i].name}
+		p, err := methods[i].learn(e.Rand(1), train)
 		if err != nil {
-			return r, err
+			return m, err
 		}
-		for _, start := range test {
-			if err := r.drive(policy, start); err != nil {
-				return r, err
+		for k, start := range test {
+			t, err := drive(p, start)
+			if err != nil {
+				return m, err
 			}
+			m.add(t, isHindered[k])
 		}
-		r.Seconds /= float64(max(1, r.Arrivals))
-		return r, nil
+		m.Seconds /= float64(max(1, m.Arrivals))
+		m.HinderedSeconds /= float64(max(1, r.Hindered))
+		return m, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &report{results[0].Collisions, results[0].Violations, starts, results}, nil
+	r.Collisions, r.Violations = r.Methods[0].Collisions, r.Methods[0].Violations
+	return r, nil
 }
 
-func (m method) train(rng *rand.Rand, data supervised.Fixed) (*supervised.Trainer, error) {
+// An imitator is a network that learns the velocity of [robot.example].
+type imitator struct{ guarded, zeroW bool }
+
+func (m imitator) learn(rng *rand.Rand, data supervised.Fixed) (policy, error) {
 	var stage nn.Stage = network
 	config := supervised.Config{Loss: demo.Penalised(velocityError, 100, 0)}
 	if m.guarded {
@@ -128,44 +156,68 @@ func (m method) train(rng *rand.Rand, data supervised.Fixed) (*supervised.Traine
 	if err != nil {
 		return nil, err
 	}
-	return trainer, trainer.Fit(data, rng, epochs, rate)
+	u := make([]float64, 2)
+	return func(e supervised.Example) ([]float64, error) {
+		return u, trainer.Predict(supervised.Fixed{e}, nil, func(y []float64, _ supervised.Example) { copy(u, y) })
+	}, trainer.Fit(data, rng, epochs, rate)
 }
 
-// drive adds one trip to the result. Commands are applied as they come.
-func (r *result) drive(policy *supervised.Trainer, bot robot) error {
+type trip struct {
+	path              []r2.Vec
+	collided, arrived bool
+	violations        int // steps with a broken row
+}
+
+// seconds is the time to the goal, or all that is allowed.
+func (t trip) seconds() float64 {
+	if !t.arrived {
+		return step * patience
+	}
+	return step * float64(len(t.path)-1)
+}
+
+// drive makes one trip. Commands are applied as they come.
+func drive(p policy, bot robot) (trip, error) {
 	t := trip{path: []r2.Vec{bot.at}}
 	for len(t.path) <= patience && !t.collided && !t.arrived {
-		err := policy.Predict(supervised.Fixed{bot.example()}, nil, func(u []float64, e supervised.Example) {
-			if demo.Violates(u, e.S, 0) {
-				r.Violations++
-			}
-			bot = bot.drive(u)
-		})
+		e := bot.example()
+		u, err := p(e)
 		if err != nil {
-			return err
+			return t, err
 		}
-		r.Steps++
+		if demo.Violates(u, e.S, 0) {
+			t.violations++
+		}
+		bot = bot.drive(u)
 		t.path, t.arrived = append(t.path, bot.at), r2.Norm(bot.at) < arrived
 		t.collided = slices.ContainsFunc(obstacles, func(o polygon) bool { return o.contains(bot.at) })
 	}
+	return t, nil
+}
+
+func (r *result) add(t trip, hindered bool) {
+	r.trips, r.Steps, r.Violations = append(r.trips, t), r.Steps+len(t.path)-1, r.Violations+t.violations
 	if t.collided {
 		r.Collisions++
 	}
 	if t.arrived {
 		r.Arrivals++
-		r.Seconds += step * float64(len(t.path)-1)
+		r.Seconds += t.seconds()
 	}
-	r.trips = append(r.trips, t)
-	return nil
+	if hindered {
+		r.HinderedSeconds += t.seconds()
+	}
 }
 
 func (r *report) Lines() []string {
 	lines := []string{
-		fmt.Sprintf("%d random starts, with %.0f s to reach the goal.\n", starts, patience*step),
-		"policy\tcollisions\tarrivals\tmean time\tsteps that break a row",
+		fmt.Sprintf("%d random starts, with %.0f s to reach the goal. From %d, a barrier hinders the given controller.", starts, patience*step, r.Hindered),
+		"In their mean, a trip that does not arrive counts as the whole time.\n",
+		"policy\tcollisions\tarrivals\tmean time\twhen hindered\tsteps that break a row",
 	}
 	for _, m := range r.Methods {
-		lines = append(lines, fmt.Sprintf("%s\t%d\t%d\t%.1f s\t%d of %d", m.Name, m.Collisions, m.Arrivals, m.Seconds, m.Violations, m.Steps))
+		lines = append(lines, fmt.Sprintf("%s\t%d\t%d\t%.1f s\t%.2f s\t%d of %d",
+			m.Name, m.Collisions, m.Arrivals, m.Seconds, m.HinderedSeconds, m.Violations, m.Steps))
 	}
 	return lines
 }

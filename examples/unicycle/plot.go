@@ -33,5 +33,5 @@ func (r *report) Figure() plots.Figure {
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -arena, arena, -arena, arena
 		panels = append(panels, p)
 	}
-	return demo.Grid(3.2, 3.7, panels)
+	return demo.Grid(3.2, 3.7, panels[:3], panels[3:])
 }
