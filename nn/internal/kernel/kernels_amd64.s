@@ -3360,6 +3360,8 @@ TEXT ·sparseAVX2(SB), NOSPLIT, $0-104
 	MOVQ aStep+64(FP), R8
 	MOVQ aDepthStep+72(FP), R9
 	MOVQ bStep+80(FP), R10
+	SHLQ $32, R9
+	LEAQ (R9)(R10*1), R9
 row:
 	MOVQ start+24(FP), AX
 	MOVQ startStep+88(FP), BX
@@ -3379,9 +3381,9 @@ row:
 	PCALIGN $64
 sum:
 	TZCNTQ R11, AX
-	MOVQ AX, BX
 	IMULQ R9, AX
-	IMULQ R10, BX
+	MOVL AX, BX
+	SHRQ $32, AX
 	LEAQ (BX)(SI*1), BX
 	MOVL (DX)(AX*1), AX
 	VMOVD AX, X8

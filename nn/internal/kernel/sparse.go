@@ -34,8 +34,9 @@ func spans(n int) int { return (n + span - 1) / span }
 
 // suitsSparse reports whether the product's sizes fit the kernels.
 func (p *Product) suitsSparse() bool {
+	const maxStride = 1 << 32 / (4 * span)                     // offsets within a square have 32 bits
 	gatesItself := p.Gate != nil && &p.Gate[0] == &p.C.Data[0] // but C holds the partial sums
-	return p.A.Cols >= span && p.C.Cols >= span && !gatesItself
+	return p.A.Cols >= span && p.C.Cols >= span && max(p.A.Stride, p.B.Stride) <= maxStride && !gatesItself
 }
 
 // findZeros fills the scratch with the patterns of the left factor, each span of the

@@ -30,12 +30,16 @@ func emitMasks(f *file, m avx2) {
 // emitSparse writes a sparseFunc. Its tile is one row, as rows differ in their zeros.
 func emitSparse(f *file, m avx2) {
 	// The tile's own code overwrites the first two.
-	const x, bRow, masks, a, b, rows, aStep, aDepthStep, bStep, mask reg = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+	const x, bRow, masks, a, b, rows, aStep, steps, bStep, mask reg = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
 	f.function("sparse"+m.name(), "c, a, b, start, gate *float32", "masks *uint64",
 		"rows, cStep, aStep, aDepthStep, bStep, startStep, relu int")
 	for i, name := range []string{"masks", "a", "b", "rows", "aStep", "aDepthStep", "bStep"} {
 		m.loadArg(masks+reg(i), name)
 	}
+	// With both steps in one word, one multiplication gives both offsets. On Intel's
+	// cores it takes a slot from the vectors' multiplications.
+	m.op("SHLQ", imm(32), m.r(steps))
+	m.addReg(steps, steps, bStep)
 	t := tile{f, m, 1, span / m.lanes()}
 	scalar := t.spare(0)
 
@@ -47,9 +51,9 @@ func emitSparse(f *file, m avx2) {
 	m.op("PCALIGN", imm(64))
 	f.label("sum")
 	m.op("TZCNTQ", m.r(mask), m.r(x))
-	m.move(bRow, x)
-	m.op("IMULQ", m.r(aDepthStep), m.r(x))
-	m.op("IMULQ", m.r(bStep), m.r(bRow))
+	m.op("IMULQ", m.r(steps), m.r(x))
+	m.op("MOVL", m.r(x), m.r(bRow))
+	m.op("SHRQ", imm(32), m.r(x))
 	m.addReg(bRow, bRow, b)
 	// B's row keeps the vector loads busy, so A's value goes through a general register.
 	m.op("MOVL", m.indexed(a, x), m.r(x))
