@@ -23,11 +23,13 @@ vehicle: {lag: 0.4}
 reward.jerk: 1      # a dotted key reaches into a section
 ~~~
 
-Each run's ~config.yaml~ lists all of its settings, and is such a file. Below, a preset's cell is empty where it keeps the default.
+Each run's ~config.yaml~ lists all of its settings, and is such a file. A preset is named below where it differs from the default.
 
-| Key | default | paper | realistic | Meaning |
-|---|---|---|---|---|
+| Key | Default | Meaning |
+|---|---|---|
 `
+
+var presetNames = []string{"default", "paper", "realistic"}
 
 // Reference returns the page of the manual that lists every setting. It must run
 // in the repository's root.
@@ -37,7 +39,7 @@ func Reference() ([]byte, error) {
 		return nil, err
 	}
 	var presets []json.RawMessage
-	for _, name := range []string{"default", "paper", "realistic"} {
+	for _, name := range presetNames {
 		cfg, err := agent.Preset(name)
 		if err != nil {
 			return nil, err
@@ -56,13 +58,16 @@ func Reference() ([]byte, error) {
 // writeSection writes a row for each key of a section, given its value in each preset.
 func writeSection(page *bytes.Buffer, prefix string, section *jsonschema.Schema, presets []json.RawMessage) {
 	for key, s := range section.Properties.FromOldest() {
-		values, cells := make([]json.RawMessage, len(presets)), make([]string, len(presets))
+		values, cell := make([]json.RawMessage, len(presets)), ""
 		for i, preset := range presets {
 			var fields map[string]json.RawMessage
 			_ = json.Unmarshal(preset, &fields) // a section that is left out has none
 			values[i] = fields[key]
 			if s.Properties == nil && string(values[i]) != "null" && (i == 0 || !bytes.Equal(values[i], values[0])) {
-				cells[i] = strings.Trim(string(values[i]), `"`)
+				if i > 0 {
+					cell += "; " + presetNames[i] + ": "
+				}
+				cell += strings.Trim(string(values[i]), `"`)
 			}
 		}
 		name := "`" + prefix + key + "`"
@@ -70,7 +75,7 @@ func writeSection(page *bytes.Buffer, prefix string, section *jsonschema.Schema,
 		if s.Properties != nil {
 			name = "**" + name + "**"
 		}
-		fmt.Fprintf(page, "| %s | %s | %s |\n", name, strings.Join(cells, " | "), strings.ReplaceAll(meaning, "|", `\|`))
+		fmt.Fprintf(page, "| %s | %s | %s |\n", name, strings.TrimPrefix(cell, "; "), strings.ReplaceAll(meaning, "|", `\|`))
 		if s.Properties != nil && values[0] != nil {
 			writeSection(page, prefix+key+".", s, values)
 		}
