@@ -16,7 +16,7 @@ type Config struct {
 	Body Body `json:"body" yaml:"body"`
 	// Flaws bound the errors of the car, the road and the sensors. The shield allows for them.
 	Flaws safety.Flaws `json:"flaws" yaml:"flaws"`
-	// ActualFlaws makes the true car differ from the declared one, unknown to the shield; 0 means as declared.
+	// ActualFlaws makes the true car differ from the declared one, unknown to the shield. It takes the keys of flaws; 0 means as declared.
 	ActualFlaws safety.Flaws `json:"actual_flaws" yaml:"actual_flaws"`
 	// Shielded is false to let every request within the car's limits through.
 	Shielded bool `json:"shielded" yaml:"shielded"`

@@ -76,7 +76,7 @@ func writeSection(page *bytes.Buffer, prefix string, section *jsonschema.Schema,
 			name = "**" + name + "**"
 		}
 		fmt.Fprintf(page, "| %s | %s | %s |\n", name, strings.TrimPrefix(cell, "; "), strings.ReplaceAll(meaning, "|", `\|`))
-		if s.Properties != nil && values[0] != nil {
+		if s.Properties != nil && values[0] != nil && key != "actual_flaws" { // whose keys are those of flaws
 			writeSection(page, prefix+key+".", s, values)
 		}
 	}
