@@ -114,3 +114,17 @@ func TestCreepingFailsInEveryCar(t *testing.T) {
 		}
 	}
 }
+
+func TestMPCFailsNoBuiltInCaseInAnyCar(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it drives every suite three times")
+	}
+	set := scenariotest.AllBuiltIn(t)
+	for car, share := range map[string]float64{"realistic": 0.1, "van": 0.25, "lorry": 0.25} {
+		report := scenariotest.Test(t, inCar(t, car, "mpc"), set)
+		assert.LessOrEqual(t, float64(report.OutOfReach), share*float64(set.Len), car)
+		for _, o := range report.Cases {
+			assert.Empty(t, o.Faults(), "%s: %s", car, o.Name)
+		}
+	}
+}
