@@ -115,16 +115,23 @@ type periods struct {
 func (s periods) Plot(c draw.Canvas, p *plot.Plot) {
 	const least = 0.5 // points, so that one step in an hour still shows
 	x, _ := p.Transforms(&c)
-	var path vg.Path
+	var shaded []vg.Rectangle
 	reached := c.Min.X
 	for _, span := range s.spans {
-		if from, to := max(x(span.Min), reached), x(span.Max); to > reached {
-			reached = max(to, from+least)
-			path = append(path, vg.Rectangle{Min: vg.Point{X: from, Y: c.Min.Y}, Max: vg.Point{X: reached, Y: c.Max.Y}}.Path()...)
+		from, to := max(x(span.Min), reached), x(span.Max)
+		if to <= reached {
+			continue
 		}
+		if len(shaded) == 0 || from > reached {
+			shaded = append(shaded, vg.Rectangle{Min: vg.Point{X: from, Y: c.Min.Y}, Max: c.Max})
+		}
+		reached = max(to, from+least)
+		shaded[len(shaded)-1].Max.X = reached
 	}
 	c.SetColor(s.ink)
-	c.Fill(path)
+	for _, r := range shaded {
+		c.Fill(r.Path()) // singly: the rasteriser's time grows with the square of a path's edges
+	}
 }
 
 // A rule is an upright line across a plot, which may have a label.

@@ -24,6 +24,7 @@ import (
 
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
+	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/palette"
 )
 
@@ -166,6 +167,23 @@ func TestLongLineIsShortButKeepsItsSpike(t *testing.T) {
 	assert.Contains(t, stretches[0], vg.Point{X: 360 * vg.Length(p.X.Norm(123_456)), Y: 100})
 
 	assert.Less(t, len(svgOf(t, Episode("", repeated(drive(t, true, 1), 3)))), 500_000)
+}
+
+// One path round a thousand periods takes the rasteriser many seconds.
+func TestPeriodsAreFilledSinglyAndJoinedWhereTheyTouch(t *testing.T) {
+	p := New("", "")
+	p.X.Min, p.X.Max = 0, 100
+	spans := []axis.Range{{Min: 10, Max: 20}, {Min: 30, Max: 30.1}, {Min: 30.2, Max: 30.3}, {Min: 30.4, Max: 40}, {Min: 50, Max: 50.01}}
+	var page recorder.Canvas
+	periods{band{ink: palette.Grey}, spans}.Plot(draw.NewCanvas(&page, 100, 10), p)
+	var edges []float64
+	for _, action := range page.Actions {
+		if fill, ok := action.(*recorder.Fill); ok {
+			require.Len(t, fill.Path, 5, "one rectangle")
+			edges = append(edges, float64(fill.Path[0].Pos.X), float64(fill.Path[2].Pos.X))
+		}
+	}
+	assert.InDeltaSlice(t, []float64{10, 20, 30, 40, 50, 50.5}, edges, 1e-9)
 }
 
 func TestSpreadIsOverTheSeedsThatGotThere(t *testing.T) {
