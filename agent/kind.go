@@ -65,12 +65,15 @@ func lookup(name string) (Kind, error) {
 	if create, ok := classical.Lookup(name); ok {
 		return Kind{Name: name, New: func(o Options) (sim.Controller, error) { return create(o.Config, o.Seed), nil }}, nil
 	}
-	if name == "default" {
+	if name == defaultName {
 		policy, err := DefaultPolicy()
 		return policy.kind(name), err
 	}
 	if info, err := os.Stat(name); err == nil {
 		return open(name, info.IsDir())
+	}
+	if strings.ContainsAny(name, `./\`) && !strings.Contains(name, " ") { // a path, and no command that lacks its exec:
+		return Kind{}, fmt.Errorf("%w %q: no such file or directory", errUnknown, name)
 	}
 	return Kind{}, fmt.Errorf("%w %q; use a run directory, a policy file, FILE.fmu, exec:COMMAND, agent:COMMAND, or one of default, %s",
 		errUnknown, name, strings.Join(classical.Names(), ", "))

@@ -30,8 +30,14 @@ func DefaultPolicy() (*Policy, error) {
 	return fromFile("the default policy", file)
 }
 
-// LoadPolicy reads a policy file, or that of a run directory.
+// defaultName stands for the built-in policy wherever a policy is named.
+const defaultName = "default"
+
+// LoadPolicy reads a policy file, or that of a run directory. "default" is the built-in one.
 func LoadPolicy(path string) (*Policy, error) {
+	if path == defaultName {
+		return DefaultPolicy()
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, PolicyFileName)
 	}
