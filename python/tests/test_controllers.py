@@ -110,6 +110,8 @@ def test_agent_acts_as_its_model(algorithm: type[Any], options: dict[str, Any], 
     agent = Agent(tmp_path / "model.zip", tmp_path / "normalize.pkl")
     got = [agent(observation) for observation in np.asarray(env.get_original_obs())]
     np.testing.assert_allclose(got, model.predict(normalized, deterministic=True)[0], atol=1e-6)
+    with pytest.raises(ValueError, match=r"shape \(15,\), and gets \(32,\); drive with the --features"):
+        agent(np.zeros(32, np.float32))
     env.close()
 
 

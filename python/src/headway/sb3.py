@@ -107,6 +107,11 @@ class Agent:
         self._state: tuple[NDArray[Any], ...] | None = None
 
     def __call__(self, observation: NDArray[np.float32]) -> NDArray[np.float32]:
+        if np.shape(observation)[-1:] != (shape := self._policy.observation_space.shape):
+            raise ValueError(
+                f"the model learned on observations of shape {shape}, and gets {np.shape(observation)};"
+                " drive with the --features that it trained with"
+            )
         action, self._state = self._policy.predict(self._normalize(observation), self._state, deterministic=True)
         return action
 
