@@ -20,10 +20,15 @@ type Impact struct {
 	LeastSpeed float64 `json:"least_speed_mps"`
 	// Spare is the least gap that full braking would have left otherwise.
 	Spare sim.Measure `json:"spare_gap_m"`
+	// Pedal says that the driver took over behind that car, which overrides full braking too.
+	Pedal bool `json:"pedal,omitempty"`
 }
 
 func (i Impact) String() string {
 	text := fmt.Sprintf("hit the lead at %.2f s, closing at %.1f m/s (%.0f km/h)", i.Time, i.Speed, 3.6*i.Speed)
+	if i.Unavoidable && i.Pedal {
+		return text + "; unavoidable: braking in full whenever the driver was off the pedal would have hit it too"
+	}
 	if i.Unavoidable {
 		return fmt.Sprintf("%s; unavoidable: full braking would have hit it at %.1f m/s", text, i.LeastSpeed)
 	}
@@ -37,19 +42,20 @@ func (i Impact) String() string {
 type leadSpell struct {
 	present bool
 	id      int
-	since   int // step
+	since   int  // step
+	pedal   bool // the driver has taken over since then
 }
 
 func (t *leadSpell) add(r *sim.Row, step int) {
 	if !t.present || t.id != r.Lead.ID {
-		t.since = step
+		t.since, t.pedal = step, false
 	}
-	t.present, t.id = r.HasLead, r.Lead.ID
+	t.present, t.id, t.pedal = r.HasLead, r.Lead.ID, t.pedal || r.HasPedal
 }
 
-func (w *Worker) studyImpact(c scenarios.Case, hit *sim.Contact, since int) (*Impact, error) {
-	spare, again, err := w.BrakeInFull(c, hit.ID, since)
-	impact := &Impact{Time: hit.Time, Speed: max(0, hit.Speed), Spare: sim.Measure(spare)}
+func (w *Worker) studyImpact(c scenarios.Case, hit *sim.Contact, lead leadSpell) (*Impact, error) {
+	spare, again, err := w.BrakeInFull(c, hit.ID, lead.since)
+	impact := &Impact{Time: hit.Time, Speed: max(0, hit.Speed), Spare: sim.Measure(spare), Pedal: lead.pedal}
 	if again != nil {
 		impact.Unavoidable, impact.LeastSpeed = true, max(0, again.Speed)
 	}

@@ -80,7 +80,7 @@ func (o *Outcome) Remarks() []string {
 		remarks = append(remarks, "the shield saw an assumption broken, and withdrew its guarantee: "+o.Contradicted)
 	}
 	if o.SideContact != nil {
-		remarks = append(remarks, fmt.Sprintf("side contact: a car alongside touched the ego at %.1f s, which is no collision", *o.SideContact))
+		remarks = append(remarks, fmt.Sprintf("side contact: a car alongside or behind touched the ego at %.1f s, which is no collision", *o.SideContact))
 	}
 	if o.CutShort != "" {
 		remarks = append(remarks, fmt.Sprintf("cut short: the file's stop trigger ended it before %s, which was due", o.CutShort))

@@ -144,7 +144,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("%s: %w", c.Name, err)
 	}
 	if err := scenarios.FaultOf(traffic); err != nil {
-		return Outcome{}, refuse(c, fmt.Errorf("%s: %w", c.Name, err))
+		return Outcome{}, refuse(c, fmt.Errorf("%s: %s: %w", c.Source, c.Name, err))
 	}
 	failures, err := checker.failures()
 	if !engaged && checker.contact == nil {
@@ -159,7 +159,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 		o.CutShort = s.CutShort()
 	}
 	if o.Collision {
-		if o.Impact, err = w.studyImpact(c, checker.contact, lead.since); err != nil {
+		if o.Impact, err = w.studyImpact(c, checker.contact, lead); err != nil {
 			return Outcome{}, err
 		}
 		if excused := c.Expect.Collision || c.Expect.UnavoidableCollision && o.Impact.Unavoidable; !excused {
