@@ -68,7 +68,7 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result.Controller, result.Sensors, result.Features, result.Signals = c.Controller, c.Sensors, fmt.Sprint(c.Features), c.Signals
+	result.Controller, result.Sensors, result.Features, result.Signals = c.Controller, c.Sensors, string(setup.AgentFeatures()), c.Signals
 	result.SetSpeed, result.TimeGap = float64(*cmp.Or(c.SetSpeed, new(scenarios.Speed))), float64(*cmp.Or(c.TimeGap, new(scenarios.Seconds)))
 	if before != nil {
 		test := baseline.Test{Runner: runner, Set: set, Names: names, Filter: c.Filter, Tolerance: c.Tolerance, KnownFailures: c.KnownFailures}

@@ -19,6 +19,9 @@ func (b *Baseline) seed(seed uint64) uint64 {
 // mismatches names the conditions that differ from the baseline's. One that the
 // baseline's version did not have is no mismatch.
 func (b *Baseline) mismatches(now judge.Conditions) ([]string, error) {
+	if b.conditions["settings"] == nil {
+		return []string{"it is of the first release, whose shield, traffic and default policy were others"}, nil
+	}
 	text, err := json.Marshal(now)
 	if err != nil {
 		return nil, err

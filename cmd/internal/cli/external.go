@@ -49,6 +49,9 @@ func (f EpisodeFlags) setUpTask(setups []Setup) error {
 	return unused
 }
 
+// AgentFeatures returns the features that the controller is sent, if it is an agent.
+func (s Setup) AgentFeatures() policy.FeatureSet { return s.options.Features }
+
 func (f EpisodeFlags) bindFMUs(setups []Setup) error {
 	var fmus []*external.FMU
 	for _, s := range setups {
