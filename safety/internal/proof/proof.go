@@ -84,7 +84,8 @@ func (b *Bounds) acting(sent *Pending, u float64, i int) float64 {
 //
 //	dq/dt = w + (τ₀/τ − 1)(w − a),
 //
-// and w − a shrinks. It returns the next a, and a bound on dq/dt in that step.
+// whose last term is never negative for that lag, and shrinks. It returns the next a,
+// and a bound on dq/dt in that step.
 func (b *Bounds) Respond(a, u float64) (next, rate float64) {
 	w, lag := u+b.Push, b.Slowest
 	switch {
@@ -93,7 +94,7 @@ func (b *Bounds) Respond(a, u float64) (next, rate float64) {
 	case u < 0:
 		lag = b.Braking
 	}
-	return a + lag.Response*(w-a), w + max(0, (b.Braking.Time/lag.Time-1)*(w-a))
+	return a + lag.Response*(w-a), w + (b.Braking.Time/lag.Time-1)*(w-a)
 }
 
 // Floor returns the nearest and slowest lead that a reading allows: a lower bound on both.
@@ -128,7 +129,8 @@ func (b *Bounds) Gap(speed, accel float64, sent *Pending, u float64, lead vehicl
 	top, restart := 0.0, 0.0
 	least, topRate := math.Inf(1), max(0, a)
 	for i := range b.Latest + 1 {
-		command, rate := b.acting(sent, u, i), 0.0
+		var rate float64
+		command := b.acting(sent, u, i)
 		a, rate = b.Respond(a, command)
 		if top = max(top, command+b.Push); top > 0 {
 			restart += b.Step * top * lag / b.Fastest.Time

@@ -166,6 +166,28 @@ func TestTheLastMomentOfAStop(t *testing.T) {
 	assert.LessOrEqual(t, b.bound(s), gap)
 }
 
+// Braking that would take q below 0 is shed at rest, so it earns no room for moving off.
+func TestBrakingPastAStopCountsForNothing(t *testing.T) {
+	b := ideal()
+	b.Soonest, b.Latest = 2, 2
+	hard := situation{speed: 0.5, accel: -9, gap: 5, commands: []float64{4, 4, 4, 4}}
+	enough := hard
+	enough.accel = -1
+	assert.InDelta(t, b.bound(enough), b.bound(hard), 1e-12)
+}
+
+// After one step of full braking from 5 m/s, the stop is reckoned from the present
+// acceleration, or from none if that is negative.
+func TestTheStopAllowsForThePresentAcceleration(t *testing.T) {
+	b := ideal()
+	for accel, from := range map[float64]float64{3: 3, -2: 0} {
+		s, q := situation{speed: 5, accel: accel, gap: 100, commands: []float64{-9, -9}}, 5+0.5*accel
+		gap, _ := b.worst(s)
+		assert.LessOrEqual(t, b.bound(s), gap)
+		assert.InDelta(t, 100-0.5*5-step*(q-9*step/2)-b.stopping(q-9*step, from), b.bound(s), 1e-9, "%v m/s²", accel)
+	}
+}
+
 func TestAMinimumWithinAStep(t *testing.T) {
 	b := ideal()
 	s := situation{speed: 20, accel: -4, gap: 5, leadSpeed: 17.3, commands: []float64{-9, -9}}
@@ -203,10 +225,10 @@ func TestStoppingAgainstItsSeries(t *testing.T) {
 	b := ideal()
 	b.Push = 1
 	for _, y := range []float64{0, 0.5, 1, 3} {
-		series := 1 + y + math.Pow(y, 2)/2 + math.Pow(y, 3)/6
+		series := 1 + y + y*y/2 + y*y*y/6
 		require.LessOrEqual(t, series, math.Exp(y))
 		q, accel := y*8*0.5, min(0, -8+(8+2)/series)
-		assert.InDelta(t, q*q/16-math.Pow(0.5*accel, 2)/16, b.stopping(q, 2), 1e-12)
+		assert.InDelta(t, (q*q-0.25*accel*accel)/16, b.stopping(q, 2), 1e-12)
 	}
 }
 
