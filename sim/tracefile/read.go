@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -36,9 +37,9 @@ func Read(file string, source io.Reader) (sim.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range required {
-		if !t.has(c.name) {
-			return nil, t.Errorf("the trace lacks the column %s", c.name)
+	for _, name := range t.needed() {
+		if !t.has(name) {
+			return nil, t.Errorf("the trace lacks the column %s", name)
 		}
 	}
 	for _, c := range slices.Concat(required, usual, occasional(sim.MaxTraceCars, sim.MaxTraceCars)) {
@@ -105,6 +106,24 @@ func newReader(file string, source io.Reader) (t *reader, err error) {
 func (t *reader) has(name string) bool {
 	_, ok := t.places[table.Letters(name)]
 	return ok
+}
+
+// needed returns the columns that the file must have. They include those that place each
+// car up to its last, which would otherwise stand at the ego's bumper.
+func (t *reader) needed() (names []string) {
+	for car := sim.MaxTraceCars; car > 0; car-- {
+		var own []string
+		for _, quantity := range []string{"id", "gap_m", "lateral_m", "speed_mps"} {
+			own = append(own, fmt.Sprintf("car%d_%s", car, quantity))
+		}
+		if len(names) > 0 || slices.ContainsFunc(own, t.has) {
+			names = append(own, names...)
+		}
+	}
+	for _, c := range required {
+		names = append(names, c.name)
+	}
+	return names
 }
 
 func (t *reader) cell(name string) cell { return cell{t, t.places[table.Letters(name)]} }

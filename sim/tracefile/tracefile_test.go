@@ -116,6 +116,9 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 		start + "0.1,2,20,0,30":                              "t.csv:3: the row has 5 cells but the header has 13",
 		header:                                               "t.csv:1: the trace has no rows",
 		strings.Replace(start, "command_mps2", "command", 1): "t.csv:1: the trace lacks the column command_mps2",
+
+		"car1_id,car1_gap_m,car1_speed_mps," + header:                "t.csv:1: the trace lacks the column car1_lateral_m",
+		"car2_id,car2_gap_m,car2_lateral_m,car2_speed_mps," + header: "t.csv:1: the trace lacks the column car1_id",
 	} {
 		_, err := tracefile.Read("t.csv", strings.NewReader(file))
 		assert.ErrorContains(t, err, want)
