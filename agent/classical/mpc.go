@@ -210,7 +210,8 @@ func (c *mpc) constrain(obs *sim.Observation, urgent bool) {
 	if urgent {
 		braking, leastJerk = car.MinAccel, min(leastJerk, car.MinAccel/c.commandPerJerk)
 	}
-	topSpeed := max(min(obs.SetSpeed, obs.LeadSpeed+c.chase), obs.Speed+car.Lag*max(0, obs.Accel))
+	leadReaches := obs.LeadSpeed + max(0, obs.LeadAccel)*c.memory // m/s
+	topSpeed := max(min(obs.SetSpeed, leadReaches+c.chase), obs.Speed+car.Lag*max(0, obs.Accel))
 	leastGap := min(obs.Gap, max(set.MinGap, (set.MinGap+c.cfg.Spacing.Standstill)/2))
 
 	// Here a lead that brakes keeps on, and one that speeds up does not.

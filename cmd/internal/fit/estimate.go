@@ -80,7 +80,8 @@ func (e *estimator) cost(m model, memory float64) (sum float64) {
 		sum += w * x * x * (2 - w*e.scale*e.scale)
 	}
 	for i, p := range m.parameters() {
-		sum += math.Pow((*p-priors[i].value)/priors[i].stdErr, 2)
+		off := (*p - priors[i].value) / priors[i].stdErr
+		sum += off * off
 	}
 	return sum
 }

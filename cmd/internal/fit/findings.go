@@ -142,7 +142,8 @@ func (n *noise) bound() float64 {
 
 func (r *Result) findNoise(accelErrors Series) {
 	const noLead = "the log has too little of a lead's gap and speed"
-	flaws, sawLead := &r.Config.Flaws, false
+	flaws := &r.Config.Flaws
+	var sawLead bool
 	r.sensor, sawLead = newSensor(r.drive.Log)
 	r.noises = []noise{
 		{"flaws.accel_noise", "m/s²", func(f *safety.Flaws) *float64 { return &f.AccelNoise }, accelErrors, "the log has no acceleration"},

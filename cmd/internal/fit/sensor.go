@@ -83,7 +83,8 @@ func delay(blocks []Series, speed Series) estimate {
 	offset, slope := stat.LinearRegression(accels, drifts, nil, false)
 	misses := 0.0
 	for i, accel := range accels {
-		misses += math.Pow(drifts[i]-offset-slope*accel, 2)
+		miss := drifts[i] - offset - slope*accel
+		misses += miss * miss
 	}
 	return estimate{slope, math.Sqrt(misses / (n - 2) / (variance * (n - 1)))}
 }
