@@ -71,7 +71,7 @@ func printEnvelope(e envelope.Envelope, sensorRange float64) error {
 	costs := slices.DeleteFunc(e.Costs, func(c envelope.Cost) bool { return slices.Max(c.Gaps) < negligible && !(c.TopSpeed >= negligible) })
 	if blank := func(int, envelope.Gap) string { return "" }; len(costs) > 0 {
 		line("", blank, "")
-		line("gap that each costs by itself, m", blank, "and top speed")
+		line("gap gained without each, m", blank, "and top speed")
 	}
 	for _, c := range costs {
 		line("  "+c.Key, func(i int, _ envelope.Gap) string { return fmt.Sprintf("%.1f", c.Gaps[i]) }, c.TopSpeed.Text("%.1f m/s"))

@@ -75,10 +75,13 @@ func TestCosts(t *testing.T) {
 
 	// While a command waits, the car drives on.
 	cfg.Flaws.DeadTime = 0.4
+	shorter, err := envelope.New(cfg.Safety(), []float64{20})
+	require.NoError(t, err)
+	cfg.Flaws.DeadTime = 0.8
 	e, err = envelope.New(cfg.Safety(), []float64{20})
 	require.NoError(t, err)
 	require.Len(t, e.Costs, 1)
 	assert.Equal(t, "flaws.dead_time", e.Costs[0].Key)
-	assert.InEpsilon(t, 0.4*20, e.Costs[0].Gaps[0], 0.1)
+	assert.InEpsilon(t, 0.4*20, e.Costs[0].Gaps[0]-shorter.Costs[0].Gaps[0], 0.1)
 	assert.InDelta(t, e.ShortestGaps[0].Gap, cfg.Spacing.Gap(20, float64(e.ShortestGaps[0].TimeGap)), 1e-9)
 }
