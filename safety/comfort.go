@@ -99,9 +99,9 @@ func (s *Shield) graded(t *track, x *State, comfort Interval) float64 {
 	if x.Accel >= comfort.Low && b <= s.set.OrdinaryBraking && (high >= comfort.Low || short <= forgiven && t.Guaranteed && s.uncertain) {
 		in.Low = comfort.Low
 	}
-	// Leave the proof its cushion, which it would otherwise take with a stab at the
-	// end, but start no emergency for that.
-	return min(max(high, in.Low), s.steadily(x, in, t.keep+s.cushion(x.Speed)))
+	// Leave the proof its allowance for errors, which it would otherwise take by hard
+	// braking at the end, but start no emergency for that.
+	return min(max(high, in.Low), s.steadily(x, in, t.keep+s.errorAllowance(x.Speed)))
 }
 
 // steadily returns the least constant braking that keeps a gap if the lead holds

@@ -19,7 +19,7 @@ type Config struct {
 
 // DefaultConfig returns an ideal passenger car that keeps 4 m at rest.
 func DefaultConfig() Config {
-	return Config{Vehicle: vehicle.Default(), Shield: Default(), Spacing: Spacing{Standstill: 4}}
+	return Config{Vehicle: vehicle.Default(), Shield: DefaultSettings(), Spacing: Spacing{Standstill: 4}}
 }
 
 // Validate reports the first impossible setting.

@@ -59,7 +59,7 @@ func (s *Shield) decide(r *Reading) {
 	}
 
 	d.Low = min(comfort.Low, d.High)
-	if s.monitor.fault != NoReason && s.monitor.doubt(proved) != NoReason {
+	if s.monitor.fault != NoReason && s.monitor.standing(proved) != NoReason {
 		d.Reason = s.monitor.fault
 	}
 	if d.Guaranteed = d.Reason == NoReason; !d.Guaranteed {

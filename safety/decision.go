@@ -58,7 +58,17 @@ const (
 	Emergency
 )
 
-func (m Mode) String() string { return [...]string{"normal", "recover", "emergency"}[m] }
+var modeNames = []string{"normal", "recover", "emergency"}
+
+func (m Mode) String() string { return modeNames[m] }
+
+// ParseMode is the inverse of [Mode.String].
+func ParseMode(name string) (m Mode, ok bool) { return parse[Mode](modeNames, name) }
+
+func parse[T ~uint8](names []string, name string) (_ T, ok bool) {
+	i := slices.Index(names, name)
+	return T(max(0, i)), i >= 0
+}
 
 // A Reason says why a decision is not guaranteed.
 type Reason uint8
@@ -97,10 +107,7 @@ var reasonNames = []string{
 func (r Reason) String() string { return reasonNames[r] }
 
 // ParseReason is the inverse of [Reason.String].
-func ParseReason(name string) (r Reason, ok bool) {
-	i := slices.Index(reasonNames, name)
-	return Reason(max(0, i)), i >= 0
-}
+func ParseReason(name string) (r Reason, ok bool) { return parse[Reason](reasonNames, name) }
 
 // Contradicts says whether the reason is a broken assumption.
 func (r Reason) Contradicts() bool { return r > TooClose && r < UnseenLead }
@@ -126,10 +133,7 @@ var capNames = []string{"", "set-speed", "sight", "gap", "entering"}
 func (c Cap) String() string { return capNames[c] }
 
 // ParseCap is the inverse of [Cap.String].
-func ParseCap(name string) (c Cap, ok bool) {
-	i := slices.Index(capNames, name)
-	return Cap(max(0, i)), i >= 0
-}
+func ParseCap(name string) (c Cap, ok bool) { return parse[Cap](capNames, name) }
 
 // A Decision is the shield's answer for one step.
 type Decision struct {

@@ -74,13 +74,13 @@ func (f *egoFilter) remodel() {
 	throttle, brakes := f.limits, f.limits.Braking()
 	throttle.Lag, brakes.Lag = throttle.Lag+f.offset, brakes.Lag+f.offset
 	f.throttle, f.brakes = vehicle.New(throttle), vehicle.New(brakes)
-	doubt := f.lagDoubt()
-	throttle.Lag, brakes.Lag = throttle.Lag-doubt, brakes.Lag-doubt
+	shorter := f.lagError()
+	throttle.Lag, brakes.Lag = throttle.Lag-shorter, brakes.Lag-shorter
 	f.quickThrottle, f.quickBrakes = newDynamics(throttle), newDynamics(brakes)
 }
 
-// lagDoubt returns how much shorter than their estimates the lags may be, in s.
-func (f *egoFilter) lagDoubt() float64 {
+// lagError returns how much shorter than their estimates the lags may be, in s.
+func (f *egoFilter) lagError() float64 {
 	return min(3*math.Sqrt(f.cov[2][2]), f.offset+f.flaws.LagSpread)
 }
 
@@ -169,7 +169,7 @@ func (f *egoFilter) correct(reading float64, before vehicle.State, acting float6
 		}
 	}
 	p[2][2] = max(0, p[2][2])
-	if math.Abs(f.limits.Lag+f.offset-f.lagDoubt()-f.quickThrottle.Lag) > change || math.Abs(f.limits.Lag+f.offset-f.throttle.Lag) > change {
+	if math.Abs(f.limits.Lag+f.offset-f.lagError()-f.quickThrottle.Lag) > change || math.Abs(f.limits.Lag+f.offset-f.throttle.Lag) > change {
 		f.remodel()
 	}
 }

@@ -56,7 +56,7 @@ func (s *Shield) makeRoom(t *track) {
 	if holding.Gap < -t.span {
 		return
 	}
-	keep := s.set.LastGap + s.cushion(x.Speed)
+	keep := s.set.LastGap + s.errorAllowance(x.Speed)
 	f := largest(Interval{s.bounds.Full, comfort.High})
 	for !f.done {
 		f.take(s.gapBehind(&x, f.at, wait) - keep)
@@ -93,7 +93,7 @@ func (s *Shield) timeToOverlap(t *track) float64 {
 		falseGain = 10   // m/s² of such growth that each m of noise can feign
 	)
 	w, noise := &t.side, s.flaws.LateralNoise
-	inward := max(0, w.inward()) + spare + w.doubt(noise, s.bounds.Step) + gaining*max(0, w.gain-falseGain*noise)
+	inward := max(0, w.inward()) + spare + w.slopeError(noise, s.bounds.Step) + gaining*max(0, w.gain-falseGain*noise)
 	return max(0, (math.Abs(w.value)-t.reach)/inward-s.lookAhead(t))
 }
 

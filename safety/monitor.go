@@ -8,8 +8,8 @@ type monitor struct {
 	fault Reason
 	// The time since the last contradiction, and since the first of its spell, in s.
 	quiet, spell float64
-	// strikes counts the car's contradictions, and forgives them in time.
-	strikes float64
+	// faults counts the car's contradictions, and decays.
+	faults  float64
 	lasting bool // the car has shown itself worse than declared
 
 	speed, accel float64 // bounds on the true ones
@@ -18,11 +18,11 @@ type monitor struct {
 // Real noise has tails, so a stray reading costs only a moment. One that keeps
 // coming back does not.
 const (
-	strayTime                     = 0.45   // s; a spell no longer than this is a stray reading
-	shortProbation, longProbation = 0.5, 5 // s without a guarantee after a stray reading, and after a spell
-	spellEnd                      = 1      // s of quiet that end a spell
-	mostStrikes                   = 2.5    // more end the guarantee for good
-	strikeLife                    = 2      // s in which one strike is forgiven
+	strayTime                 = 0.45   // s; a spell no longer than this is a stray reading
+	shortHoldOff, longHoldOff = 0.5, 5 // s without a guarantee after a stray reading, and after a spell
+	spellEnd                  = 1      // s of quiet that end a spell
+	mostFaults                = 2.5    // more end the guarantee for good
+	faultLife                 = 2      // s in which that count falls by one
 )
 
 func (m *monitor) suspect(fault Reason) {
@@ -57,26 +57,26 @@ func (m *monitor) check(b *proof.Bounds, r *Reading, acted float64) {
 		return
 	}
 	m.suspect(CarResponse)
-	m.strikes++
-	m.lasting = m.lasting || m.strikes > mostStrikes
+	m.faults++
+	m.lasting = m.lasting || m.faults > mostFaults
 }
 
 // wait lets a step pass.
 func (m *monitor) wait(dt float64) {
 	m.quiet += dt
-	if m.strikes > 0 {
-		m.strikes -= min(m.strikes, dt/strikeLife)
+	if m.faults > 0 {
+		m.faults -= min(m.faults, dt/faultLife)
 	}
 }
 
-// doubt returns the contradiction that still stands. One lapses after its probation,
+// standing returns the contradiction that still stands. One lapses after a hold-off,
 // at a step that proves the guarantee afresh.
-func (m *monitor) doubt(proved bool) Reason {
-	probation := shortProbation
+func (m *monitor) standing(proved bool) Reason {
+	holdOff := shortHoldOff
 	if m.spell > strayTime {
-		probation = longProbation
+		holdOff = longHoldOff
 	}
-	if proved && !m.lasting && m.quiet >= probation-rounding {
+	if proved && !m.lasting && m.quiet >= holdOff-rounding {
 		m.fault = NoReason
 	}
 	return m.fault

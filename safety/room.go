@@ -50,14 +50,14 @@ func (s *Shield) clearOfNoise(x State) bool {
 func (s *Shield) likelyBound(x State, b, shed float64) float64 {
 	p := &s.bounds
 	lead := vehicle.State{Speed: max(0, x.LeadSpeed-2*p.LeadSpeedError), Accel: -max(0, b+x.LeadAccel)}.Hold(s.blindTime)
-	x.Gap += lead.Position - x.LeadSpeed*s.blindTime - s.cushion(x.Speed)
+	x.Gap += lead.Position - x.LeadSpeed*s.blindTime - s.errorAllowance(x.Speed)
 	x.LeadSpeed = max(0, lead.Speed-shed)
 	x.Speed += 2*(p.SpeedError+p.Braking.Time*p.AccelError) + (p.Push-s.ego.push)*float64(p.Latest+1)*p.Step
 	return s.car().closest(&x, x.Accel, s.full, b)
 }
 
-// cushion is the gap, in m, that the noise and the longest delays can take from a bound.
-func (s *Shield) cushion(speed float64) float64 {
+// errorAllowance is the gap, in m, that the noise and the longest delays can take from a bound.
+func (s *Shield) errorAllowance(speed float64) float64 {
 	p := &s.bounds
 	late := p.Braking.Time - s.car().Lag + float64(p.Latest-s.ego.sent.depth)*p.Step
 	return 2*p.GapError + p.Slip*s.blindTime + late*speed

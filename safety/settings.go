@@ -78,9 +78,9 @@ type Settings struct {
 	CruiseBraking float64 `json:"cruise_braking" yaml:"cruise_braking"`
 }
 
-// Default returns the comfort limits of ISO 15622, and a guarantee of 2 m
+// DefaultSettings returns the comfort limits of ISO 15622, and a guarantee of 2 m
 // against a lead that brakes at 10 m/s².
-func Default() Settings {
+func DefaultSettings() Settings {
 	return Settings{
 		LeadModel:       WorstCase,
 		MinGap:          2,

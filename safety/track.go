@@ -176,10 +176,10 @@ func (s *Shield) likely(t *track) vehicle.State {
 		return vehicle.State{Position: x.Position}
 	}
 	if f.EstimateLeadAccel && !t.Lost {
-		doubt := t.speed.doubt(f.SpeedNoise, s.bounds.Step)
-		x.Accel -= around(0, doubt).Clamp(x.Accel)
+		stdErr := t.speed.slopeError(f.SpeedNoise, s.bounds.Step)
+		x.Accel -= around(0, stdErr).Clamp(x.Accel)
 		if t.Guaranteed {
-			x.Accel = max(x.Accel, min(-s.set.OrdinaryBraking, x.Accel+plainly*doubt))
+			x.Accel = max(x.Accel, min(-s.set.OrdinaryBraking, x.Accel+plainly*stdErr))
 		}
 	}
 	return x

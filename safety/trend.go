@@ -35,7 +35,7 @@ func (t *trend) update(reading, elapsed, noise, longest float64) {
 	t.slope += 6 * share / elapsed
 }
 
-// doubt returns the standard error of the slope, for readings dt apart.
-func (t *trend) doubt(noise, dt float64) float64 {
+// slopeError returns the standard error of the slope, for readings dt apart.
+func (t *trend) slopeError(noise, dt float64) float64 {
 	return 2 * noise / (dt * t.memory * math.Sqrt(t.memory))
 }

@@ -3,7 +3,6 @@ package tracefile
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
@@ -55,7 +54,7 @@ var required = []column{
 	whole.number("low_mps2", func(r *row) *float64 { return &r.Low }),
 	whole.number("high_mps2", func(r *row) *float64 { return &r.High }),
 	whole.number("command_mps2", func(r *row) *float64 { return &r.Command }),
-	word(whole, "mode", func(r *row) *safety.Mode { return &r.Mode }, safety.Mode.String, parseMode, "normal, recover or emergency"),
+	word(whole, "mode", func(r *row) *safety.Mode { return &r.Mode }, safety.Mode.String, safety.ParseMode, "normal, recover or emergency"),
 	whole.flag("guaranteed", func(r *row) *bool { return &r.Guaranteed }),
 }
 
@@ -122,8 +121,3 @@ func occasional(cars, objects int) []column {
 
 // blank is what a row holds where the file has no column.
 var blank = row{Scene: sim.Scene{SetSpeed: math.Inf(1), TimeGap: math.NaN()}, GapToKeep: math.NaN(), Decision: safety.Decision{Survives: math.NaN()}}
-
-func parseMode(name string) (safety.Mode, bool) {
-	i := slices.Index([]string{safety.Normal.String(), safety.Recover.String(), safety.Emergency.String()}, name)
-	return safety.Mode(max(0, i)), i >= 0
-}
