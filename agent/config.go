@@ -45,9 +45,10 @@ type Config struct {
 func DefaultConfig() Config {
 	t := td3.DefaultConfig()
 	t.Seed, t.Steps, t.Replay = 1, usualSteps, 1_000_000
+	t.Hidden = []int{32, 32}
 	t.Discount, t.Polyak, t.ActorRate, t.CriticRate = 0.984, 0.005, 3e-4, 6e-4
 	t.Huber, t.ValueKnee, t.RawPenalty = 0.003, 0.003, 3e-5
-	t.ExplorationNoise, t.ExploreEvery, t.Wander = 0.5, t.NStep, 1
+	t.ExplorationNoise = 0.5
 	return Config{
 		Traffic:    sim.Everyday,
 		Config:     sim.DefaultConfig(),
@@ -56,11 +57,12 @@ func DefaultConfig() Config {
 		Guard:      policy.Polytope,
 		CAffNet:    policy.DefaultCAffNet(),
 		Reward: Reward{
-			Kind: SmoothReward, Gap: 5, Far: 0.25, Near: 0.25, Clearance: 0.5, Settle: 0.3, Anticipation: 1,
-			Accel: 1, Surge: 5, Jerk: 0.5, Chase: 4, Retreat: 4, Looming: 100, Approach: 2, Crash: 10,
+			Kind: SmoothReward, Gap: 4.8, Far: 0.3, Near: 0.3, Clearance: 0.1, Steady: 3,
+			Anticipation: 5.5, AnticipationSpeed: 25, Margin: -0.25, Intrusion: 120,
+			Accel: 1, Surge: 4, Harsh: 80, Jerk: 0.8, Chase: 20, Retreat: 15, Approach: 2, Crash: 10,
 		},
 		Training:           t,
-		Refine:             Refinement{Enabled: true, Updates: 1000, Episodes: 16, Rate: 4e-3, Realistic: 0.5},
+		Refine:             Refinement{Enabled: true, Updates: 2000, Episodes: 8, Rate: 8e-3, Realistic: 0.625},
 		EpisodeTime:        100,
 		ValidationEpisodes: 64,
 	}
@@ -73,12 +75,12 @@ func Preset(name string) (Config, error) {
 	case "paper":
 		cfg.Traffic, cfg.Config = sim.Paper, sim.PaperConfig()
 		// The benchmark's tracking and discomfort, and the depth of each approach for its safety.
-		cfg.Reward = Reward{Kind: SmoothReward, Gap: 0.78, Far: 10, Intrusion: 600, Accel: 1, Jerk: 0.5, Crash: 10}
+		cfg.Reward = Reward{Kind: SmoothReward, Gap: 0.735, Far: 10, Intrusion: 600, Accel: 1, Jerk: 0.5, Crash: 10}
 		t := &cfg.Training
 		t.Discount, t.Polyak, t.Huber, t.ValueKnee = 0.99, 0.003, 0.01, 0.03
-		t.ExplorationNoise, t.Wander, t.TargetNoise, t.TargetNoiseClip = 1, 0.5, 0.3, 0.6
+		t.ExplorationNoise, t.TargetNoise, t.TargetNoiseClip = 1, 0.3, 0.6
 		t.CriticRate, t.Decay = 2e-3, 0.8
-		cfg.Refine = Refinement{Enabled: true, Updates: 220, Episodes: 8, Rate: 6e-3}
+		cfg.Refine = Refinement{Enabled: true, Updates: 260, Episodes: 8, Rate: 8e-3}
 		cfg.EpisodeTime, cfg.ValidationEpisodes = 80, 32
 	case "realistic":
 		cfg.Config = sim.RealisticConfig()

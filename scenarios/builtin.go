@@ -13,11 +13,11 @@ import (
 	"github.com/headway/headway/internal/yamlfile"
 )
 
-//go:embed iso15622 ncap r157 everyday targets
+//go:embed iso15622 ncap r157 everyday targets ride
 var builtIn embed.FS
 
 // Suites returns the names of the built-in suites.
-func Suites() []string { return []string{"iso15622", "ncap", "r157", "everyday", "targets"} }
+func Suites() []string { return []string{"iso15622", "ncap", "r157", "everyday", "targets", "ride"} }
 
 // BuiltInNames returns the names of the built-in scenarios, such as "ncap/cut-in",
 // suite by suite.

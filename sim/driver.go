@@ -12,9 +12,9 @@ type driver struct {
 	jitter dice // apart, so that the manoeuvres do not depend on the number of steps
 	vehicle.State
 	flow
-	// fidget is the greatest random acceleration, in m/s², at a steady speed. Real
+	// noise is the greatest random acceleration, in m/s², at a steady speed. Real
 	// cars and real measurements have some, and a follower must not copy it.
-	fidget   float64
+	noise    float64
 	sway     sway
 	follower follower
 	follows  bool // it has manoeuvres of its own only now and then, unless the road ahead is clear
@@ -35,11 +35,14 @@ type flow struct {
 	slowest float64
 	// The probabilities of the manoeuvres. The rest are changes of speed.
 	stop, brake, dip, swing, creep float64
+	// platoon is a line of cars, whose first soon returns to its speed.
+	platoon bool
 }
 
 var (
-	motorway  = flow{slowest: 0.6, stop: 0.02, brake: 0.06, dip: 0.2, swing: 0.15}
-	town      = flow{slowest: 0.2, stop: 0.2, brake: 0.06, dip: 0.2, swing: 0.12, creep: 0.1}
+	motorway  = flow{slowest: 0.6, stop: 0.06, brake: 0.03, dip: 0.15, swing: 0.27}
+	platoon   = flow{slowest: 0.6, stop: 0.07, brake: 0.01, dip: 0.32, swing: 0.14, platoon: true}
+	town      = flow{slowest: 0.2, stop: 0.35, brake: 0.06, dip: 0.05, swing: 0.12, creep: 0.1}
 	stopAndGo = flow{slowest: 0.1, stop: 0.4, brake: 0.04, dip: 0.1, swing: 0.1, creep: 0.4}
 )
 
@@ -49,10 +52,12 @@ func drawFlow(d *dice, setSpeed float64) (f flow) {
 	if d.chance(0.15) { // faster traffic, which the ego lets go
 		top *= 1.4
 	}
-	switch kind := d.uniform(0, 1); {
-	case kind < 0.5:
+	switch fast, kind := d.chance((setSpeed-10)/50), d.uniform(0, 1); {
+	case fast:
 		f = motorway
-	case kind < 0.75:
+	case kind < 0.62:
+		f, top = platoon, min(top, setSpeed-2, d.uniform(8, 25))
+	case kind < 0.82:
 		f, top = town, min(top, 20)
 	default:
 		f, top = stopAndGo, min(top, d.uniform(4, 14))
@@ -76,14 +81,18 @@ func newDriver(seed uint64, f flow, follows bool, time, dt float64, car vehicle.
 	d := driver{dice: dice{seed: seed}, jitter: dice{seed: ^seed}, State: car, flow: f, follows: follows, target: car.Speed, steady: true}
 	d.rewind()
 	d.jitter.rewind()
-	d.until, d.follower = time+max(0, d.uniform(-4, 20)), drawFollower(&d.dice, dt)
+	d.until, d.follower = time+max(0, d.uniform(-6, 30)), drawFollower(&d.dice, dt)
 	switch kind := d.uniform(0, 1); {
+	case follows && kind < 0.25: // a cruise control that does just what its law says
 	case follows:
-		d.sway = newSway(d.logUniform(0.05, 0.35), d.uniform(1, 3), dt)
+		d.sway = newSway(d.logUniform(0.05, 0.45), d.uniform(0.4, 4), dt)
+		d.noise = d.uniform(0, 1.3)
+	case f.platoon:
+		d.sway = newSway(d.logUniform(0.04, 0.6), d.uniform(0.6, 2), dt)
 	case kind < 0.55: // a person, whose foot is never still
 		d.sway = newSway(d.uniform(0.15, 0.5), d.uniform(1.2, 3), dt)
 	case kind < 0.75:
-		d.fidget = d.uniform(0, 1)
+		d.noise = d.uniform(0, 1)
 	}
 	return d
 }
@@ -98,7 +107,7 @@ func (d *driver) choose(time, dt float64, ahead *vehicle.State, gap float64) {
 	}
 	sway := d.sway.next(&d.jitter) * min(1, d.Speed/5)
 	if following && d.steady {
-		d.Accel, d.target = d.follower.accel(&d.State, ahead, gap, sway), d.Speed
+		d.Accel, d.target = d.follower.accel(&d.State, ahead, gap, sway, d.noise*d.jitter.uniform(-1, 1)*min(1, d.Speed/5)), d.Speed
 	} else {
 		d.manoeuvre(time, dt, sway)
 	}
@@ -120,10 +129,14 @@ func (d *driver) manoeuvre(time, dt, sway float64) {
 	case d.wave.accel > 0:
 		d.Accel, d.steady = d.wave.accel*math.Cos(d.wave.frequency*(time-d.wave.start)), true
 	case d.steady && d.sway.gain > 0 && d.target > 3:
-		const settling, easing = 20, 0.5 // s
-		d.Accel += (left/settling + sway - d.Accel) * dt / easing
+		const easing, roughness = 0.5, 0.4 // s, m/s²
+		settling := 20.0                   // s
+		if d.platoon {
+			settling = 8
+		}
+		d.Accel += (left/settling + sway + roughness*d.jitter.uniform(-1, 1) - d.Accel) * dt / easing
 	case d.steady && d.target > 3:
-		d.Accel = min(max(left, -2), 2) + d.fidget*d.jitter.uniform(-1, 1)
+		d.Accel = min(max(left, -2), 2) + d.noise*d.jitter.uniform(-1, 1)
 	case math.Abs(left) < arrived && d.resume > 0:
 		d.target, d.resume, d.rate, d.Accel = d.resume, 0, min(d.rate, 1.3), 0
 	case math.Abs(left) < arrived:
@@ -140,24 +153,24 @@ func (d *driver) pick(time float64, following bool) {
 	kind, rest := d.uniform(0, 1), d.uniform(1, 20)
 	d.target, d.rate, d.jerk, d.wave = d.pace(&d.dice), d.uniform(0.3, 1.8), d.logUniform(1, 20), wave{}
 	d.steady = false
-	severity, depth, whim := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
-	if d.sway.gain > 0 { // people drive more smoothly than a test's script
+	severity, depth, luck := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
+	if d.sway.gain > 0 && !d.platoon { // people drive more smoothly than a test's script
 		d.rate, d.jerk, rest = 0.6*d.rate, 0.3*d.jerk, 2*rest
 	}
 
 	switch {
-	case following && whim < 0.03:
+	case following && luck < 0.015:
 		d.target, d.rate, d.jerk = d.Speed*depth, 1+7*severity*severity, 20
 	case following:
 		d.target, d.steady = d.Speed, true
 	case d.Speed < 1 && d.Speed > 0: // a creep ends
 		d.target = 0
 	case d.Speed == 0 && kind < d.creep:
-		d.target, d.rate, rest = 0.3+0.65*depth, 0.3+0.7*severity, 3*severity
+		d.target, d.rate, rest = 0.18+0.8*depth*depth, 0.3+0.7*severity, 30*luck*luck
 	case d.Speed == 0:
 		d.target = max(d.target, 1.5)
 	case kind < d.stop:
-		d.target, d.rate, rest = 0, 0.8+2.7*severity*severity, 5+rest
+		d.target, d.rate, rest = 0, 0.8+2.7*severity, 5+rest
 	case kind < d.stop+d.brake:
 		d.target, d.jerk = d.Speed*max(0, 1.2*depth-0.3), 100
 		d.rate = 3 + 7*severity*severity
@@ -165,10 +178,12 @@ func (d *driver) pick(time float64, following bool) {
 		d.target, d.resume = max(d.Speed/3, d.Speed-2-5*depth), d.Speed
 		d.rate, d.jerk, rest = 0.7+2.8*severity*severity, 1+3*severity, 8+rest
 	case kind < d.stop+d.brake+d.dip+d.swing:
-		period := 5 * math.Pow(12, severity)
+		period := 5 + 60*severity
 		d.wave = wave{start: time, frequency: 2 * math.Pi / period}
-		d.wave.accel = min(1.2, d.wave.frequency*min(0.3+2.5*depth, d.Speed/2))
-		d.target, rest = d.Speed, 15+rest
+		d.wave.accel = min(1.2, d.wave.frequency*min(0.3+2.5*depth*depth, d.Speed/2))
+		d.target, rest = d.Speed, 1.5*period+rest
+	case d.sway.gain == 0: // long enough for a follower to settle
+		rest += 60 * luck
 	}
 	d.until = time + math.Abs(d.target-d.Speed)/d.rate + rest
 }

@@ -52,7 +52,8 @@ func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	t.cfg, t.movers, t.lastID, t.lead = cfg, t.room[:0], 0, 0
 	t.cutInBraking = cfg.Safety().CutInBraking()
 	t.setSpeed, t.timeGap = t.setting(30*kmh, 160*kmh), t.setting(1, 2.5)
-	t.flow, t.lined, t.nextEvent = drawFlow(&t.dice, t.setSpeed), t.chance(0.5), t.uniform(5, 120)
+	t.flow, t.lined, t.nextEvent = drawFlow(&t.dice, t.setSpeed), t.chance(0.3), t.uniform(5, 120)
+	t.lined = t.lined || t.flow.platoon
 
 	leadSpeed := t.flow.pace(&t.dice)
 	ego := vehicle.State{Speed: min(leadSpeed, t.setSpeed+t.uniform(0, 5))}
@@ -192,7 +193,7 @@ func (t *everydayTraffic) event(time float64, ego vehicle.State, lead *mover) {
 	d := t.split() // so that every controller meets the same dice, whatever is drawn from these
 	t.nextEvent = time + t.uniform(15, 70)
 	kind, near, pace := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
-	keep, stoppedOrSlow := t.cfg.Spacing.Gap(ego.Speed, t.timeGap), ego.Speed*max(0, 1.5*pace-0.5)
+	keep, stoppedOrSlow := t.cfg.Spacing.Gap(ego.Speed, t.timeGap), ego.Speed*max(0, 1.8*pace-0.8)
 	if lead == nil {
 		t.place(d, time, ego, min(t.horizon(), (4+8*near)*(ego.Speed+2)), stoppedOrSlow)
 		return

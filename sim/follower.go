@@ -31,8 +31,9 @@ func drawFollower(d *dice, dt float64) follower {
 // gap returns the gap, in m, that it keeps at a speed.
 func (f *follower) gap(speed float64) float64 { return f.standstill + f.timeGap*speed }
 
-// accel returns the car's next acceleration, in m/s², with a sway of its own added.
-func (f *follower) accel(car, ahead *vehicle.State, gap, sway float64) float64 {
+// accel returns the car's next acceleration, in m/s², with a sway of its own
+// added before the delay, and noise after most of it.
+func (f *follower) accel(car, ahead *vehicle.State, gap, sway, noise float64) float64 {
 	const crawl = 0.7 // m/s
 	excess := gap - f.gap(car.Speed)
 	want := min(f.speedGain*(ahead.Speed-car.Speed)+f.gapGain*min(excess, 30)+sway, 2)
@@ -41,7 +42,7 @@ func (f *follower) accel(car, ahead *vehicle.State, gap, sway float64) float64 {
 	}
 	f.lagged[0] += f.response * (want - f.lagged[0])
 	f.lagged[1] += f.response * (f.lagged[0] - f.lagged[1])
-	return car.Accel + f.response*(f.lagged[1]-car.Accel)
+	return car.Accel + f.response*(f.lagged[1]+noise-car.Accel)
 }
 
 // brakingToMiss returns the steady braking, in m/s², that keeps a car behind one at a gap.

@@ -56,7 +56,7 @@ func (t *everydayTraffic) addNeighbour(d dice, time float64, ego vehicle.State, 
 	}
 	speed := max(ego.Speed/3, ego.Speed+faster)
 	arrival := approach + (LaneWidth-DefaultWidth)/change.topLateralSpeed // s
-	m := t.add(&d, false, time, vehicle.State{Position: ego.Position + gap - (speed-ego.Speed)*arrival, Speed: speed})
+	m := t.add(&d, t.lined, time, vehicle.State{Position: ego.Position + gap - (speed-ego.Speed)*arrival, Speed: speed})
 	m.laneChange, m.until = change, time+arrival+d.uniform(0, 8)
 }
 

@@ -80,7 +80,6 @@ const (
 	explorationStream
 	actorStream
 	targetStream
-	wanderStream
 	streams
 )
 

@@ -25,7 +25,7 @@ type checkpoint struct {
 	Config                            []byte // as JSON, which tells a setting that is absent from one that is 0; nil in the first release
 	Updates, ActorRestsUntil, EmptyAt int
 	Counts                            counts
-	Vectors                           [][]float32 // the averaged actor is the first
+	Vectors                           [][]float32 // the actor is the first
 	AdamSteps                         []int
 	Histories                         []history
 	Digest                            uint32 // of the latest rows, to tell if the replay went the same way
@@ -33,7 +33,6 @@ type checkpoint struct {
 
 // state lists the trainer's vectors and optimisers.
 func (t *Trainer) state() (vectors [][]float32, adams []*nn.Adam) {
-	vectors = [][]float32{t.average.Params()}
 	for _, l := range []*learner{&t.actor.learner, &t.critics[0].learner, &t.critics[1].learner} {
 		vectors = append(vectors, l.net.Params(), l.target.Params(), l.adam.Means, l.adam.Squares)
 		adams = append(adams, l.adam)
@@ -101,7 +100,7 @@ func (t *Trainer) Load(r io.Reader) (exact bool, err error) {
 	if !t.agrees(c) {
 		return false, errors.New("the checkpoint was made with other settings")
 	}
-	if exact = c.Config != nil && t.rebuild(c); exact {
+	if exact = t.rebuild(c); exact {
 		vectors, adams := t.state()
 		for i, v := range vectors {
 			copy(v, c.Vectors[i])
@@ -121,7 +120,7 @@ func (t *Trainer) Load(r io.Reader) (exact bool, err error) {
 	return exact, nil
 }
 
-// agrees says whether the checkpoint has the trainer's sizes, and its value for
+// agrees says whether the checkpoint has the actor's size, and its value for
 // each setting that both know of.
 func (t *Trainer) agrees(c checkpoint) bool {
 	stored := t.config
@@ -130,14 +129,17 @@ func (t *Trainer) agrees(c checkpoint) bool {
 		return false
 	}
 	stored.Threads = t.config.Threads
-	vectors, adams := t.state()
-	sameLength := func(a, b []float32) bool { return len(a) == len(b) }
 	return reflect.DeepEqual(stored, t.config) && c.Updates <= t.config.Steps &&
-		slices.EqualFunc(c.Vectors, vectors, sameLength) && len(c.AdamSteps) == len(adams) && len(c.Histories) == len(t.replay.rings)
+		len(c.Vectors) > 0 && len(c.Vectors[0]) == len(t.actor.net.Params())
 }
 
-// rebuild replays the checkpoint's episodes, and says whether they went the same way.
+// rebuild replays the checkpoint's episodes, and says whether it has this build's state, and they went the same way.
 func (t *Trainer) rebuild(c checkpoint) bool {
+	vectors, adams := t.state()
+	sameLength := func(a, b []float32) bool { return len(a) == len(b) }
+	if !slices.EqualFunc(c.Vectors, vectors, sameLength) || len(c.AdamSteps) != len(adams) || len(c.Histories) != len(t.replay.rings) {
+		return false
+	}
 	for i, ring := range t.replay.rings {
 		ring.rebuild(c.Histories[i])
 	}

@@ -3,7 +3,6 @@ package td3
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 )
 
 // collect takes a step in each environment for each of the round's updates, with
@@ -17,25 +16,9 @@ func (t *Trainer) collect() {
 		}
 		raw := a.pass.Forward(a.present)
 		for i, ring := range t.replay.rings {
-			var noise []float32
-			if ring.head%t.config.ExploreEvery == 0 {
-				noise = a.noise(t.config.ExplorationNoise, math.Inf(1))
-				t.wander(noise, ring)
-			}
-			a.head.Act(ring.action(), raw.Row(i), ring.constraint(), noise)
+			a.head.Act(ring.action(), raw.Row(i), ring.constraint(), a.noise(t.config.ExplorationNoise, math.Inf(1)))
 			t.step(ring)
 		}
-	}
-}
-
-// wander adds to the noise an offset that lasts a hundred steps. A good actor
-// undoes brief noise at once, and the critics would forget the states that it avoids.
-func (t *Trainer) wander(noise []float32, r *ring) {
-	var source rand.PCG
-	source.Seed(t.config.Seed, streamAt(wanderStream, r.head/100*r.envs+r.index))
-	for i := range noise {
-		u := float64(int64(source.Uint64())) / (1 << 63) // from −1 to 1
-		noise[i] += float32(t.config.Wander * u * math.Abs(u))
 	}
 }
 

@@ -30,8 +30,6 @@ type Config struct {
 	PolicyDelay int `yaml:"policy_delay" json:"policy_delay"`
 	// Polyak is the fraction of the way that a target network moves in each of its updates.
 	Polyak float64 `yaml:"polyak" json:"polyak"`
-	// Averaging is the same for the average of the actor, which is the result of training. 1 turns it off.
-	Averaging float64 `yaml:"averaging" json:"averaging"`
 
 	// ActorRate is the actor's learning rate.
 	ActorRate float64 `yaml:"actor_rate" json:"actor_rate"`
@@ -48,11 +46,6 @@ type Config struct {
 
 	// ExplorationNoise is the standard deviation of the noise on actions that are taken, in their units.
 	ExplorationNoise float64 `yaml:"exploration_noise" json:"exploration_noise"`
-	// ExploreEvery is the number of steps from one noisy action to the next. The critics learn only from those,
-	// so that with NStep steps between them no other noise blurs their returns.
-	ExploreEvery int `yaml:"explore_every" json:"explore_every"`
-	// Wander is the largest size of a lasting offset to that noise, which takes the actor off its usual path.
-	Wander float64 `yaml:"wander" json:"wander"`
 	// TargetNoise is the standard deviation of the noise on the actions in the critics' targets.
 	TargetNoise float64 `yaml:"target_noise" json:"target_noise"`
 	// TargetNoiseClip is the largest size of that noise.
@@ -64,6 +57,8 @@ type Config struct {
 	Seed uint64 `yaml:"seed" json:"seed"`
 	// Threads is the most threads to use; 0 chooses. Training uses up to 2, and its result does not depend on them.
 	Threads int `yaml:"threads" json:"threads"`
+
+	_ struct{} `retired:"averaging,explore_every,wander"`
 }
 
 // DefaultConfig returns settings for small problems whose observations, actions
@@ -71,9 +66,9 @@ type Config struct {
 func DefaultConfig() Config {
 	return Config{
 		Hidden: []int{64, 64}, Steps: 100_000, Batch: 128, Envs: 16, Warmup: 10_000, Replay: 1_000_000,
-		Discount: 0.99, NStep: 5, PolicyDelay: 2, Polyak: 0.01, Averaging: 0.002,
+		Discount: 0.99, NStep: 5, PolicyDelay: 2, Polyak: 0.01,
 		ActorRate: 1e-3, CriticRate: 1e-3, Decay: 0.5, Huber: 1, RawPenalty: 1e-4,
-		ExplorationNoise: 0.1, ExploreEvery: 1, TargetNoise: 0.1, TargetNoiseClip: 0.25,
+		ExplorationNoise: 0.1, TargetNoise: 0.1, TargetNoiseClip: 0.25,
 		BFloat16: true,
 	}
 }
@@ -95,12 +90,10 @@ func (c Config) Validate() error {
 		check.Range("envs", c.Envs, 1, 4096),
 		check.Range("n_step", c.NStep, 1, 100),
 		check.Range("policy_delay", c.PolicyDelay, 1, 32),
-		check.Range("explore_every", c.ExploreEvery, 1, 100),
 		check.Range("replay", c.Replay, c.Envs*minRingRows(c), 50_000_000),
 		check.Range("warmup", c.Warmup, 0, 50_000_000),
 		check.Range("discount", c.Discount, 0, 1),
 		check.Range("polyak", c.Polyak, 1e-6, 1),
-		check.Range("averaging", c.Averaging, 1e-6, 1),
 		check.Range("actor_rate", c.ActorRate, 1e-9, large),
 		check.Range("critic_rate", c.CriticRate, 1e-9, large),
 		check.Range("decay", c.Decay, 0, 1),
@@ -108,7 +101,6 @@ func (c Config) Validate() error {
 		check.Range("value_knee", c.ValueKnee, 0, large),
 		check.Range("raw_penalty", c.RawPenalty, 0, large),
 		check.Range("exploration_noise", c.ExplorationNoise, 0, large),
-		check.Range("wander", c.Wander, 0, large),
 		check.Range("target_noise", c.TargetNoise, 0, large),
 		check.Range("target_noise_clip", c.TargetNoiseClip, 0, large),
 		check.Range("threads", c.Threads, 0, 4096),

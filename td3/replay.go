@@ -32,7 +32,7 @@ func newLayout(p Problem) layout {
 	return layout{p.Observation, p.Observation + p.Action, state, state + 1, state + 2, state + 3}
 }
 
-// A window is the rows of one ring that may be sampled, ExploreEvery apart.
+// A window is the rows of one ring that may be sampled.
 type window struct {
 	data        []float32
 	first, rows int // first is an offset in data, and the rows wrap around
@@ -43,7 +43,7 @@ type place struct{ ring, offset int }
 
 // minRingRows leaves rows to sample between those that are not yet settled and
 // those that a round may overwrite.
-func minRingRows(c Config) int { return settling(c) + overwritten(c) + 2*c.ExploreEvery }
+func minRingRows(c Config) int { return settling(c) + overwritten(c) + 2 }
 
 // settling is the number of steps after which a row has all its rewards, and so
 // has the row that it led to.
@@ -68,9 +68,7 @@ func newReplay(p Problem, c Config) *replay {
 func (r *replay) publish() {
 	for i, l := range r.rings {
 		from, to := max(0, l.head+1+overwritten(r.config)-l.capacity), l.head+1-settling(r.config)
-		every := r.config.ExploreEvery
-		first, end := (from+every-1)/every, (to+every-1)/every
-		r.windows[i] = window{l.rows, l.offset(first * every), end - first}
+		r.windows[i] = window{l.rows, l.offset(from), to - from}
 	}
 }
 
@@ -88,7 +86,7 @@ func (r *replay) draw(rng *rand.Rand) place {
 	ring, rest := bits.Mul64(rng.Uint64(), uint64(len(r.windows)))
 	w := &r.windows[ring]
 	index, _ := bits.Mul64(rest, uint64(w.rows))
-	offset := w.first + int(index)*r.config.ExploreEvery*r.width
+	offset := w.first + int(index)*r.width
 	if offset >= len(w.data) {
 		offset -= len(w.data)
 	}

@@ -35,7 +35,7 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 	p := Problem{Observation: 2, Constraint: 1, Action: 1, NewEnv: func() Env { return new(counter) }}
 	for _, nStep := range []int{1, 3, 8} {
 		for _, spare := range []int{0, 2, 4, 30} {
-			c := Config{Envs: 1 + spare%4, NStep: nStep, PolicyDelay: 2, Discount: 0.9, ExploreEvery: 1 + spare%4}
+			c := Config{Envs: 1 + spare%4, NStep: nStep, PolicyDelay: 2, Discount: 0.9}
 			c.Replay = c.Envs * (minRingRows(c) + spare)
 			r, b, next, rng := newReplay(p, c), newBatch(p, 20), newBatch(p, 20), rand.New(rand.NewPCG(1, 1))
 			advance := func(steps int) {
@@ -86,7 +86,7 @@ func checkTransition(t *testing.T, c Config, b, next *batch, i int) {
 }
 
 func TestDrawsAreUniform(t *testing.T) {
-	r := &replay{layout: layout{width: 2}, config: Config{ExploreEvery: 1}, windows: []window{{make([]float32, 10), 6, 4}, {make([]float32, 10), 0, 4}}}
+	r := &replay{layout: layout{width: 2}, windows: []window{{make([]float32, 10), 6, 4}, {make([]float32, 10), 0, 4}}}
 	rng, seen := rand.New(rand.NewPCG(2, 2)), map[place]float64{}
 	for range 8000 {
 		seen[r.draw(rng)]++

@@ -26,7 +26,6 @@ type Trainer struct {
 	emptyAt         int // the environment step at which the replay buffer was last empty
 
 	actor   *actor
-	average *nn.Network
 	critics [2]*critic
 	targets *targets
 	replay  *replay
@@ -71,7 +70,6 @@ func New(p Problem, c Config) (*Trainer, error) {
 		pair:      newPair(),
 		tally:     new(tally),
 	}
-	t.average = t.actor.net.Clone()
 	t.targets = newTargets(p, c, t.actor, t.critics)
 	for range c.PolicyDelay {
 		t.batches = append(t.batches, newBatch(p, c.Batch))
@@ -82,8 +80,8 @@ func New(p Problem, c Config) (*Trainer, error) {
 // StartFrom gives a new trainer an actor that has learned already, and has the
 // sizes of its own. It stays as it is until the critics have had time to value it.
 func (t *Trainer) StartFrom(actor *nn.Network) error {
-	if !slices.Equal(actor.Sizes(), t.average.Sizes()) {
-		return fmt.Errorf("the actor's layers have the sizes %v, not %v", actor.Sizes(), t.average.Sizes())
+	if !slices.Equal(actor.Sizes(), t.actor.net.Sizes()) {
+		return fmt.Errorf("the actor's layers have the sizes %v, not %v", actor.Sizes(), t.actor.net.Sizes())
 	}
 	t.adopt(actor.Params())
 	return nil
@@ -91,7 +89,7 @@ func (t *Trainer) StartFrom(actor *nn.Network) error {
 
 func (t *Trainer) adopt(actor []float32) {
 	const headStart = 5000 // updates
-	for _, net := range []*nn.Network{t.actor.net, t.actor.target, t.average} {
+	for _, net := range []*nn.Network{t.actor.net, t.actor.target} {
 		copy(net.Params(), actor)
 	}
 	t.actorRestsUntil = t.updates + min(headStart, t.config.Steps/2)
@@ -121,7 +119,7 @@ func (t *Trainer) Run(ctx context.Context, updates int) (Stats, error) {
 			t.overlap(more)
 		}
 	}
-	if !t.average.Finite() {
+	if !t.actor.net.Finite() {
 		err = t.diverge()
 	}
 	return t.Stats(), err
@@ -164,6 +162,6 @@ func (t *Trainer) Stats() Stats {
 // Done reports whether all of Config.Steps have been made.
 func (t *Trainer) Done() bool { return t.updates == t.config.Steps }
 
-// Actor returns a copy of the averaged actor. Its outputs are a [Head]'s raw
+// Actor returns a copy of the actor. Its outputs are a [Head]'s raw
 // inputs.
-func (t *Trainer) Actor() *nn.Network { return t.average.Clone() }
+func (t *Trainer) Actor() *nn.Network { return t.actor.net.Clone() }

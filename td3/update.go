@@ -104,8 +104,6 @@ func (t *Trainer) improveActor() {
 	a.pass.Backward(a.dRaw)
 	a.adam.Step(a.pass.Gradient(), t.config.ActorRate*t.decay())
 	a.loss.add(loss * perRow)
-	// The average starts short, so that it soon forgets the first weights.
-	t.average.Blend(a.net, max(t.config.Averaging, 10/float64(a.adam.Steps+9)))
 }
 
 // decay is the present factor on the learning rates.

@@ -135,7 +135,7 @@ func TestARoundMatchesThePaperStageByStage(t *testing.T) {
 	c := small()
 	c.Hidden, c.Batch, c.BFloat16, c.Decay = []int{8, 6}, 32, false, 1
 	c.Polyak, c.ActorRate, c.CriticRate, c.Huber, c.RawPenalty = 0.2, 0.01, 0.02, 0.1, 0.01
-	c.TargetNoise, c.TargetNoiseClip, c.Averaging = 0.3, 0.4, 0.7
+	c.TargetNoise, c.TargetNoiseClip = 0.3, 0.4
 	trainer := newWalker(t, c)
 	run(t, trainer, 20)
 	// Q₂′(s, a) = Q₁′(s, −a), so that each is the lesser somewhere.
@@ -146,7 +146,7 @@ func TestARoundMatchesThePaperStageByStage(t *testing.T) {
 	mirrored, err := nn.FromLayers(layers)
 	require.NoError(t, err)
 	copy(trainer.critics[1].target.Params(), mirrored.Params())
-	actor, average := newPlainLearner(&trainer.actor.learner), plain(trainer.average)
+	actor := newPlainLearner(&trainer.actor.learner)
 	critics := []*plainLearner{newPlainLearner(&trainer.critics[0].learner), newPlainLearner(&trainer.critics[1].learner)}
 
 	// Draw the round's batches and noise as it will, and work out their targets.
@@ -199,7 +199,5 @@ func TestARoundMatchesThePaperStageByStage(t *testing.T) {
 		}
 		return loss / float64(c.Batch)
 	}, c.ActorRate*(1-22.0/301))
-	require.InDeltaSlice(t, actor.net.values(), plain(trainer.actor.net).values(), tolerance, "actor")
-	average.blend(actor.net, c.Averaging)
-	assert.InDeltaSlice(t, average.values(), plain(trainer.average).values(), tolerance, "averaged actor")
+	assert.InDeltaSlice(t, actor.net.values(), plain(trainer.actor.net).values(), tolerance, "actor")
 }

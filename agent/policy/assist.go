@@ -36,6 +36,9 @@ type Hold struct {
 	ReleaseSpeed float64 `json:"release_speed"`
 	CreepGap     float64 `json:"creep_gap"`
 	CreepSpeed   float64 `json:"creep_speed"`
+	// It also lets go as a queue starts: while the car ahead of the lead is faster than
+	// CreepSpeed, and within QueueGap of the lead, in m.
+	QueueGap float64 `json:"queue_gap,omitempty"`
 }
 
 // DefaultHold returns the hold of the classical controllers.
@@ -88,6 +91,9 @@ func (a *Assist) update(obs *safety.Observation) {
 		a.leadSpeed = obs.LeadSpeed
 	}
 	leaving := obs.LeadSpeed > h.CreepSpeed || obs.LeadSpeed > h.ReleaseSpeed && room > h.CreepGap
+	if second := &obs.Second; h.QueueGap > 0 && second.Seen && second.Speed > h.CreepSpeed && second.Gap-obs.Gap < h.QueueGap && room > -h.GripGap {
+		leaving = true
+	}
 	if a.holding {
 		a.holding = obs.HasLead && !leaving && room < h.ReleaseGap
 	} else {

@@ -9,7 +9,7 @@ import (
 // v2Hold ends a stop softly, rolls behind a lead that crawls, and lets go early.
 var v2Hold = Hold{
 	CruiseAccel: 1.5, CruiseRise: 0.5, CruiseSlack: 0.205, Speed: 0.5, Braking: 1.5, SoftBraking: 0.25, Smoothing: 1.2,
-	GripGap: 0.702, GripSpeed: 0.105, ReleaseGap: 2.498, ReleaseSpeed: 0.305, CreepGap: 1.198, CreepSpeed: 0.605,
+	GripGap: 0.802, GripSpeed: 0.105, ReleaseGap: 2.498, ReleaseSpeed: 0.305, CreepGap: 0.898, CreepSpeed: 0.605, QueueGap: 12.05,
 }
 
 // The numbers of filters on the speeds of the lead and of the car ahead of it.
@@ -22,7 +22,8 @@ type memory struct {
 
 	leadSpeeds [leadLags]float64 // m/s, through lags of 0.3 to 29 s
 	activity   float64           // m/s², the size of the lead's acceleration over the last 20 s
-	novelty    float64           // 1 for a new lead, and fading
+	expected   float64           // m/s, the lead's speed if its last acceleration has held
+	noise      float64           // from 0 to 1, by how far its speed has missed that over the last 2 s
 
 	secondSpeeds [secondLags]float64 // m/s, through lags of 0.4 to 3.6 s
 	spacing      float64             // m, between the two, as last seen
@@ -36,15 +37,16 @@ func lagged(output, input, lag, step float64) float64 {
 
 func (m *memory) update(obs *safety.Observation) {
 	const (
-		slow    = 20 // s
-		fading  = 8  // s
-		another = 4  // m; a jump in the spacing that shows another car
+		slow    = 20   // s
+		quick   = 2    // s
+		plain   = 0.03 // m/s; a miss that only noise explains
+		another = 4    // m; a jump in the spacing that shows another car
 	)
 	if !m.hasLead || obs.NewLead {
 		for i := range leadLags {
 			m.leadSpeeds[i] = obs.LeadSpeed
 		}
-		m.novelty, m.hasSecond = 1, false
+		m.expected, m.hasSecond = obs.LeadSpeed, false
 	}
 	lag := 0.3
 	for i := range leadLags {
@@ -52,7 +54,10 @@ func (m *memory) update(obs *safety.Observation) {
 		lag *= 2.5
 	}
 	m.activity = lagged(m.activity, min(math.Abs(m.leadSpeeds[1]-m.leadSpeeds[2]), 2), slow, obs.Step)
-	m.novelty = lagged(m.novelty, 0, fading, obs.Step)
+	if obs.HasLead && obs.LeadSpeed > 0 {
+		m.noise = lagged(m.noise, min(math.Abs(obs.LeadSpeed-m.expected)/plain, 1), quick, obs.Step)
+	}
+	m.expected = obs.LeadSpeed + obs.LeadAccel*obs.Step
 
 	spacing := obs.Second.Gap - obs.Gap
 	if !m.hasSecond || math.Abs(spacing-m.spacing) > another {
@@ -83,11 +88,15 @@ func trafficFeaturesV2(x *[MaxFeatures]float32, obs *safety.Observation, m *memo
 		x[16] = soften(obs.LeadAccel)
 		speed, scale := obs.LeadSpeed, 3.0
 		for i := range leadLags {
-			x[17+i] = soften(scale * (speed - m.leadSpeeds[i]))
+			band := scale * (speed - m.leadSpeeds[i])
+			x[17+i] = soften(band)
+			if i >= 4 { // a long change of speed must not weigh for a minute
+				x[17+i] = float32(band / math.Sqrt(1+band*band))
+			}
 			speed, scale = m.leadSpeeds[i], scale*0.6
 		}
 		x[23] = float32(2 * m.activity)
-		x[24] = float32(m.novelty)
+		x[24] = float32(m.noise)
 	}
 	if m.hasSecond {
 		// A car far ahead of the lead says little about it.
@@ -111,7 +120,7 @@ func egoFeaturesV2(x *[MaxFeatures]float32, obs *safety.Observation, in safety.I
 		far       = 200  // m; an empty road looks like a car this far ahead, at the ego's speed
 		ample     = 6    // m/s; more room than this below the set speed makes no difference
 		slack     = 0.05 // m/s²; keeps the logarithm finite
-		clearance = 0.5  // m beyond the shortest gap that the shield allows
+		clearance = 0.1  // m beyond the shortest gap that the shield allows
 	)
 	v, a := obs.Speed, obs.Accel
 	gap, opening := float64(far), 0.0

@@ -18,7 +18,7 @@ func BenchmarkRefinement(b *testing.B) {
 			p, err := Train(b.Context(), cfg)
 			require.NoError(b, err)
 			cfg.Refine.Enabled, cfg.Refine.Updates = true, 1e6
-			r := newRefiner(cfg, cfg.Traffic.Traffic, network(p))
+			r := newRefiner(cfg, cfg.Traffic.Traffic, p.Network().Clone())
 			for b.Loop() {
 				require.NoError(b, r.update(b.Context()))
 			}

@@ -22,11 +22,11 @@ const checkpointLine = "headway checkpoint 1\n"
 type checkpointFrame struct{ Length, Sum uint32 }
 
 type trainerState struct {
-	Config      []byte // as JSON, so that a setting may come or go; nil in the first release
-	Curve       []Point
-	Best        []nn.Layer
-	BestUpdates int
-	Bar         *validation
+	Config         []byte // as JSON, so that a setting may come or go; nil in the first release
+	Curve          []Point
+	Best           []nn.Layer
+	BestUpdates    int
+	BestValidation *validation
 	// In refinement these take the place of td3's checkpoint.
 	Refiner *refinerState
 	Refined []nn.Layer
@@ -41,7 +41,7 @@ func (t *Trainer) Save(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	stored := trainerState{Config: config, Curve: t.curve, Best: t.best.Layers(), BestUpdates: t.best.Updates, Bar: t.bar}
+	stored := trainerState{Config: config, Curve: t.curve, Best: t.best.Layers(), BestUpdates: t.best.Updates, BestValidation: t.bestValidation}
 	if t.refiner != nil {
 		stored.Refiner, stored.Refined = &t.refiner.refinerState, t.refiner.net.Layers()
 	}
@@ -70,11 +70,11 @@ func LoadTrainer(cfg agent.Config, r io.Reader) (*Trainer, error) {
 	if err := state.matches(cfg); err != nil {
 		return nil, err
 	}
-	traffic, err := newCurriculum(cfg)
+	traffic, err := newTrafficMix(cfg)
 	if err != nil {
 		return nil, err
 	}
-	t := &Trainer{cfg: cfg, traffic: traffic, curve: state.Curve, bar: state.Bar}
+	t := &Trainer{cfg: cfg, traffic: traffic, curve: state.Curve, bestValidation: state.BestValidation}
 	if t.best, err = t.restore(state.Best, state.BestUpdates); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func LoadTrainer(cfg agent.Config, r io.Reader) (*Trainer, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.refiner = newRefiner(cfg, traffic, network(t.latest))
+		t.refiner = newRefiner(cfg, traffic, t.latest.Network().Clone())
 		t.refiner.refinerState = *state.Refiner
 		return t, nil
 	}
@@ -96,7 +96,7 @@ func LoadTrainer(cfg agent.Config, r io.Reader) (*Trainer, error) {
 		return nil, err
 	}
 	if !exact {
-		t.bar = nil
+		t.bestValidation = nil
 	}
 	t.latest = agent.NewPolicy(cfg, t.learner.Stats().Updates, t.learner.Actor())
 	return t, nil

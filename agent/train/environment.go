@@ -13,7 +13,7 @@ import (
 // through the features and paid by the reward. Its steps allocate nothing.
 type Environment struct {
 	cfg             agent.Config
-	traffic         curriculum
+	traffic         trafficMix
 	episode         *sim.Episode
 	actor           policy.Actor
 	inputs, outputs int
@@ -24,14 +24,14 @@ type Environment struct {
 
 // NewEnvironment returns an environment, to be reset before its first step.
 func NewEnvironment(cfg agent.Config) (*Environment, error) {
-	traffic, err := newCurriculum(cfg)
+	traffic, err := newTrafficMix(cfg)
 	if err != nil {
 		return nil, err
 	}
 	return newEnvironment(cfg, traffic)
 }
 
-func newEnvironment(cfg agent.Config, traffic curriculum) (*Environment, error) {
+func newEnvironment(cfg agent.Config, traffic trafficMix) (*Environment, error) {
 	episode, err := sim.NewEpisode(cfg.World())
 	if err != nil {
 		return nil, err
@@ -127,3 +127,6 @@ func (e *Environment) Observation() *sim.Observation { return e.episode.Observat
 
 // Config returns the environment's settings.
 func (e *Environment) Config() agent.Config { return e.cfg }
+
+// Another returns a new environment with the same settings, which shares this one's recordings.
+func (e *Environment) Another() (*Environment, error) { return newEnvironment(e.cfg, e.traffic) }

@@ -25,7 +25,7 @@ import (
 // the shield. Its result does not depend on the number of threads.
 type refiner struct {
 	cfg     agent.Config
-	traffic curriculum
+	traffic trafficMix
 	refinerState
 	net       *nn.Network
 	gradients []*nn.Network // of each episode of a batch, in the shape of net
@@ -47,7 +47,7 @@ type worker struct {
 	adjoint *adjoint
 }
 
-func newWorker(cfg agent.Config, traffic curriculum, net *nn.Network) *worker {
+func newWorker(cfg agent.Config, traffic trafficMix, net *nn.Network) *worker {
 	return &worker{
 		cars:    newCars(cfg, traffic),
 		tape:    tape{network: net.NewPredictor(), inputs: net.Inputs(), egoInputs: cfg.Features.EgoLen()},
@@ -55,7 +55,7 @@ func newWorker(cfg agent.Config, traffic curriculum, net *nn.Network) *worker {
 	}
 }
 
-func newRefiner(cfg agent.Config, traffic curriculum, net *nn.Network) *refiner {
+func newRefiner(cfg agent.Config, traffic trafficMix, net *nn.Network) *refiner {
 	r := &refiner{cfg: cfg, traffic: traffic, net: net, tallies: make([]tally, cfg.Refine.Episodes)}
 	for range cfg.Refine.Episodes {
 		r.gradients = append(r.gradients, net.Clone())
@@ -115,9 +115,9 @@ func (r *refiner) update(ctx context.Context) error {
 	return nil
 }
 
-// sum adds up the episodes' gradients, in the first of them. Those longer than the
-// median are shortened to it: a rare hard stop would drown all that the others say of
-// calm driving, and near a threshold a slope says little about a step of any size.
+// sum adds up the episodes' gradients, in the first of them. Past half the median, a
+// gradient's length counts only to the power 0.4. In full, a rare hard stop would drown
+// all that the others say of calm driving; cut to the median, it would teach too little.
 func (r *refiner) sum() *nn.Network {
 	var lengths []float64
 	for _, g := range r.gradients {
@@ -128,12 +128,12 @@ func (r *refiner) sum() *nn.Network {
 		}
 		lengths = append(lengths, length)
 	}
-	longest := slices.Sorted(slices.Values(lengths))[len(lengths)/2]
+	usual := slices.Sorted(slices.Values(lengths))[len(lengths)/2] / 2
 	sum := r.gradients[0].Params()
 	for i, g := range r.gradients {
 		weight := float32(1)
-		if lengths[i] > longest {
-			weight = float32(longest / lengths[i])
+		if lengths[i] > usual {
+			weight = float32(math.Pow(usual/lengths[i], 0.6))
 		}
 		if i == 0 {
 			weight--

@@ -26,16 +26,16 @@ const (
 // TD3's best actor. After each stage it validates the actor, and it keeps the best.
 type Trainer struct {
 	cfg     agent.Config
-	traffic curriculum
+	traffic trafficMix
 	// One of these two is nil.
 	learner *td3.Trainer
 	refiner *refiner
 
-	curve   []Point
-	best    *agent.Policy
-	bar     *validation // the best's; nil until this build has driven it
-	latest  *agent.Policy
-	charged time.Duration // to the next stage
+	curve          []Point
+	best           *agent.Policy
+	bestValidation *validation // the best's; nil until this build has driven it
+	latest         *agent.Policy
+	charged        time.Duration // to the next stage
 }
 
 // A Point is the state of training after a stage.
@@ -50,7 +50,7 @@ type Point struct {
 	// Score and Return, the mean reward of a step, are those of the validation episodes.
 	Score  sim.Score
 	Return float64
-	// Best says that no earlier stage was better.
+	// Best says that no earlier stage was better, or in refinement 3% better.
 	Best bool
 }
 
@@ -67,7 +67,7 @@ func NewTrainer(cfg agent.Config) (*Trainer, error) {
 	if err := Check(cfg); err != nil {
 		return nil, err
 	}
-	traffic, err := newCurriculum(cfg)
+	traffic, err := newTrafficMix(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func NewTrainer(cfg agent.Config) (*Trainer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := learner.StartFrom(network(from)); err != nil {
+		if err := learner.StartFrom(from.Network().Clone()); err != nil {
 			return nil, err
 		}
 	}
@@ -104,11 +104,11 @@ func Origin(cfg agent.Config) (*agent.Policy, error) {
 	return p, nil
 }
 
-func newLearner(cfg agent.Config, traffic curriculum) (*td3.Trainer, error) {
+func newLearner(cfg agent.Config, traffic trafficMix) (*td3.Trainer, error) {
 	return td3.New(problem(cfg, traffic), cfg.Training)
 }
 
-func problem(cfg agent.Config, traffic curriculum) td3.Problem {
+func problem(cfg agent.Config, traffic trafficMix) td3.Problem {
 	newHead, constraint := head(&cfg)
 	return td3.Problem{
 		Observation: cfg.Features.Len(), Constraint: constraint, Action: 1,
@@ -119,12 +119,6 @@ func problem(cfg agent.Config, traffic curriculum) td3.Problem {
 		NewHead:    newHead,
 		ActionCost: actionCost(&cfg),
 	}
-}
-
-// network returns a copy of a policy's.
-func network(p *agent.Policy) *nn.Network {
-	net, _ := nn.FromLayers(p.Layers()) // they come from a network
-	return net
 }
 
 // Train runs every stage and returns the best policy. If it is interrupted or
@@ -158,12 +152,12 @@ func (t *Trainer) Next(ctx context.Context) (point Point, err error) {
 	t.charged = 0
 	if len(t.curve) > 0 {
 		point = t.curve[len(t.curve)-1]
-		if t.bar == nil {
-			bar, err := t.validate(ctx, t.best.Controller)
+		if t.bestValidation == nil {
+			v, err := t.validate(ctx, t.best.Controller)
 			if err != nil {
 				return point, err
 			}
-			t.bar = &bar
+			t.bestValidation = &v
 		}
 	}
 
@@ -184,10 +178,15 @@ func (t *Trainer) Next(ctx context.Context) (point Point, err error) {
 	if err != nil {
 		return point, err
 	}
-	point.Score, point.Return, point.Best = v.Score, v.Return, t.bar == nil || !t.bar.beats(v)
+	// Refinement gains steadily, but by less than a rare episode can add or take away.
+	doubt := 0.0
+	if point.Refinements > 0 {
+		doubt = 0.03
+	}
+	point.Score, point.Return, point.Best = v.Score, v.Return, t.bestValidation == nil || !t.bestValidation.beats(v, doubt)
 	point.Seconds += time.Since(start).Seconds()
 	if t.latest = p; point.Best {
-		t.best, t.bar = p, &v
+		t.best, t.bestValidation = p, &v
 	}
 	t.curve = append(t.curve, point)
 	return point, nil
@@ -207,7 +206,7 @@ func (t *Trainer) learn(ctx context.Context, point *Point) (_ *nn.Network, err e
 // refine takes a point one stage of refinement further, and returns the actor.
 func (t *Trainer) refine(ctx context.Context, point *Point) (*nn.Network, error) {
 	if t.refiner == nil {
-		t.learner, t.refiner = nil, newRefiner(t.cfg, t.traffic, network(t.best))
+		t.learner, t.refiner = nil, newRefiner(t.cfg, t.traffic, t.best.Network().Clone())
 	}
 	r, all := t.refiner, t.cfg.Refinements()
 	goal := min(point.Refinements+min(max(all/10, 10), 200), all)
@@ -239,9 +238,9 @@ func (t *Trainer) Shortfall(ctx context.Context) (string, error) {
 		c, _ := kind.New(agent.Options{Config: t.cfg.World()}) // only a program can fail to start
 		return c
 	})
-	if err != nil || t.bar == nil || t.bar.Return >= linear.Return-math.Abs(linear.Return) {
+	if err != nil || t.bestValidation == nil || t.bestValidation.Return >= linear.Return-math.Abs(linear.Return) {
 		return "", err
 	}
 	return fmt.Sprintf("learning failed: the best policy earns %.3g a step, where the linear controller earns %.3g; "+
-		"try lower learning rates, or more steps", t.bar.Return, linear.Return), nil
+		"try lower learning rates, or more steps", t.bestValidation.Return, linear.Return), nil
 }

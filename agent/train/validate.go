@@ -19,7 +19,7 @@ type cars struct {
 }
 
 // newCars takes valid settings.
-func newCars(cfg agent.Config, traffic curriculum) *cars {
+func newCars(cfg agent.Config, traffic trafficMix) *cars {
 	c := new(cars)
 	c.declared, _ = newEnvironment(cfg, traffic)
 	if cfg.Refine.Enabled && cfg.Flaws == (safety.Flaws{}) {
@@ -47,11 +47,12 @@ type validation struct {
 	Return float64 // the mean reward of a step
 }
 
-func (v validation) beats(w validation) bool {
+// beats says that v has fewer collisions, or else a return that is higher by a share of its size.
+func (v validation) beats(w validation, share float64) bool {
 	if v.Score.Collisions != w.Score.Collisions {
 		return v.Score.Collisions < w.Score.Collisions
 	}
-	return v.Return > w.Return
+	return v.Return-share*math.Abs(v.Return) > w.Return
 }
 
 // validate drives those episodes, with a controller for each thread.

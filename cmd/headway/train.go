@@ -26,7 +26,7 @@ type trainCmd struct {
 	Guard     *policy.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
 	Seed      *uint64       `help:"Seed of all that is random (default: 1)." placeholder:"N"`
 	Steps     *int          `help:"Updates of TD3's critics." placeholder:"N"`
-	Hidden    []int         `help:"Widths of the hidden layers." placeholder:"64,64"`
+	Hidden    []int         `help:"Widths of the hidden layers." placeholder:"32,32"`
 	Batch     *int          `help:"Transitions in each update." placeholder:"N"`
 	Envs      *int          `help:"Environment steps for each update." placeholder:"N"`
 	Threads   *int          `help:"Most threads to use. The policy does not depend on them." placeholder:"N"`

@@ -31,11 +31,8 @@ variants:
         actor_rate: 3e-4
         critic_rate: 3e-4
         # Plain TD3, without Headway's additions.
-        averaging: 1
         decay: 0
         huber: 0
         raw_penalty: 0
         value_knee: 0
-        explore_every: 1
-        wander: 0
         exploration_noise: 0.375      # TD3's usual: a tenth of half the car's range
