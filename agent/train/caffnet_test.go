@@ -98,7 +98,7 @@ func TestBarrierLayerGradient(t *testing.T) {
 		loss := func(j int, by float32) float64 {
 			z := slices.Clone(raw)
 			z[j] += by
-			return slope*layer.correct(z, c, 0) + settings.RateCost*math.Pow(layer.y[1], 2) +
+			return slope*layer.correct(z, c, 0) + settings.RateCost*layer.y[1]*layer.y[1] +
 				settings.Pull*math.Pow(math.Hypot(float64(z[0])-held[0], float64(z[1])-held[1]), 2)
 		}
 		for j := range raw {
