@@ -140,7 +140,8 @@ func (r *Reward) discomfort(from, to *sim.Row) float64 {
 	cost := r.Accel*square(a) + r.Surge*square(max(0, a-brisk))
 	harsh := max(0, -a-min(max(firm, -0.9*to.Lead.Accel), atRest+easing*to.Ego.Speed))
 	cost += r.Harsh * (square(harsh) - square(max(0, harsh-0.5))) // or emergencies would outweigh all else
-	if to.Ego.Speed > 0 { // the instant of coming to rest is not the controller's doing
+	// The instant of coming to rest is not the controller's doing.
+	if to.Ego.Speed > 0 {
 		cost += r.Jerk * square((a-from.Ego.Accel)/(to.Time-from.Time))
 	}
 	return cost

@@ -8,8 +8,8 @@ import (
 
 // A driver takes a car through one random manoeuvre after another, or follows the car ahead.
 type driver struct {
-	dice
-	jitter dice // apart, so that the manoeuvres do not depend on the number of steps
+	rng
+	jitter rng // apart, so that the manoeuvres do not depend on the number of steps
 	vehicle.State
 	flow
 	// noise is the greatest random acceleration, in m/s², at a steady speed. Real
@@ -47,7 +47,7 @@ var (
 )
 
 // drawFlow returns the traffic that a driver with a set speed, in m/s, meets.
-func drawFlow(d *dice, setSpeed float64) (f flow) {
+func drawFlow(d *rng, setSpeed float64) (f flow) {
 	top := setSpeed * d.uniform(0.75, 1.05)
 	if d.chance(0.15) { // faster traffic, which the ego lets go
 		top *= 1.4
@@ -67,7 +67,7 @@ func drawFlow(d *dice, setSpeed float64) (f flow) {
 }
 
 // pace draws a speed that suits the road, in m/s.
-func (f *flow) pace(d *dice) float64 { return f.top * d.uniform(f.slowest, 1) }
+func (f *flow) pace(d *rng) float64 { return f.top * d.uniform(f.slowest, 1) }
 
 // A wave swings the speed about where it started.
 type wave struct {
@@ -78,10 +78,10 @@ type wave struct {
 
 // newDriver returns the driver of a car that appears at a time. Most first keep their speed.
 func newDriver(seed uint64, f flow, follows bool, time, dt float64, car vehicle.State) driver {
-	d := driver{dice: dice{seed: seed}, jitter: dice{seed: ^seed}, State: car, flow: f, follows: follows, target: car.Speed, steady: true}
+	d := driver{rng: rng{seed: seed}, jitter: rng{seed: ^seed}, State: car, flow: f, follows: follows, target: car.Speed, steady: true}
 	d.rewind()
 	d.jitter.rewind()
-	d.until, d.follower = time+max(0, d.uniform(-6, 30)), drawFollower(&d.dice, dt)
+	d.until, d.follower = time+max(0, d.uniform(-6, 30)), drawFollower(&d.rng, dt)
 	switch kind := d.uniform(0, 1); {
 	case follows && kind < 0.25: // a cruise control that does just what its law says
 	case follows:
@@ -151,7 +151,7 @@ func (d *driver) manoeuvre(time, dt, sway float64) {
 // pick draws the next manoeuvre.
 func (d *driver) pick(time float64, following bool) {
 	kind, rest := d.uniform(0, 1), d.uniform(1, 20)
-	d.target, d.rate, d.jerk, d.wave = d.pace(&d.dice), d.uniform(0.3, 1.8), d.logUniform(1, 20), wave{}
+	d.target, d.rate, d.jerk, d.wave = d.pace(&d.rng), d.uniform(0.3, 1.8), d.logUniform(1, 20), wave{}
 	d.steady = false
 	severity, depth, luck := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
 	if d.sway.gain > 0 && !d.platoon { // people drive more smoothly than a test's script

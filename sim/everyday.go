@@ -17,7 +17,7 @@ const (
 
 // everydayTraffic decides which cars are on the road; their drivers decide how they move.
 type everydayTraffic struct {
-	dice
+	rng
 	cfg      *Config
 	setSpeed float64 // m/s
 	timeGap  float64 // s
@@ -52,10 +52,10 @@ func (t *everydayTraffic) Start(cfg *Config) vehicle.State {
 	t.cfg, t.movers, t.lastID, t.lead = cfg, t.room[:0], 0, 0
 	t.cutInBraking = cfg.Safety().CutInBraking()
 	t.setSpeed, t.timeGap = t.setting(30*kmh, 160*kmh), t.setting(1, 2.5)
-	t.flow, t.lined, t.nextEvent = drawFlow(&t.dice, t.setSpeed), t.chance(0.3), t.uniform(5, 120)
+	t.flow, t.lined, t.nextEvent = drawFlow(&t.rng, t.setSpeed), t.chance(0.3), t.uniform(5, 120)
 	t.lined = t.lined || t.flow.platoon
 
-	leadSpeed := t.flow.pace(&t.dice)
+	leadSpeed := t.flow.pace(&t.rng)
 	ego := vehicle.State{Speed: min(leadSpeed, t.setSpeed+t.uniform(0, 5))}
 	gap := cfg.Spacing.Gap(ego.Speed, t.timeGap)
 	switch kind := t.uniform(0, 1); {
@@ -190,7 +190,7 @@ func (t *everydayTraffic) horizon() float64 { return max(200, t.cfg.Shield.Senso
 
 // event changes the cars: one comes into sight, cuts in, cuts out, or passes in the next lane.
 func (t *everydayTraffic) event(time float64, ego vehicle.State, lead *mover) {
-	d := t.split() // so that every controller meets the same dice, whatever is drawn from these
+	d := t.split() // so that every controller meets the same events, whatever is drawn for this one
 	t.nextEvent = time + t.uniform(15, 70)
 	kind, near, pace := d.uniform(0, 1), d.uniform(0, 1), d.uniform(0, 1)
 	keep, stoppedOrSlow := t.cfg.Spacing.Gap(ego.Speed, t.timeGap), ego.Speed*max(0, 1.8*pace-0.8)
@@ -227,7 +227,7 @@ func (t *everydayTraffic) avoidableGap(ego vehicle.State, speed float64) float64
 
 // place clears the road for a new lead, at the gap or as much further on as makes
 // it avoidable, and for the cars that it follows.
-func (t *everydayTraffic) place(d dice, time float64, ego vehicle.State, gap, speed float64) {
+func (t *everydayTraffic) place(d rng, time float64, ego vehicle.State, gap, speed float64) {
 	car := vehicle.State{Position: ego.Position + max(gap, t.avoidableGap(ego, speed)), Speed: speed}
 	line := 1
 	if t.lined {
@@ -242,7 +242,7 @@ func (t *everydayTraffic) place(d dice, time float64, ego vehicle.State, gap, sp
 }
 
 // add puts a car on the road, in the ego's lane.
-func (t *everydayTraffic) add(d *dice, follows bool, time float64, car vehicle.State) *mover {
+func (t *everydayTraffic) add(d *rng, follows bool, time float64, car vehicle.State) *mover {
 	t.lastID++
 	t.movers = append(t.movers, mover{id: t.lastID, driver: newDriver(d.pcg.Uint64(), t.flow, follows, time, t.cfg.Vehicle.Step, car)})
 	return &t.movers[len(t.movers)-1]

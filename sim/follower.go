@@ -19,7 +19,7 @@ type follower struct {
 	lagged   [2]float64 // m/s²
 }
 
-func drawFollower(d *dice, dt float64) follower {
+func drawFollower(d *rng, dt float64) follower {
 	delay := d.logUniform(0.6, 2)
 	return follower{
 		speedGain: d.uniform(0.35, 0.6) / (delay + dt/2), gapGain: d.logUniform(0.015, 0.06),
@@ -71,7 +71,7 @@ func newSway(rms, lag, dt float64) sway {
 	return sway{gain: rms * math.Sqrt(12*lag/dt), response: dt / (lag + dt/2)}
 }
 
-func (s *sway) next(d *dice) float64 {
+func (s *sway) next(d *rng) float64 {
 	if s.gain > 0 {
 		s.lagged[0] += s.response * (s.gain*d.uniform(-1, 1) - s.lagged[0])
 		s.lagged[1] += s.response * (s.lagged[0] - s.lagged[1])

@@ -5,7 +5,7 @@ import "github.com/headway/headway/safety"
 // hills are the grade of a road that starts level, and then heads for one random
 // slope after another as the car drives.
 type hills struct {
-	dice
+	rng
 	steepest     float64 // m/s², the bound on gravity's pull
 	pull, target float64 // m/s², positive downhill
 	left         float64 // s of driving until the next target

@@ -26,12 +26,12 @@ const (
 
 // drawLateralSpeed returns that of a lane change, in m/s. Like those that de Gelder
 // et al. recorded, half lie between 0.6 and 1.05.
-func drawLateralSpeed(d *dice) float64 { return 0.8 * math.Exp(0.38*d.normal()) }
+func drawLateralSpeed(d *rng) float64 { return 0.8 * math.Exp(0.38*d.normal()) }
 
-func drawLane(d *dice) float64 { return math.Copysign(LaneWidth, d.uniform(-1, 1)) }
+func drawLane(d *rng) float64 { return math.Copysign(LaneWidth, d.uniform(-1, 1)) }
 
 // cutOut has the lead start to leave the lane at a time, which brings the whole line into view.
-func (t *everydayTraffic) cutOut(d *dice, start float64, lead *mover) {
+func (t *everydayTraffic) cutOut(d *rng, start float64, lead *mover) {
 	lead.start, lead.goal, lead.topLateralSpeed, lead.leave = start, drawLane(d), drawLateralSpeed(d), start+lingering
 	for i := range t.movers {
 		t.movers[i].unlisted = false
@@ -42,7 +42,7 @@ func (c *laneChange) done(time float64) bool { return c.goal != 0 && time > c.le
 
 // addNeighbour puts a car in the next lane, which either means to cut in, or
 // wanders and stays. Recorded cut-ins are about 1 s ahead and 2 m/s faster.
-func (t *everydayTraffic) addNeighbour(d dice, time float64, ego vehicle.State, cutsIn bool) {
+func (t *everydayTraffic) addNeighbour(d rng, time float64, ego vehicle.State, cutsIn bool) {
 	lane := drawLane(&d)
 	if lead := t.mover(t.lead); lead.goal == lane { // which is about to be taken
 		lane = -lane

@@ -25,7 +25,7 @@ var paperCycle = [...]struct {
 }
 
 type paperTraffic struct {
-	dice
+	rng
 	car     vehicle.Model
 	lead    vehicle.State
 	id      int
@@ -53,7 +53,7 @@ func (p *paperTraffic) Start(cfg *Config) vehicle.State {
 func (p *paperTraffic) Scene(time float64, ego Ego) Scene {
 	if time > 0 {
 		p.driveLead()
-		// Drawn whether used or not, so that every controller meets the same dice.
+		// Drawn whether used or not, so that every controller meets the same random numbers.
 		if p.chance(paperSwapsPerS * p.car.Step) {
 			p.swapLead(ego.State, p.uniform(1, 7), p.uniform(-4.5, 6))
 		}

@@ -39,7 +39,7 @@ func (c *Config) newPlant() Plant {
 
 // A flawedPlant is a car that each episode draws from within its flaws.
 type flawedPlant struct {
-	dice
+	rng
 	flaws   safety.Flaws
 	nominal vehicle.Params
 	body    Body

@@ -16,7 +16,7 @@ const (
 
 // A sensor turns the true rows into readings, with its flaws. That of the ideal car has none.
 type sensor struct {
-	dice
+	rng
 	flaws        safety.Flaws
 	car          vehicle.Params
 	sight        float64 // m, ahead and behind

@@ -28,15 +28,15 @@ func (c *random) Reset() {}
 
 func (c *random) Accel(obs sim.Observation) (float64, error) {
 	const meanHold = 0.5 // s
-	dice := rand.New(&c.source)
+	rng := rand.New(&c.source)
 	if obs.Time == 0 { // each episode gets its own stream, whichever thread drives it
 		c.source.Seed(c.seed, math.Float64bits(obs.Speed+obs.Gap))
-	} else if dice.Float64()*meanHold > c.car.Step {
+	} else if rng.Float64()*meanHold > c.car.Step {
 		return c.request, nil
 	}
-	c.request = dice.Float64() * c.car.MaxAccel
-	if dice.IntN(4) == 0 {
-		c.request = dice.Float64() * c.car.MinAccel
+	c.request = rng.Float64() * c.car.MaxAccel
+	if rng.IntN(4) == 0 {
+		c.request = rng.Float64() * c.car.MinAccel
 	}
 	return c.request, nil
 }

@@ -33,14 +33,14 @@ func (p *Pool) Duration() float64 {
 // more often. A lead that would appear too close for the shield's guarantee is
 // moved ahead, since the controller that learns from it cannot be blamed.
 func (p *Pool) Traffic(seed uint64, length float64) sim.Traffic {
-	dice := rand.New(rand.NewPCG(seed, 0))
-	excerpt := *p.drives[sort.SearchFloat64s(p.ends, dice.Float64()*p.Duration())]
-	all, start := excerpt.samples, dice.Float64()*max(0, excerpt.Duration()-length)
+	rng := rand.New(rand.NewPCG(seed, 0))
+	excerpt := *p.drives[sort.SearchFloat64s(p.ends, rng.Float64()*p.Duration())]
+	all, start := excerpt.samples, rng.Float64()*max(0, excerpt.Duration()-length)
 	after := func(time float64) int {
 		return sort.Search(len(all), func(i int) bool { return all[i].time > time })
 	}
 	first := min(after(start), len(all)-1) - 1
 	excerpt.samples = all[first:max(first+2, after(all[first].time+length))]
-	excerpt.TimeGap = 1 + 1.5*dice.Float64()
+	excerpt.TimeGap = 1 + 1.5*rng.Float64()
 	return &replay{Drive: &excerpt, cautious: true}
 }
