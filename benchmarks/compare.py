@@ -41,8 +41,8 @@ def speed(command, cores):
 def train(headway, cores, *flags, config=""):
     with tempfile.TemporaryDirectory() as folder:
         settings = Path(folder, "config.yaml")
-        settings.write_text(f"validation_episodes: 1\n{config}")  # validation is not timed
-        return speed([headway, "train", "--json", "--out", Path(folder, "run"), "--config", settings, *flags], cores)
+        settings.write_text(f"validation_episodes: 1\nfeatures: v1\n{config}")  # validation is not timed
+        return speed([headway, "train", "--refine", "off", "--json", "--out", Path(folder, "run"), "--config", settings, *flags], cores)
 
 
 def alternate(contenders, rounds):

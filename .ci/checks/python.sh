@@ -12,7 +12,7 @@ go build -o "$work/headway" ./cmd/headway
 
 cp -r python "$work/clone" # pip builds in the source directory
 pip install -q --root-user-action=ignore --no-index --no-build-isolation --no-deps --target "$work/site" "$work/clone"
-sources=(python examples/{python,exec} benchmarks/vector_env.py)
+sources=(python examples/{python,exec} benchmarks/{vector_env,refine_jax}.py)
 ruff format --no-cache --config python/pyproject.toml --check "${sources[@]}"
 ruff check --no-cache --config python/pyproject.toml "${sources[@]}"
 MYPYPATH=python/src mypy --config-file python/pyproject.toml --cache-dir "$tools/mypy" python/src python/tests examples/{python,exec}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -168,4 +169,21 @@ func TestSettingsPastTheMemoryLimitAreRefused(t *testing.T) {
 	assert.ErrorContains(t, Check(cfg), "refine.episodes is too many")
 	cfg.Refine.Enabled = false
 	assert.NoError(t, Check(cfg))
+}
+
+func TestACheckpointOfTheFirstReleaseGoesOnWithItsActor(t *testing.T) {
+	const run = "../../testdata/released/interrupted/"
+	released, err := agent.LoadPolicy(run + "policy.json")
+	require.NoError(t, err)
+	require.Equal(t, 6000, released.Updates)
+	checkpoint, err := os.ReadFile(run + "checkpoints/update-0000006000.ckpt")
+	require.NoError(t, err)
+
+	trainer, err := LoadTrainer(released.Config, bytes.NewReader(checkpoint))
+	require.NoError(t, err)
+	assert.Equal(t, 6000, trainer.Latest().Updates)
+	assert.Equal(t, released.Layers(), trainer.Latest().Layers())
+	point, err := trainer.Next(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, 10_000, point.Updates)
 }
