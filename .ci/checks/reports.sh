@@ -41,7 +41,7 @@ shows() {
 }
 shows test.html Failures "$name" max_decel: "Time (s)" "By file" Passed
 shows compare.html Comparison "lower is better" "episodes with a collision" Differences
-shows train.html "Training run" "Updates (thousands)" "closest safe gap" "Time (s)" Settings
+shows train.html "Training run" "Training time (s)" "closest safe gap" "Time (s)" Settings
 shows sweep.html Scores "Environment steps" "Training time (s)"
 
 ./headway run hostile.yaml --plot plot.pdf >/dev/null

@@ -1,5 +1,6 @@
 """Headway's driving task as a Gymnasium environment."""
 
+import math
 from typing import Any
 
 import gymnasium as gym
@@ -9,6 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 from headway._server import Flags, Program, Server, draw_seed
 
 Observation = NDArray[np.float32]
+
+
+class _NaN(np.float64):
+    """A NaN that equals itself: Gymnasium's checker compares the infos of two like steps by ==."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, float) and math.isnan(other)
+
+    __hash__ = np.float64.__hash__
+
+
+_NO_LEAD = _NaN("nan")
 
 
 class HeadwayEnv(gym.Env[Observation, ArrayLike]):
@@ -39,4 +52,5 @@ class HeadwayEnv(gym.Env[Observation, ArrayLike]):
         self._server.close()
 
     def _info(self, outcome: np.void) -> dict[str, float]:
-        return dict(zip(self._server.info_keys, outcome["info"].tolist(), strict=True))
+        values = (_NO_LEAD if math.isnan(value) else value for value in outcome["info"].tolist())
+        return dict(zip(self._server.info_keys, values, strict=True))
