@@ -19,7 +19,7 @@ func main() {
 	cfg := agent.DefaultConfig()
 	cfg.Training.Steps = 8000 // a short run
 	usual := cfg.Reward
-	for _, weight := range []float64{0, 0.05} {
+	for _, weight := range []float64{0, 0.4} {
 		// Refinement follows slopes, so the cost is a ramp and not a step.
 		cfg.Reward.Func = func(from, to *sim.Row) float64 {
 			return usual.Of(from, to, 0) - weight*min(max(-to.Ego.Accel-lamps/2, 0), lamps)
