@@ -55,10 +55,11 @@ expect: {no_emergency: true, final_speed: {min: 0}}
 
 // publicCutIns returns a case for each row of a table, from a scenario that names its columns.
 func publicCutIns(t *testing.T, name, scenario string) scenarios.Set {
-	f, err := os.Open("../../shared/data/cut-ins/" + name + ".csv")
-	if os.IsNotExist(err) {
+	const public = "../../shared/data/"
+	if _, err := os.Stat(public); os.IsNotExist(err) {
 		t.Skip("the public data is absent")
 	}
+	f, err := os.Open(public + "cut-ins/" + name + ".csv")
 	require.NoError(t, err)
 	defer f.Close()
 	rows, err := csv.NewReader(f).ReadAll()

@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 				return false, errors.New("unknown condition")
 			}
 			_, err := os.Stat(filepath.Join(root, "../shared/data"))
-			return err == nil, nil
+			return !os.IsNotExist(err), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": checkJSON, "copydir": copyDir},
 	})

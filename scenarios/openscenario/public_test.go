@@ -21,14 +21,14 @@ import (
 // These tests play the public Euro NCAP and ALKS files. Expected values are worked
 // out from their parameters and catalogs.
 const (
-	public = "../../../shared/data/openscenario/"
-	ncap   = "ncap/OpenSCENARIO/NCAP/"
-	alks   = "alks/logical_scenarios/"
+	public = "../../../shared/data/"
+	ncap   = "openscenario/ncap/OpenSCENARIO/NCAP/"
+	alks   = "openscenario/alks/logical_scenarios/"
 	kmh    = 1 / 3.6
 )
 
 func openPublic(t testing.TB, pattern string) *openscenario.File {
-	if _, err := os.Stat(public); err != nil {
+	if _, err := os.Stat(public); os.IsNotExist(err) {
 		t.Skip("the public OpenSCENARIO files are absent:", err)
 	}
 	paths, err := filepath.Glob(public + pattern)
@@ -158,7 +158,7 @@ func TestPublicFilesEndInNoAvoidableCollision(t *testing.T) {
 	if testing.Short() {
 		most = 10
 	}
-	require.NoError(t, filepath.WalkDir(public, func(path string, _ fs.DirEntry, err error) error {
+	require.NoError(t, filepath.WalkDir(public+"openscenario", func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) != ".xosc" || strings.Contains(strings.ToLower(path), "catalogs") {
 			return err
 		}

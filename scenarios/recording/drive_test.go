@@ -103,7 +103,7 @@ func TestExcerptsStartUnderTheGuarantee(t *testing.T) {
 
 func TestPublicRecordings(t *testing.T) {
 	const public = "../../../shared/data/"
-	if _, err := os.Stat(public); err != nil {
+	if _, err := os.Stat(public); os.IsNotExist(err) {
 		t.Skip("the public recordings are absent:", err)
 	}
 	for file, want := range map[string]struct {
