@@ -25,12 +25,14 @@ def headway(test_binary: str) -> dict[str, float]:
 
 def pytorch(name: str, layout: torch.memory_format) -> float:
     batch, side, channels, filters, size, stride, to_input = map(int, name.split("-"))
-    conv = torch.nn.Conv2d(channels, filters, size, stride, padding=size // 2).to(memory_format=layout)
+    conv = torch.nn.Conv2d(channels, filters, size, stride, padding=size // 2)
+    conv.to(memory_format=layout)  # type: ignore[call-overload]  # documented, but missing from the annotations
     x = torch.randn(batch, channels, side, side).contiguous(memory_format=layout).requires_grad_(bool(to_input))
     dy = torch.randn_like(conv(x))
+    parameters: list[torch.Tensor] = list(conv.parameters())
 
     def step() -> None:
-        torch.autograd.grad(conv(x).relu_(), [conv.weight, conv.bias] + [x] * to_input, dy)
+        torch.autograd.grad(conv(x).relu_(), parameters + [x] * to_input, dy)
 
     step()  # oneDNN compiles its kernels on the first call
     steps, start = 0, time.perf_counter()

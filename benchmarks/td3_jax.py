@@ -6,62 +6,85 @@ Usage: td3_jax.py WIDTH UPDATES
 import json
 import sys
 import time
-from functools import partial
+from collections.abc import Callable
+from typing import Generic, TypedDict, TypeVar
 
 import jax
 import jax.numpy as jnp
+from jax import Array
 
 BATCH, WARMUP, EPISODE, OBS = 256, 1000, 200, 3
 DISCOUNT, POLYAK, RATE = 0.99, 0.005, 3e-4
 
+Network = list[tuple[Array, Array]]  # each layer's weights and bias
+Params = TypeVar("Params", Network, list[Network])
 
-def network(key, sizes):
-    def layer(key, n, m):
+
+class Learner(TypedDict, Generic[Params]):
+    """Parameters, their target copy, and Adam's moments and step count."""
+
+    net: Params
+    target: Params
+    m: Params
+    v: Params
+    t: Array
+
+
+class State(TypedDict):
+    actor: Learner[Network]
+    critics: Learner[list[Network]]
+    replay: Array
+    pendulum: Array
+    steps: Array
+
+
+def network(key: Array, sizes: list[int]) -> Network:
+    def layer(key: Array, n: int, m: int) -> tuple[Array, Array]:
         return jax.random.uniform(key, (n, m), minval=-1) / n**0.5, jnp.zeros(m)
 
     keys = jax.random.split(key, len(sizes) - 1)
-    return [layer(*args) for args in zip(keys, sizes, sizes[1:])]
+    return [layer(*args) for args in zip(keys, sizes[:-1], sizes[1:], strict=True)]
 
 
-def forward(net, x):
+def forward(net: Network, x: Array) -> Array:
     for weights, bias in net[:-1]:
         x = jax.nn.relu(x @ weights + bias)
     weights, bias = net[-1]
     return x @ weights + bias
 
 
-def act(actor, obs):
+def act(actor: Network, obs: Array) -> Array:
     return jnp.tanh(forward(actor, obs))
 
 
-def value(critic, obs, action):
+def value(critic: Network, obs: Array, action: Array) -> Array:
     return forward(critic, jnp.concatenate([obs, action], -1))[..., 0]
 
 
-def learner(net):
+def learner(net: Params) -> Learner[Params]:
     zeros = jax.tree.map(jnp.zeros_like, net)
     return {"net": net, "target": net, "m": zeros, "v": zeros, "t": jnp.float32(0)}
 
 
-def adam(state, loss):
+def adam(state: Learner[Params], loss: Callable[[Params], Array]) -> Learner[Params]:
     grad, t = jax.grad(loss)(state["net"]), state["t"] + 1
     m = jax.tree.map(lambda m, g: 0.9 * m + 0.1 * g, state["m"], grad)
     v = jax.tree.map(lambda v, g: 0.999 * v + 0.001 * g * g, state["v"], grad)
     rate = RATE * jnp.sqrt(1 - 0.999**t) / (1 - 0.9**t)
     net = jax.tree.map(lambda p, m, v: p - rate * m / (jnp.sqrt(v) + 1e-8), state["net"], m, v)
-    return state | {"net": net, "m": m, "v": v, "t": t}
+    return {**state, "net": net, "m": m, "v": v, "t": t}
 
 
-def follow(state):
-    return state | {"target": jax.tree.map(lambda t, p: t + POLYAK * (p - t), state["target"], state["net"])}
+def follow(state: Learner[Params]) -> Learner[Params]:
+    return {**state, "target": jax.tree.map(lambda t, p: t + POLYAK * (p - t), state["target"], state["net"])}
 
 
-def observe(pendulum):
+def observe(pendulum: Array) -> Array:
     angle, speed = pendulum
     return jnp.stack([jnp.cos(angle), jnp.sin(angle), speed])
 
 
-def explore(s, key):
+def explore(s: State, key: Array) -> State:
     """Takes one step, and stores it as a row: observation, action, reward, next observation."""
     reset_key, noise_key = jax.random.split(key)
     start = jax.random.uniform(reset_key, (2,), minval=-1) * jnp.array([jnp.pi, 1])
@@ -72,10 +95,10 @@ def explore(s, key):
     speed = jnp.clip(speed + 0.05 * (15 * jnp.sin(angle) + 3 * torque), -8, 8)
     after = jnp.stack([angle + 0.05 * speed, speed])
     row = jnp.concatenate([observe(before), action, -cost[None], observe(after)])
-    return s | {"pendulum": after, "replay": s["replay"].at[s["steps"]].set(row), "steps": s["steps"] + 1}
+    return {**s, "pendulum": after, "replay": s["replay"].at[s["steps"]].set(row), "steps": s["steps"] + 1}
 
 
-def update_critics(s, key):
+def update_critics(s: State, key: Array) -> tuple[State, Array]:
     step_key, batch_key, noise_key = jax.random.split(key, 3)
     s = explore(s, step_key)
     rows = s["replay"][jax.random.randint(batch_key, (BATCH,), 0, s["steps"])]
@@ -84,36 +107,37 @@ def update_critics(s, key):
     next_action = jnp.clip(act(s["actor"]["target"], after) + noise, -1, 1)
     target = reward[:, 0] + DISCOUNT * jnp.minimum(*(value(c, after, next_action) for c in s["critics"]["target"]))
 
-    def loss(critics):
+    def loss(critics: list[Network]) -> Array:
         return sum(jnp.mean((value(c, obs, action) - target) ** 2) for c in critics)
 
-    return s | {"critics": adam(s["critics"], loss)}, obs
+    return {**s, "critics": adam(s["critics"], loss)}, obs
 
 
-def two_updates(s, key):
-    for key in jax.random.split(key):
-        s, obs = update_critics(s, key)
+def two_updates(s: State, key: Array) -> State:
+    for update_key in jax.random.split(key):
+        s, obs = update_critics(s, update_key)
     actor = adam(s["actor"], lambda net: -jnp.mean(value(s["critics"]["net"][0], obs, act(net, obs))))
-    return s | {"actor": follow(actor), "critics": follow(s["critics"])}
+    return {**s, "actor": follow(actor), "critics": follow(s["critics"])}
 
 
-@partial(jax.jit, static_argnums=(0, 3))
-def repeat(step, s, key, times):
-    return jax.lax.scan(lambda s, key: (step(s, key), None), s, jax.random.split(key, times))[0]
+def repeat(step: Callable[[State, Array], State], s: State, key: Array, times: int) -> State:
+    s, _ = jax.lax.scan(lambda s, key: (step(s, key), None), s, jax.random.split(key, times))
+    return s
 
 
-def main():
+def main() -> None:
     width, rounds = int(sys.argv[1]), int(sys.argv[2]) // 2
     keys = jax.random.split(jax.random.key(0), 5)
-    s = {
+    s: State = {
         "actor": learner(network(keys[0], [OBS, width, width, 1])),
         "critics": learner([network(key, [OBS + 1, width, width, 1]) for key in keys[1:3]]),
         "replay": jnp.zeros((WARMUP + 2 * rounds, 2 * OBS + 2)),
         "pendulum": jnp.zeros(2),
         "steps": jnp.int32(0),
     }
-    s = jax.block_until_ready(repeat(explore, s, keys[3], WARMUP))
-    train = repeat.lower(two_updates, s, keys[4], rounds).compile()
+    jitted = jax.jit(repeat, static_argnums=(0, 3))
+    s = jax.block_until_ready(jitted(explore, s, keys[3], WARMUP))
+    train = jitted.lower(two_updates, s, keys[4], rounds).compile()
 
     start = time.perf_counter()
     s = jax.block_until_ready(train(s, keys[4]))

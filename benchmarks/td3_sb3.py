@@ -16,7 +16,7 @@ from stable_baselines3.common.noise import NormalActionNoise
 WARMUP = 300
 
 
-def main():
+def main() -> None:
     width, updates = int(sys.argv[1]), int(sys.argv[2])
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     model = TD3(

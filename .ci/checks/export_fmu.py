@@ -9,6 +9,7 @@ import numpy as np
 from fmpy.fmi1 import FMICallException
 from fmpy.util import compile_platform_binary
 from fmpy.validation import validate_fmu
+from numpy.typing import NDArray
 
 fmu, vectors = sys.argv[1:]
 problems = validate_fmu(fmu)
@@ -27,7 +28,7 @@ with open(vectors, newline="") as file:
 drives = np.split(rows, np.flatnonzero(rows[:, column["reset"]])[1:])
 
 
-def difference(drive: np.ndarray, parts: int) -> float:
+def difference(drive: NDArray[np.float64], parts: int) -> float:
     """Returns the greatest difference from Go, with so many communication steps to each of the controller's."""
     types = {"Real": np.float64, "Integer": np.int32, "Boolean": np.bool_}
     signals = np.zeros(len(drive) * parts, [("time", np.float64)] + [(v.name, types[v.type]) for v in inputs])

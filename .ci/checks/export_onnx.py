@@ -18,13 +18,13 @@ at = np.flatnonzero(rows["reset"])
 ends = np.append(at[1:], len(rows))
 state = {name: np.zeros([len(at), *shape], np.float32) for name, shape in kept.items()}
 errors = np.full(len(rows), np.nan)
-held = 0
+held = 0.0
 while len(at):
     feed = {name: rows[name][at].astype(np.float32) for name in inputs}
     command, *later = session.run(["command_mps2"] + [name + "_next" for name in kept], feed | state)
     assert np.all((feed["low_mps2"] <= command) & (command <= feed["high_mps2"])), "outside the interval"
     errors[at] = abs(command - rows["command_mps2"][at])
-    held += state["holding"].sum()
+    held += float(state["holding"].sum())
     going = at + 1 < ends
     at, ends = at[going] + 1, ends[going]
     state = {name: value[going] for name, value in zip(kept, later, strict=True)}

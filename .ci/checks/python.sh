@@ -12,10 +12,10 @@ go build -o "$work/headway" ./cmd/headway
 
 cp -r python "$work/clone" # pip builds in the source directory
 pip install -q --root-user-action=ignore --no-index --no-build-isolation --no-deps --target "$work/site" "$work/clone"
-sources=(python examples/{python,exec} benchmarks/{vector_env,refine_jax}.py)
+mapfile -t sources < <(find . -name '*.py' -not -path '*/build/*' -not -path '*venv/*')
 ruff format --no-cache --config python/pyproject.toml --check "${sources[@]}"
 ruff check --no-cache --config python/pyproject.toml "${sources[@]}"
-MYPYPATH=python/src mypy --config-file python/pyproject.toml --cache-dir "$tools/mypy" python/src python/tests examples/{python,exec}
+MYPYPATH=python/src mypy --config-file python/pyproject.toml --cache-dir "$tools/mypy" python/src python/tests examples/{python,exec} benchmarks .ci/checks/*.py
 pytest -q -p no:cacheprovider python/tests
 (script=$PWD/examples/python/train_ppo.py && cd "$work" && python "$script" 1 >/dev/null && test -s ppo.zip)
 

@@ -1,4 +1,5 @@
 """Solves the quadratic programs on standard input with OSQP, and compares the plans."""
+
 import json
 import sys
 
@@ -13,9 +14,16 @@ for line in sys.stdin:
     # One slack for each row, scaled so that its cost is half its square.
     solver = osqp.OSQP()
     solver.setup(
-        sparse.csc_matrix(linalg.block_diag(np.tril(p["H"]).T, np.eye(rows))), np.r_[p["F"], np.zeros(rows)],
-        sparse.csc_matrix(np.c_[p["A"], np.diag(np.sqrt(p["Give"]))]), p["Low"], p["High"],
-        eps_abs=1e-10, eps_rel=1e-10, eps_prim_inf=1e-14, max_iter=1_000_000, verbose=False,
+        sparse.csc_matrix(linalg.block_diag(np.tril(p["H"]).T, np.eye(rows))),
+        np.r_[p["F"], np.zeros(rows)],
+        sparse.csc_matrix(np.c_[p["A"], np.diag(np.sqrt(p["Give"]))]),
+        p["Low"],
+        p["High"],
+        eps_abs=1e-10,
+        eps_rel=1e-10,
+        eps_prim_inf=1e-14,
+        max_iter=1_000_000,
+        verbose=False,
     )
     result = solver.solve()
     assert result.info.status == "solved", result.info.status
