@@ -138,6 +138,9 @@ func (c *trainCmd) over(base agent.Config) (agent.Config, error) {
 	cfg.From = cmp.Or(c.From, cfg.From)
 	if c.Refine != nil {
 		cfg.Refine.Enabled = *c.Refine == "on"
+		if cfg.Refine.Enabled && cfg.Reward.Kind == agent.PaperReward {
+			return cfg, errors.New("--refine on needs a reward that has slopes, and reward.kind paper is a table")
+		}
 	}
 	t := &cfg.Training
 	override(&cfg.Guard, c.Guard)
