@@ -149,7 +149,7 @@ func (a *adversary) make(m move, time float64, ego vehicle.State) {
 		e.MoveTo = &scenarios.Move{Lateral: sim.LaneWidth, Speed: scenarios.Speed(hundredths(m.sideways))}
 	case newLead:
 		car := m.at(a.avoidableGap(ego, vehicle.State{Speed: m.speed, Accel: accel}))
-		car.Gap = max(car.Gap, scenarios.Metres(a.cfg.Shield.MinGap))
+		car.Gap = max(car.Gap, scenarios.Metres(a.cfg.Shield.MinGap+0.001)) // or rounding would put it under that gap
 		if float64(car.Gap) < a.LeadAt(time).Position-ego.Position {
 			e.CutIn = car
 		} else {
