@@ -11,7 +11,7 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// With -v, these tests print the tables in docs/figures.md.
+// With -v, these tests print the tables of what flaws cost, declared or not.
 
 type namedFlaws struct {
 	name string
