@@ -131,7 +131,7 @@ func TestErrorBarsSpanTheirIntervals(t *testing.T) {
 }
 
 func TestEpisodeWithoutShieldHasNoBandAndMarksItsCollision(t *testing.T) {
-	trace := drive(t, false, 1)
+	trace := drive(t, false, 3)
 	require.True(t, trace.Result().Collision)
 	labels := texts(t, Episode("", trace))
 	assert.Contains(t, labels, "collision")
