@@ -18,6 +18,9 @@ import (
 )
 
 func TestTrainingSurvivesKills(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it trains many times over")
+	}
 	t.Parallel()
 	dir := t.TempDir()
 	train := func(out string) *exec.Cmd {

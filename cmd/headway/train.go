@@ -20,7 +20,7 @@ import (
 type trainCmd struct {
 	Out    string `into:"" help:"Directory for the run, new or empty (default: runs/1, runs/2, ...)." placeholder:"DIR"`
 	Resume bool   `help:"Continue the run in --out (default: the last in runs), with its settings, from its last checkpoint."`
-	From   string `help:"Start from the policy of this run, with its settings; --preset and --config then change the car or the reward." placeholder:"RUN"`
+	From   string `help:"Start from the policy of this run, or from default, with its settings; --preset and --config then change the car or the reward." placeholder:"RUN"`
 	cli.SettingsFlags
 	Refine    *string       `enum:"on,off" help:"Whether gradients through the simulator refine TD3's actor: on (default) or off." placeholder:"on|off"`
 	Guard     *policy.Guard `enum:"polytope,caffnet,clip,none" help:"The actor's last layer: polytope (default), caffnet, or the ablations clip and none." placeholder:"G"`
