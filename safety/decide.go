@@ -59,8 +59,8 @@ func (s *Shield) decide(r *Reading) {
 	}
 
 	d.Low = min(comfort.Low, d.High)
-	if s.monitor.fault != NoReason && s.monitor.standing(proved) != NoReason {
-		d.Reason = s.monitor.fault
+	if fault := s.monitor.standing(proved); fault != NoReason {
+		d.Reason = fault
 	}
 	if d.Guaranteed = d.Reason == NoReason; !d.Guaranteed {
 		d.Mode, d.Survives = Recover, s.survives()

@@ -127,15 +127,16 @@ func (s *Shield) estimate(r *Reading) {
 			second = i
 		}
 	}
-	if s.lead = lead; lead >= 0 {
+	if lead >= 0 {
 		t := &s.tracks[lead]
 		obs.HasLead, obs.Gap, obs.LeadSpeed, obs.LeadAccel = true, t.Gap, t.Speed, t.Accel
-		obs.NewLead = !t.led && (s.hadLead || !t.Guaranteed)
+		obs.NewLead = !t.led && (s.lead >= 0 || !t.Guaranteed)
 	}
 	for i := range s.count {
 		s.tracks[i].led = i == lead
 	}
-	if s.hadLead = lead >= 0; second >= 0 {
+	s.lead = lead
+	if second >= 0 {
 		obs.Second = s.tracks[second].neighbour()
 	}
 }

@@ -42,7 +42,6 @@ type Shield struct {
 	tracks  [maxTracks]track
 	count   int
 	lead    int  // an index into tracks, or −1
-	hadLead bool // at the last step
 	swapped bool // the lead of the State is another car than at the last reading
 	seenAt  int  // the step that the last reading of the road describes
 	// missedAt is the last step whose reading failed beyond what is declared, or −1, and
@@ -98,7 +97,7 @@ func New(c Config) (*Shield, error) {
 func (s *Shield) Reset() {
 	s.step, s.pedalAt, s.count, s.lead, s.seenAt = -1, -2-s.bounds.Latest, 0, -1, 0
 	s.missedAt, s.resumedAt = -1, 0
-	s.hadLead, s.swapped, s.sighted, s.horizon, s.monitor = false, false, false, 0, monitor{quiet: spellEnd}
+	s.swapped, s.sighted, s.horizon, s.monitor = false, false, 0, monitor{quiet: spellEnd}
 	s.obs = Observation{Step: s.bounds.Step}
 	s.ego.start(0, 0)
 	s.fail()
