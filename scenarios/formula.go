@@ -146,11 +146,11 @@ type operands struct {
 
 // inSI returns the value of a quantity of any kind, or NaN if it is none.
 func inSI(text string) float64 {
-	number, u, err := anyDimension.parse(text)
+	q, err := parseQuantity(text, "")
 	if err != nil {
 		return math.NaN()
 	}
-	return u.toSI(number)
+	return q.si()
 }
 
 func formatNumber(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

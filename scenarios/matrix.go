@@ -131,20 +131,9 @@ func (a *axis) readRows(items []yamlfile.Node, rows [][]string) error {
 
 // steps is a range of values, both ends included.
 type steps struct {
-	From written `yaml:"from" jsonschema:"required"`
-	To   written `yaml:"to" jsonschema:"required"`
-	Step written `yaml:"step" jsonschema:"required"`
-}
-
-// written is a quantity of any kind, in the unit that the file gave it.
-type written struct {
-	number float64
-	unit   unit
-}
-
-func (w *written) UnmarshalText(text []byte) (err error) {
-	w.number, w.unit, err = anyDimension.parse(string(text))
-	return err
+	From quantity `yaml:"from" jsonschema:"required"`
+	To   quantity `yaml:"to" jsonschema:"required"`
+	Step quantity `yaml:"step" jsonschema:"required"`
 }
 
 func (a *axis) readRange() error {
@@ -166,7 +155,7 @@ func (a *axis) readRange() error {
 	a.size = int(size)
 	a.values = func(i int) []string {
 		value := math.Round((r.From.number+float64(i)*r.Step.number)*1e9) / 1e9 // 0.3, not 0.30000000000000004
-		return []string{strings.TrimSpace(strconv.FormatFloat(value, 'f', -1, 64) + " " + r.From.unit.name)}
+		return []string{strings.TrimSpace(strconv.FormatFloat(value, 'f', -1, 64) + " " + r.From.name)}
 	}
 	return nil
 }

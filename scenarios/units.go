@@ -2,11 +2,10 @@ package scenarios
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/unit"
 	"github.com/headway/headway/internal/yamlfile"
 )
 
@@ -26,81 +25,72 @@ type (
 	Share float64
 )
 
-// A unit is worth times/per of the SI unit. To divide keeps 90 km/h exact.
-type unit struct {
-	name       string
-	times, per float64
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (q *Seconds) UnmarshalText(text []byte) error { return read(q, text, "a time", unit.Time) }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (q *Metres) UnmarshalText(text []byte) error { return read(q, text, "a distance", unit.Length) }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (q *Speed) UnmarshalText(text []byte) error { return read(q, text, "a speed", unit.Speed) }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (q *Accel) UnmarshalText(text []byte) error {
+	return read(q, text, "an acceleration", unit.Acceleration)
 }
 
-// A dimension is what a quantity measures, and the units in which it may come.
-type dimension struct {
-	noun  string
-	units []unit
-}
-
-var (
-	times     = dimension{"a time", []unit{{"s", 1, 1}, {"sec", 1, 1}, {"ms", 1, 1000}, {"min", 60, 1}, {"h", 3600, 1}}}
-	distances = dimension{"a distance", []unit{{"m", 1, 1}, {"cm", 1, 100}, {"km", 1000, 1}, {"ft", 0.3048, 1}}}
-	speeds    = dimension{"a speed", []unit{{"m/s", 1, 1}, {"km/h", 1, 3.6}, {"kph", 1, 3.6}, {"kmh", 1, 3.6}, {"mph", 0.44704, 1}}}
-	accels    = dimension{"an acceleration", []unit{{"m/s2", 1, 1}, {"m/s^2", 1, 1}, {"m/s²", 1, 1}, {"g", 9.80665, 1}}}
-	jerks     = dimension{"a jerk", []unit{{"m/s3", 1, 1}, {"m/s^3", 1, 1}, {"m/s³", 1, 1}}}
-	shares    = dimension{"a share", []unit{{"%", 1, 100}}}
-
-	anyDimension = dimension{"a number", slices.Concat(times.units, distances.units, speeds.units, accels.units, jerks.units, shares.units)}
-)
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (q *Jerk) UnmarshalText(text []byte) error { return read(q, text, "a jerk", unit.Jerk) }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
-func (q *Seconds) UnmarshalText(text []byte) error { return times.into((*float64)(q), text) }
+func (q *Share) UnmarshalText(text []byte) error { return read(q, text, "a share", unit.Share) }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (q *Metres) UnmarshalText(text []byte) error { return distances.into((*float64)(q), text) }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (q *Speed) UnmarshalText(text []byte) error { return speeds.into((*float64)(q), text) }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (q *Accel) UnmarshalText(text []byte) error { return accels.into((*float64)(q), text) }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (q *Jerk) UnmarshalText(text []byte) error { return jerks.into((*float64)(q), text) }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (q *Share) UnmarshalText(text []byte) error { return shares.into((*float64)(q), text) }
-
-func (d dimension) into(value *float64, text []byte) error {
-	number, u, err := d.parse(string(text))
-	*value = u.toSI(number)
+// read sets a quantity from text such as "90 km/h". Its error reads on from the key.
+func read[T ~float64](q *T, text []byte, noun string, d unit.Dimension) error {
+	w, err := parseQuantity(string(text), noun)
+	if w.name != "" && (err != nil || w.unit.Dimension != d) {
+		return fmt.Errorf("has the unknown unit %.20q; %s takes %s", w.name, noun, strings.Join(d.Symbols(), ", "))
+	}
+	*q = T(w.si())
 	return err
 }
 
-func (u unit) toSI(number float64) float64 { return number * u.times / u.per }
+// A quantity is a number of any dimension, in the unit that the file gave it.
+type quantity struct {
+	number float64
+	unit   unit.Unit
+	name   string // of the unit, as written; "" for a bare number
+}
 
-// parse splits text such as "90 km/h". Its error reads on from the key.
-func (d dimension) parse(text string) (float64, unit, error) {
+func (q quantity) si() float64 { return q.unit.ToSI(q.number) }
+
+func (q *quantity) UnmarshalText(text []byte) (err error) {
+	*q, err = parseQuantity(string(text), "a number")
+	return err
+}
+
+func parseQuantity(text, noun string) (quantity, error) {
 	text = strings.TrimSpace(text)
 	digits, name := text, ""
 	if i := strings.IndexFunc(text, func(r rune) bool { return !strings.ContainsRune("0123456789.,_eE+-−", r) }); i >= 0 {
-		digits, name = text[:i], strings.TrimLeftFunc(text[i:], unicode.IsSpace)
+		digits, name = text[:i], strings.TrimSpace(text[i:])
 	}
 	number, ok := yamlfile.Number(digits)
 	switch {
 	case !ok && strings.Contains(digits, ","):
-		return 0, unit{}, fmt.Errorf("must be %s, not %.40q; decimals take a point", d.noun, text)
+		return quantity{}, fmt.Errorf("must be %s, not %.40q; decimals take a point", noun, text)
 	case !ok && strings.Contains(text, "$"):
-		return 0, unit{}, fmt.Errorf("is %.40q, but the file has no matrix", text)
+		return quantity{}, fmt.Errorf("is %.40q, but the file has no matrix", text)
 	case !ok:
-		return 0, unit{}, fmt.Errorf("must be %s, as a finite number, not %.40q", d.noun, text)
+		return quantity{}, fmt.Errorf("must be %s, as a finite number, not %.40q", noun, text)
 	case name == "":
-		return number, unit{"", 1, 1}, nil
+		return quantity{number, unit.One, ""}, nil
 	}
-	if i := slices.IndexFunc(d.units, func(u unit) bool { return strings.EqualFold(u.name, name) }); i >= 0 {
-		return number, d.units[i], nil
+	u, ok := unit.Parse(name)
+	if !ok {
+		return quantity{name: name}, fmt.Errorf("has the unknown unit %.20q", name)
 	}
-	var names []string
-	for _, u := range d.units {
-		names = append(names, u.name)
-	}
-	return 0, unit{}, fmt.Errorf("has the unknown unit %.20q; %s takes %s", name, d.noun, strings.Join(names, ", "))
+	return quantity{number, u, name}, nil
 }
 
 // The greatest values that a file may hold.

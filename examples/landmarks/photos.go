@@ -21,6 +21,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/headway/headway/examples/internal/demo"
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/internal/table"
 )
 
@@ -65,7 +66,7 @@ func ring(first int) (columns []string) {
 func (l layout) find(header []string) (at [coordinates][]int, ok bool) {
 	for j, names := range l.columns {
 		for _, want := range names {
-			i := slices.IndexFunc(header, func(cell string) bool { return table.Letters(cell) == table.Letters(want) })
+			i := slices.IndexFunc(header, func(cell string) bool { return spelling.Letters(cell) == spelling.Letters(want) })
 			if i < 0 {
 				return at, false
 			}

@@ -103,7 +103,7 @@ func (c *clock) detectUnixTime(first float64) {
 	}
 	for _, unit := range []string{"ms", "us", "ns"} {
 		if first*c.scale > latest {
-			c.unit, c.scale, c.unixUnit = unit, duration.size(unit), unit
+			c.unit, c.scale, c.unixUnit = unit, Time.size(unit), unit
 		}
 	}
 }

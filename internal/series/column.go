@@ -63,11 +63,7 @@ func (c *Column) setUnit(unit string) error {
 	if c.scale != 0 {
 		return nil
 	}
-	hint := "none"
-	if c.quantity.dimension != nil {
-		hint = c.quantity.hint
-	}
-	return fmt.Errorf("column %q has the unit %.20q; expected %s", c.Name, unit, hint)
+	return fmt.Errorf("column %q has the unit %.20q; expected %s", c.Name, unit, c.quantity.units())
 }
 
 // flag returns the option that gives the column a unit.
@@ -87,8 +83,8 @@ func Describe(columns []*Column) string {
 			continue
 		}
 		part := fmt.Sprintf("%s from %q", c.role, c.Name)
-		if d := c.quantity.dimension; c.unit == "" && d != nil {
-			part += " (no unit stated; taken as " + d.si + ")"
+		if si := c.quantity.SI(); c.unit == "" && si != "" {
+			part += " (no unit stated; taken as " + si + ")"
 		}
 		parts = append(parts, part)
 	}

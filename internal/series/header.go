@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/internal/spelling"
 )
 
 // A heading is a column's name, taken apart: "Lead speed (km/h)" has the stem
@@ -18,35 +18,35 @@ func newHeading(name string) heading {
 	if i := strings.IndexAny(name, "(["); i > 0 {
 		stem, unit = name[:i], strings.Trim(name[i:], "()[] ")
 	}
-	return heading{name, table.Letters(stem), unit}
+	return heading{name, spelling.Letters(stem), unit}
 }
 
 // is says whether the heading is the stem, alone or with a unit such as in "speed_kmh".
-func (h heading) is(stem string, d *dimension) (unit string, ok bool) {
+func (h heading) is(stem string, q *Quantity) (unit string, ok bool) {
 	rest, ok := strings.CutPrefix(h.stem, stem)
 	switch {
 	case !ok:
 		return "", false
-	case rest == "" && d.size(stem) != 0:
+	case rest == "" && q.size(stem) != 0:
 		return cmp.Or(h.unit, stem), true
 	case rest == "":
 		return h.unit, true
 	}
 	rest = strings.TrimPrefix(rest, "in")
 	// Else "t" and "s" would claim "ts", and "v" and "ms" "vms".
-	return rest, d.size(rest) != 0 && (len(stem) > 1 || !unicode.IsLetter(rune(h.name[1])))
+	return rest, q.size(rest) != 0 && (len(stem) > 1 || !unicode.IsLetter(rune(h.name[1])))
 }
 
 // statedUnit returns the unit in brackets or, failing that, in the name's last words.
-func (h heading) statedUnit(d *dimension) string {
-	if h.unit != "" || d == nil {
+func (h heading) statedUnit(q *Quantity) string {
+	if h.unit != "" || q.dimension == nil {
 		return h.unit
 	}
-	if len(h.stem) > 1 && d.size(h.name) != 0 { // one letter is likelier a symbol, as g is for a gap
+	if len(h.stem) > 1 && q.size(h.name) != 0 { // one letter is likelier a symbol, as g is for a gap
 		return h.name
 	}
 	for i, r := range h.name {
-		if strings.ContainsRune("_ .-", r) && d.size(h.name[i+1:]) != 0 {
+		if strings.ContainsRune("_ .-", r) && q.size(h.name[i+1:]) != 0 {
 			return h.name[i+1:]
 		}
 	}
@@ -99,7 +99,7 @@ func (h *Header) Find(roles []Role) []*Column {
 		if r < 0 || index < 0 {
 			return make([]*Column, len(roles))
 		}
-		found[r] = h.column(roles[r], index, cmp.Or(c.unit, h.headings[index].statedUnit(roles[r].Quantity.dimension)))
+		found[r] = h.column(roles[r], index, cmp.Or(c.unit, h.headings[index].statedUnit(roles[r].Quantity)))
 		if _, numbered := c.index(); numbered {
 			found[r].twin = false
 		}
@@ -108,7 +108,7 @@ func (h *Header) Find(roles []Role) []*Column {
 	for r, role := range roles {
 		for stem := range strings.FieldsSeq(role.Stems) {
 			for index := 0; index < len(free) && found[r] == nil; index++ {
-				if unit, ok := free[index].is(stem, role.Quantity.dimension); ok {
+				if unit, ok := free[index].is(stem, role.Quantity); ok {
 					found[r], free[index] = h.column(role, index, unit), heading{}
 				}
 			}
@@ -125,7 +125,7 @@ func (h *Header) locate(c choice) int {
 	if i, ok := c.index(); ok && h.mapping.numbered() && i < len(h.headings) {
 		return i
 	}
-	stem := table.Letters(c.column)
+	stem := spelling.Letters(c.column)
 	return slices.IndexFunc(h.headings, func(h heading) bool { return h.stem == stem && stem != "" })
 }
 

@@ -67,7 +67,7 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 // Next moves to the next row. After the last, or a fault, it returns false: then call [Reader.Finish].
 func (r *Reader) Next() bool {
 	for r.err == nil && r.rows.Next() {
-		if r.count++; r.count == 1 && duration.size(r.Cell(r.clock.Column)) != 0 {
+		if r.count++; r.count == 1 && Time.size(r.Cell(r.clock.Column)) != 0 {
 			r.takeUnits()
 			continue
 		}

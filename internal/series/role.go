@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/internal/spelling"
 )
 
 // A Role is what a column means to the caller.
@@ -48,7 +48,7 @@ func ParseMapping(text string, roles []Role) (Mapping, error) {
 		key, value, _ := strings.Cut(item, "=")
 		name, unit, _ := strings.Cut(value, ":")
 		i := slices.IndexFunc(roles, func(r Role) bool {
-			return slices.ContainsFunc(strings.Fields(r.Name+" "+r.Aliases), func(k string) bool { return table.Letters(k) == table.Letters(key) })
+			return slices.ContainsFunc(strings.Fields(r.Name+" "+r.Aliases), func(k string) bool { return spelling.Letters(k) == spelling.Letters(key) })
 		})
 		if i < 0 || strings.TrimSpace(name) == "" {
 			var names []string

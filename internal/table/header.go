@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
@@ -155,17 +154,4 @@ func split(line string, separator rune) []string {
 // splitHeader is split for a line of names, which may be written as a comment.
 func splitHeader(line string, separator rune) []string {
 	return split(strings.TrimLeft(line, "# "), separator)
-}
-
-// Letters reduces a name to what matters of it: lower-case letters and digits.
-func Letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '²':
-			return '2'
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/sim/tracefile"
@@ -17,7 +18,7 @@ import (
 func holdsScenes(top []byte) bool {
 	_, err := table.NewReader("", bytes.NewReader(top), func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
-			return slices.Contains([]string{"car1id", "grade", "pedalmps2"}, table.Letters(name))
+			return slices.Contains([]string{"car1id", "grade", "pedalmps2"}, spelling.Letters(name))
 		})
 	})
 	return err == nil && tracefile.Is(bytes.NewReader(top))

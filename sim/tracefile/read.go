@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
 )
@@ -95,7 +96,7 @@ func newReader(file string, source io.Reader) (t *reader, err error) {
 	t.Reader, err = table.NewReader(file, source, func(header []string) bool {
 		t.places = map[string]int{}
 		for place, name := range slices.Backward(header) {
-			t.places[table.Letters(name)] = place
+			t.places[spelling.Letters(name)] = place
 		}
 		// A drive's log may have a command too, but none of these.
 		return t.has("request_mps2") || t.has("low_mps2") || t.has("high_mps2")
@@ -104,7 +105,7 @@ func newReader(file string, source io.Reader) (t *reader, err error) {
 }
 
 func (t *reader) has(name string) bool {
-	_, ok := t.places[table.Letters(name)]
+	_, ok := t.places[spelling.Letters(name)]
 	return ok
 }
 
@@ -126,7 +127,7 @@ func (t *reader) needed() (names []string) {
 	return names
 }
 
-func (t *reader) cell(name string) cell { return cell{t, t.places[table.Letters(name)]} }
+func (t *reader) cell(name string) cell { return cell{t, t.places[spelling.Letters(name)]} }
 
 // fill reads the present row of the file.
 func (t *reader) fill(r *row) {
