@@ -20,7 +20,7 @@ func driveRealistically(t *testing.T, scenario string, seed uint64) sim.Trace {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "scenario.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(scenario), 0o600))
-	set, err := scenarios.Open(path, scenarios.Options{})
+	set, err := scenarios.Open(path)
 	require.NoError(t, err)
 	c, err := set.Case(0)
 	require.NoError(t, err)

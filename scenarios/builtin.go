@@ -65,11 +65,14 @@ func findBuiltIns(name string) ([]string, error) {
 	return nil, fmt.Errorf("%s: no such file or built-in scenario%s", name, hint)
 }
 
+// BuiltIn is [Options.BuiltIn] with no options.
+func BuiltIn(names ...string) (Set, error) { return Options{}.BuiltIn(names...) }
+
 // BuiltIn returns the cases of built-in suites or scenarios, whatever files have
 // the same names.
-func BuiltIn(names ...string) (Set, error) { return openEach(names, openBuiltIn) }
+func (o Options) BuiltIn(names ...string) (Set, error) { return openEach(names, o.openBuiltIn) }
 
-func openBuiltIn(name string) (Set, error) {
+func (o Options) openBuiltIn(name string) (Set, error) {
 	names, err := findBuiltIns(name)
 	if err != nil {
 		return Set{}, err
@@ -83,6 +86,6 @@ func openBuiltIn(name string) (Set, error) {
 		if err != nil {
 			return Set{}, err
 		}
-		return expandFile(name, root, false) // the tests drive every case
+		return o.expandFile(name, root, false) // the tests drive every case
 	})
 }

@@ -77,7 +77,7 @@ func publicCutIns(t *testing.T, name, scenario string) scenarios.Set {
 	}
 	path := filepath.Join(cmp.Or(*keep, t.TempDir()), name+".yaml")
 	require.NoError(t, os.WriteFile(path, []byte(strings.Join(text, "\n")+"\n"), 0o666))
-	set, err := scenarios.Open(path, scenarios.Options{})
+	set, err := scenarios.Open(path)
 	require.NoError(t, err)
 	require.Equal(t, len(rows)-1, set.Len)
 	return set

@@ -15,7 +15,7 @@ import (
 // names. Any other also ends the accel or swing of the present lead.
 type Event struct {
 	// At is the time of the event, in s.
-	At Seconds `yaml:"at" jsonschema:"required"`
+	At Seconds `yaml:"at" jsonschema:"required" synonyms:"time,t"`
 	// Car names the car that accel, swing, move_to and lose act on. Left out, it is the present lead.
 	Car string `yaml:"car,omitempty"`
 	// CutIn is a car that takes the lead's place and name, and holds its speed.
@@ -23,13 +23,13 @@ type Event struct {
 	// CutOut takes the lead away, and says what that reveals.
 	CutOut *Revealed `yaml:"cut_out,omitempty"`
 	// Accel is held by the car, in m/s², until until_speed, rest or an event that ends it.
-	Accel *Accel `yaml:"accel,omitempty"`
+	Accel *Accel `yaml:"accel,omitempty" synonyms:"acceleration,decel,deceleration,brake,braking: Braking is negative."`
 	// UntilSpeed is the speed at which accel ends, in m/s.
-	UntilSpeed *Speed `yaml:"until_speed,omitempty"`
+	UntilSpeed *Speed `yaml:"until_speed,omitempty" synonyms:"speed,to_speed,target_speed: It needs an accel."`
 	// Swing makes the car's speed a sine wave about its present value.
 	Swing *Swing `yaml:"swing,omitempty"`
 	// MoveTo moves the car sideways.
-	MoveTo *Move `yaml:"move_to,omitempty"`
+	MoveTo *Move `yaml:"move_to,omitempty" synonyms:"lane,lane_change,change_lane,lateral"`
 	// Lose hides the car from the sensor for so long, in s.
 	Lose *Seconds `yaml:"lose,omitempty"`
 	// Ghost is a target that only the sensor sees.
@@ -60,7 +60,7 @@ type Swing struct {
 // A Move takes a car sideways, and stops it at once when it arrives.
 type Move struct {
 	// Lateral is where it ends, from the ego's centre and left positive, in m.
-	Lateral Metres `yaml:"lateral" jsonschema:"required"`
+	Lateral Metres `yaml:"lateral" jsonschema:"required" synonyms:"lane,to_lane,offset,y: It is in metres to the left, and a lane is 3.5 wide."`
 	// Speed is the sideways speed, in m/s.
 	Speed Speed `yaml:"speed" jsonschema:"required"`
 	// Accel is the rate at which that speed is reached, in m/s². Left out, it is reached at once.
@@ -74,9 +74,9 @@ type Ghost struct {
 	// Speed is in m/s.
 	Speed Speed `yaml:"speed" jsonschema:"required"`
 	// Lateral is the distance from the ego's centre, left positive, in m.
-	Lateral Metres `yaml:"lateral,omitempty"`
+	Lateral Metres `yaml:"lateral,omitempty" synonyms:"lane,to_lane,offset,y: It is in metres to the left, and a lane is 3.5 wide."`
 	// For is how long it lasts, in s.
-	For Seconds `yaml:"for" jsonschema:"required"`
+	For Seconds `yaml:"for" jsonschema:"required" synonyms:"duration"`
 }
 
 // A Pedal is a command that the driver holds.
@@ -84,7 +84,7 @@ type Pedal struct {
 	// Accel is the command, in m/s². Braking is negative.
 	Accel Accel `yaml:"accel" jsonschema:"required"`
 	// For is how long it is held, in s.
-	For Seconds `yaml:"for" jsonschema:"required"`
+	For Seconds `yaml:"for" jsonschema:"required" synonyms:"duration"`
 }
 
 // endsMotion says whether the event ends the lead's accel or swing, whatever else it does.
@@ -140,7 +140,7 @@ func (e *Event) validate(duration Seconds, names []string) error {
 		speedIfSet("until_speed", e.UntilSpeed),
 		check.In("swing", e.Swing.validate()),
 		check.In("move_to", e.MoveTo.validate()),
-		ifSet("lose", e.Lose, shortestSpell, maxDuration),
+		ifSet("lose", e.Lose, minSpan, maxDuration),
 		check.In("ghost", e.Ghost.validate()),
 		ifSet("grade", e.Grade, -maxGrade, maxGrade),
 		check.In("pedal", e.Pedal.validate()),
@@ -148,8 +148,8 @@ func (e *Event) validate(duration Seconds, names []string) error {
 	)
 }
 
-// shortestSpell is the least time for which anything may last: the shortest step.
-const shortestSpell Seconds = 0.01
+// minSpan is the least time for which anything may last: the shortest step.
+const minSpan Seconds = 0.01
 
 func (e *Event) validateCar(names []string) error {
 	if e.Car == "" {
@@ -190,7 +190,7 @@ func (g *Ghost) validate() error {
 	return cmp.Or(
 		(&Car{Gap: g.Gap, Speed: g.Speed}).validate(),
 		check.Range("lateral", g.Lateral, -maxLateral, maxLateral),
-		check.Range("for", g.For, shortestSpell, maxDuration),
+		check.Range("for", g.For, minSpan, maxDuration),
 	)
 }
 
@@ -198,5 +198,5 @@ func (p *Pedal) validate() error {
 	if p == nil {
 		return nil
 	}
-	return cmp.Or(check.Range("accel", p.Accel, -maxAccel, maxAccel), check.Range("for", p.For, shortestSpell, maxDuration))
+	return cmp.Or(check.Range("accel", p.Accel, -maxAccel, maxAccel), check.Range("for", p.For, minSpan, maxDuration))
 }

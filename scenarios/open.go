@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/headway/headway/scenarios/recording"
-	"github.com/headway/headway/sim"
 )
 
 // Options say how to read files that leave something open.
@@ -40,20 +39,20 @@ var formats = map[string]format{
 	".tsv":  {read: readRecording, recording: true},
 }
 
-// Open returns the cases of a file, of every file under a directory, of a
-// built-in suite, or of one built-in scenario. To find none is an error.
-func Open(name string, options Options) (Set, error) { return OpenAll([]string{name}, options) }
+// Open is [Options.Open] with no options.
+func Open(names ...string) (Set, error) { return Options{}.Open(names...) }
 
-// OpenAll joins what [Open] returns for each name.
-func OpenAll(names []string, options Options) (Set, error) {
-	set, err := openEach(names, options.open)
-	if err == nil && (set.Len == 0 || !options.KeepGoing) {
+// Open returns the cases that the names stand for. Each is a file, a directory of
+// them, a built-in suite or one built-in scenario. To find none is an error.
+func (o Options) Open(names ...string) (Set, error) {
+	set, err := openEach(names, o.open)
+	if err == nil && (set.Len == 0 || !o.KeepGoing) {
 		err = set.Refused.Err()
 	}
 	if err != nil {
 		return Set{}, err
 	}
-	return options.Apply(set), nil
+	return set, nil
 }
 
 // open returns an error only for a name that stands for nothing.
@@ -61,7 +60,7 @@ func (o Options) open(name string) (Set, error) {
 	var set Set
 	switch info, err := os.Stat(name); {
 	case errors.Is(err, fs.ErrNotExist):
-		return openBuiltIn(name)
+		return o.openBuiltIn(name)
 	case err == nil && info.IsDir():
 		if set, err = o.openDirectory(name); err != nil {
 			return Set{}, err
@@ -108,7 +107,7 @@ func (o Options) openDirectory(dir string) (Set, error) {
 	if len(paths) == 0 {
 		// After "test ncap --traces ncap", the name must still mean the suite.
 		if _, err := findBuiltIns(dir); err == nil && !strings.HasSuffix(dir, "/") {
-			return openBuiltIn(dir)
+			return o.openBuiltIn(dir)
 		}
 		paths = found.recordings
 	}
@@ -169,24 +168,6 @@ func openEach(names []string, open func(string) (Set, error)) (Set, error) {
 		}
 	}
 	return Join(sets...), nil
-}
-
-// Apply gives the scripted cases of a set the options' controls. The other readers take them themselves.
-func (o Options) Apply(set Set) Set {
-	build := set.Case
-	set.Case = func(i int) (Case, error) {
-		c, err := build(i)
-		traffic := c.Traffic
-		c.Traffic = func() sim.Traffic {
-			t := traffic()
-			if s, ok := t.(*script); ok {
-				s.preferred = o.Controls
-			}
-			return t
-		}
-		return c, err
-	}
-	return set
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

@@ -27,9 +27,9 @@ type Scenario struct {
 	// Ego is the controlled car at the start.
 	Ego Ego `yaml:"ego,flow" jsonschema:"required"`
 	// Lead is the car ahead at the start. Left out, the road is empty.
-	Lead *Car `yaml:"lead,flow,omitempty"`
+	Lead *Car `yaml:"lead,flow,omitempty" synonyms:"leader,target"`
 	// Cars are the other cars at the start, in any lane.
-	Cars []Neighbour `yaml:"cars,omitempty"`
+	Cars []Neighbour `yaml:"cars,omitempty" synonyms:"vehicles,traffic"`
 	// Events apply in the order of their times, and then in that of the list.
 	Events []Event `yaml:"events,omitempty"`
 	// Expect holds the limits by which a test judges the episode.
@@ -39,7 +39,7 @@ type Scenario struct {
 // Ego is the controlled car's speed and size, and its driver's settings.
 type Ego struct {
 	// Speed is in m/s.
-	Speed    Speed `yaml:"speed" jsonschema:"required"`
+	Speed    Speed `yaml:"speed" jsonschema:"required" synonyms:"velocity,v"`
 	Controls `yaml:",inline"`
 	Size     `yaml:",inline"`
 }
@@ -58,15 +58,15 @@ type Controls struct {
 	// car's speed if that is higher.
 	SetSpeed *Speed `yaml:"set_speed,omitempty"`
 	// TimeGap is the time gap to keep, from 0.8 to 3 s. It starts as 1.5 s.
-	TimeGap *Seconds `yaml:"time_gap,omitempty"`
+	TimeGap *Seconds `yaml:"time_gap,omitempty" synonyms:"headway,time_headway"`
 }
 
 // A Car is another car, as it enters the scenario.
 type Car struct {
 	// Gap is the distance from the ego's front to the car's rear, in m.
-	Gap Metres `yaml:"gap" jsonschema:"required"`
+	Gap Metres `yaml:"gap" jsonschema:"required" synonyms:"distance,position,x"`
 	// Speed is in m/s.
-	Speed Speed `yaml:"speed" jsonschema:"required"`
+	Speed Speed `yaml:"speed" jsonschema:"required" synonyms:"velocity,v"`
 	Size  `yaml:",inline"`
 }
 
@@ -76,7 +76,7 @@ type Neighbour struct {
 	Name string `yaml:"name,omitempty"`
 	Car  `yaml:",inline"`
 	// Lateral is the distance from the ego, centre to centre and left positive, in m. Lanes are 3.5 m wide.
-	Lateral Metres `yaml:"lateral,omitempty"`
+	Lateral Metres `yaml:"lateral,omitempty" synonyms:"lane,to_lane,offset,y: It is in metres to the left, and a lane is 3.5 wide."`
 }
 
 // leadName is the name of the scenario's lead.

@@ -18,10 +18,9 @@ const instant = 1e-9
 // A script plays a scenario as [sim.Traffic].
 type script struct {
 	*Scenario
-	preferred Controls // win over the ego's own
-	order     []int    // of the events
-	next      int      // index into order
-	fault     error    // of an event that could not act
+	order []int // of the events
+	next  int   // index into order
+	fault error // of an event that could not act
 
 	actors     []actor
 	lastID     int
@@ -57,7 +56,6 @@ func (s *script) Start(cfg *sim.Config) vehicle.State {
 		s.scene.EgoSize = s.Ego.orDefault()
 	}
 	s.adjust(s.Ego.Controls)
-	s.adjust(s.preferred)
 	if s.Lead != nil {
 		s.enter(0, 0, Neighbour{Name: leadName, Car: *s.Lead})
 	}

@@ -49,11 +49,6 @@ var ErrSkip = errors.New("skipped")
 // ErrAllSkipped says that a set has no case to drive.
 var ErrAllSkipped = errors.New("there is nothing to drive: every case is skipped")
 
-// A Story is traffic that can end in ways of its own, as OpenSCENARIO's does.
-type Story interface {
-	CutShort() string
-}
-
 // FaultOf returns the error that ended the traffic, if it is of a kind that can have one.
 func FaultOf(traffic sim.Traffic) error {
 	if fallible, ok := traffic.(interface{ Err() error }); ok {

@@ -21,17 +21,17 @@ type document struct {
 	Settings yamlfile.Node `yaml:"settings"`
 }
 
-func readYAML(path string, _ Options) (Set, error) {
+func readYAML(path string, options Options) (Set, error) {
 	root, err := yamlfile.Read(path)
 	if err != nil {
 		return Set{}, err
 	}
-	return expandFile(path, root, true)
+	return options.expandFile(path, root, true)
 }
 
 // expandFile returns the cases of a scenario file. So that a fault shows before
 // any driving, it can first build a few that between them use each listed value.
-func expandFile(source string, root yamlfile.Node, sample bool) (Set, error) {
+func (o Options) expandFile(source string, root yamlfile.Node, sample bool) (Set, error) {
 	m, err := newMatrix(root)
 	if err != nil {
 		return Set{}, err
@@ -45,6 +45,7 @@ func expandFile(source string, root yamlfile.Node, sample bool) (Set, error) {
 		if err != nil && m.size > 1 {
 			err = fmt.Errorf("%w (in the case %s)", err, point.label(nil))
 		}
+		doc.Ego.Controls = Controls{cmp.Or(o.SetSpeed, doc.Ego.SetSpeed), cmp.Or(o.TimeGap, doc.Ego.TimeGap)}
 		doc.Name = point.name(cmp.Or(strings.Join(strings.Fields(doc.Name), " "), stem(source)))
 		return doc, err
 	}
@@ -78,9 +79,9 @@ func expandFile(source string, root yamlfile.Node, sample bool) (Set, error) {
 
 // checkSettings reports the faults that do not depend on the other settings.
 func (d document) checkSettings() error {
-	for key, flag := range map[string]string{"shielded": "--shield", "shield.lead_model": "--lead-model"} {
-		if value, set := d.Settings.Find(key); set {
-			return value.Errorf("a scenario cannot set %s, which is part of what it tests; use %s", key, flag)
+	for _, tested := range []struct{ key, flag string }{{"shielded", "--shield"}, {"shield.lead_model", "--lead-model"}} {
+		if value, set := d.Settings.Find(tested.key); set {
+			return value.Errorf("a scenario cannot set %s, which is part of what it tests; use %s", tested.key, tested.flag)
 		}
 	}
 	return d.Settings.Decode(new(sim.DefaultConfig()))

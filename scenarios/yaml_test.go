@@ -38,6 +38,7 @@ func TestFaultsInAScenarioNameLineAndCause(t *testing.T) {
 		start + "settings: {shielded: false}":  ":3: a scenario cannot set shielded",
 		start + "settings: {vehicle: {lg: 1}}": `:3: unknown key "lg"; did you mean "lag"?`,
 
+		start + "cars: [{gap: 9, speed: 1, lane: 1}]":                                                          `:3: unknown key "lane"; did you mean "lateral"? It is in metres to the left`,
 		start + "cars: [{gap: -2, speed: 1}]":                                                                  ":3: cars.0.gap puts the car inside the ego",
 		start + "cars: [{name: a, gap: 9, speed: 1}, {name: A, gap: 30, speed: 1}]":                            ":3: cars.1.name is that of another car",
 		start + "cars: [{name: van, gap: 9, speed: 1}]\nevents: [{at: 1, car: vann, accel: 1}]":                `:4: events.0.car is "vann", but no car has that name; did you mean "van"?`,
@@ -52,6 +53,8 @@ func TestFaultsInAScenarioNameLineAndCause(t *testing.T) {
 		start + "expect: {final_gap: {min: 5, max: 3}}": ":3: expect.final_gap.max must be from 5",
 
 		event + "{at: 1, acel: -6}":                  `:5: unknown key "acel"; did you mean "accel"?`,
+		event + "{at: 1, decel: 6}":                  `:5: unknown key "decel"; did you mean "accel"? Braking is negative.`,
+		event + "{time: 1, accel: 6}":                `:5: unknown key "time"; did you mean "at"?`,
 		event + "{at: 1}":                            ":5: events.0.at is all that the event has",
 		event + "{at: 11, accel: 1}":                 "would never happen",
 		event + "{at: 1, accel: 6, until_speed: 10}": ":5: events.0.until_speed is never reached",
@@ -131,7 +134,7 @@ func TestRangeKeepsItsLastValue(t *testing.T) {
 
 func TestOpenFindsFilesAndBuiltIns(t *testing.T) {
 	dir := t.TempDir()
-	_, err := scenarios.Open(dir, scenarios.Options{})
+	_, err := scenarios.Open(dir)
 	assert.ErrorContains(t, err, "holds no scenario")
 
 	for _, name := range []string{"b.yaml", "a/c.YML", ".hidden/d.yaml", "notes.txt"} {
@@ -139,7 +142,7 @@ func TestOpenFindsFilesAndBuiltIns(t *testing.T) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		require.NoError(t, os.WriteFile(path, []byte("{duration: 1, ego: {speed: 1}}"), 0o666))
 	}
-	set, err := scenarios.OpenAll([]string{dir, "ncap/cut-in", "hard-braking"}, scenarios.Options{})
+	set, err := scenarios.Open(dir, "ncap/cut-in", "hard-braking")
 	require.NoError(t, err)
 	var sources []string
 	for i := range set.Len {
@@ -149,7 +152,7 @@ func TestOpenFindsFilesAndBuiltIns(t *testing.T) {
 	}
 	assert.Equal(t, []string{filepath.Join(dir, "a", "c.YML"), filepath.Join(dir, "b.yaml"), "ncap/cut-in", "everyday/hard-braking"}, sources)
 
-	_, err = scenarios.Open("evryday", scenarios.Options{})
+	_, err = scenarios.Open("evryday")
 	assert.ErrorContains(t, err, `did you mean "everyday"?`)
 }
 

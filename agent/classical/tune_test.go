@@ -136,7 +136,7 @@ func (s *search) penalty() (sum float64) {
 
 // addFailures makes a trial of each case that fails, and says whether there is any.
 func (s *search) addFailures() (failed bool) {
-	cases, err := scenarios.OpenAll(append(scenarios.Suites(), "../../scenarios/ride"), scenarios.Options{})
+	cases, err := scenarios.OpenAll(append(scenarios.Suites(), "../../scenarios/ride"))
 	require.NoError(s, err)
 	for name, car := range cars(s.T) {
 		runner := judge.Runner{Config: car, Seed: 1, Controller: func(cfg sim.Config) (sim.Controller, error) { return s.create(cfg, 0), nil }}

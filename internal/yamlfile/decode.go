@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/internal/spelling"
@@ -31,13 +30,6 @@ func (n Node) decode(v reflect.Value) error {
 	case *Node:
 		*target = n
 		return nil
-	case *time.Duration:
-		d, err := time.ParseDuration(n.Text())
-		if err != nil {
-			return n.mustBe("a time such as 90s or 2h")
-		}
-		*target = d
-		return nil
 	case encoding.TextUnmarshaler:
 		if !n.isSingle() {
 			return n.mustBe("a single value")
@@ -52,7 +44,7 @@ func (n Node) decode(v reflect.Value) error {
 	case reflect.Pointer:
 		if inner := v.Type().Elem(); n.isNull() && inner.Kind() == reflect.Struct {
 			// Where {} is valid and means something, nothing could mean that or no key at all.
-			if !slices.ContainsFunc(fieldsOf(inner), func(f field) bool { return f.required }) {
+			if !slices.ContainsFunc(fieldsOf(inner), field.required) {
 				return n.mustBe("a mapping, or {}")
 			}
 			return nil
@@ -145,7 +137,7 @@ func (n Node) decodeStruct(v reflect.Value) error {
 		}
 	}
 	for _, f := range fieldsOf(v.Type()) {
-		if f.required && !slices.ContainsFunc(entries, func(e Entry) bool { return normal(e.Key) == f.key }) {
+		if f.required() && !slices.ContainsFunc(entries, func(e Entry) bool { return normal(e.Key) == f.key }) {
 			return n.Errorf("%s is missing", join(n.key, f.key))
 		}
 	}
@@ -182,6 +174,9 @@ func hint(key string, fields []field) string {
 	}
 	var keys []string
 	for _, f := range fields {
+		if words, note, _ := strings.Cut(f.tag.Get("synonyms"), ":"); key != "" && slices.Contains(strings.Split(words, ","), key) {
+			return fmt.Sprintf("; did you mean %q?%s", f.key, note)
+		}
 		keys = append(keys, f.key)
 	}
 	if near := spelling.Hint(key, keys); near != "" {
@@ -200,11 +195,13 @@ func hint(key string, fields []field) string {
 
 // A field is one key of a struct, or of a struct inlined in it.
 type field struct {
-	key      string
-	index    []int
-	typ      reflect.Type
-	required bool
+	key   string
+	index []int
+	typ   reflect.Type
+	tag   reflect.StructTag
 }
+
+func (f field) required() bool { return strings.Contains(f.tag.Get("jsonschema"), "required") }
 
 // Keys yields the keys of a struct, each with its field's type.
 func Keys(t reflect.Type) iter.Seq2[string, reflect.Type] {
@@ -233,7 +230,7 @@ func fieldsOf(t reflect.Type) []field {
 				fields = append(fields, inner)
 			}
 		case key != "" && key != "-":
-			fields = append(fields, field{key, f.Index, f.Type, strings.Contains(f.Tag.Get("jsonschema"), "required")})
+			fields = append(fields, field{key, f.Index, f.Type, f.Tag})
 		}
 	}
 	fieldCache.Store(t, fields)

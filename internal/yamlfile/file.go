@@ -1,12 +1,13 @@
 // Package yamlfile reads YAML files strictly into structs that already hold
 // their defaults. Every fault is reported as "file:line: cause".
 //
-// Keys, and values of a named string type, may have any letter case. In a key "-" stands for "_", and a dotted
-// key such as "shield.min_gap" reaches into a section. A field whose jsonschema
-// tag says "required" must be given. A key that a struct no longer has is dropped
-// with a note, if a blank field lists it:
+// Keys, and values of a named string type, may have any letter case. In a key "-"
+// stands for "_", and a dotted key such as "shield.min_gap" reaches into a section.
+// Beside yaml, three tags count:
 //
-//	_ struct{} `retired:"old_key,other_key"`
+//	jsonschema:"required"            the key must be given
+//	synonyms:"lane,y: It is in m."   the error for such a key names this one, and adds any note
+//	retired:"old_key,other_key"      on a blank field: keys that are dropped, with a note
 package yamlfile
 
 import (

@@ -17,7 +17,7 @@ func (inattentive) Reset()                                 {}
 func (inattentive) Accel(sim.Observation) (float64, error) { return 0, nil }
 
 func Example() {
-	set, err := scenarios.Open("ncap/cut-in", scenarios.Options{})
+	set, err := scenarios.Open("ncap/cut-in")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/headway/headway/scenarios"
+	"github.com/headway/headway/scenarios/openscenario"
 	"github.com/headway/headway/sim"
 )
 
@@ -155,7 +156,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	}
 
 	o := Outcome{Name: c.Name, Source: c.Source, Result: meter.Result(), Failures: []Failure{}}
-	if s, ok := traffic.(scenarios.Story); ok {
+	if s, ok := traffic.(*openscenario.Scenario); ok {
 		o.CutShort = s.CutShort()
 	}
 	if o.Collision {

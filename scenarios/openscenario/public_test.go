@@ -162,7 +162,7 @@ func TestPublicFilesEndInNoAvoidableCollision(t *testing.T) {
 		if filepath.Ext(path) != ".xosc" || strings.Contains(strings.ToLower(path), "catalogs") {
 			return err
 		}
-		set, err := scenarios.Open(path, scenarios.Options{})
+		set, err := scenarios.Open(path)
 		require.NoError(t, err)
 		stride := set.Len/most | 1
 		sample := scenarios.Set{Len: (set.Len + stride - 1) / stride, Case: func(i int) (scenarios.Case, error) { return set.Case(i * stride) }}

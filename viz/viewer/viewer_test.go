@@ -205,7 +205,7 @@ func TestSavedDriveReplaysExactly(t *testing.T) {
 		}
 		driven, path := u.saved(t, 1)
 
-		set, err := scenarios.Open(path, scenarios.Options{})
+		set, err := scenarios.Open(path)
 		require.NoError(t, err)
 		c, err := set.Case(0)
 		require.NoError(t, err)

@@ -39,7 +39,7 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	if isScenario(path) {
 		return nil, fmt.Errorf("%s is a scenario, not a recording; headway run and headway test drive it", path)
 	}
-	rec, err := scenarios.OpenRecording(path, options)
+	rec, err := options.OpenRecording(path)
 	if err != nil {
 		return nil, blameRun(err, path)
 	}

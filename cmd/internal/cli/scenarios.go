@@ -23,7 +23,7 @@ func (f FileFlags) open(names []string, keepGoing bool) (scenarios.Set, error) {
 		return scenarios.Set{}, err
 	}
 	options.KeepGoing = keepGoing
-	set, err := scenarios.OpenAll(names, options)
+	set, err := options.Open(names...)
 	Tell(set.Notes)
 	if err != nil {
 		return set, blameRun(err, names...)
@@ -40,8 +40,8 @@ func (f FileFlags) BuiltIn(names ...string) (scenarios.Set, error) {
 	if err != nil {
 		return scenarios.Set{}, err
 	}
-	set, err := scenarios.BuiltIn(names...)
-	return options.Apply(set), cmp.Or(err, Refuse("needs a recording", "columns"))
+	set, err := options.BuiltIn(names...)
+	return set, cmp.Or(err, Refuse("needs a recording", "columns"))
 }
 
 // CaseFlags are those of a command that drives one case of a file.

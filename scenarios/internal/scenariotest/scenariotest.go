@@ -47,7 +47,7 @@ func Shielded(t testing.TB, controller string) judge.Runner {
 func Open(t testing.TB, text string) (scenarios.Set, error) {
 	path := filepath.Join(t.TempDir(), "a.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
-	return scenarios.Open(path, scenarios.Options{})
+	return scenarios.Open(path)
 }
 
 // Set returns the cases of a valid scenario file.

@@ -11,20 +11,20 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// OpenRecording reads the recording at a path, under the options.
-func OpenRecording(path string, options Options) (*recording.Recording, error) {
-	rec, err := recording.Open(path, options.Columns)
+// OpenRecording reads the recording at a path.
+func (o Options) OpenRecording(path string) (*recording.Recording, error) {
+	rec, err := recording.Open(path, o.Columns)
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range rec.Drives {
-		options.apply(&d.SetSpeed, &d.TimeGap)
+		o.apply(&d.SetSpeed, &d.TimeGap)
 	}
 	return rec, nil
 }
 
 func readRecording(path string, options Options) (Set, error) {
-	rec, err := OpenRecording(path, options)
+	rec, err := options.OpenRecording(path)
 	if err != nil {
 		return Set{}, err
 	}
@@ -33,8 +33,6 @@ func readRecording(path string, options Options) (Set, error) {
 		return Case{Name: cmp.Or(d.Name, stem(path)), Source: path, Traffic: d.Traffic, Recorded: d.Follower}, nil
 	}}, nil
 }
-
-var _ Story = (*openscenario.Scenario)(nil)
 
 func readOpenSCENARIO(path string, options Options) (Set, error) {
 	file, err := openscenario.Open(path)
