@@ -38,8 +38,6 @@ var (
 	Velocity = &Quantity{&unit.Speed, within(-2*topSpeed, 2*topSpeed)}
 	// Gap is a measured distance to a car. Loggers write 0 when they see none, so that is missing.
 	Gap = &Quantity{&unit.Length, measuredGap}
-	// Distance has a sign, and may be 0.
-	Distance = &Quantity{&unit.Length, within(-1e6, 1e6)}
 	// Period is a length of time above 0.
 	Period = &Quantity{&unit.Time, within(math.SmallestNonzeroFloat64, 1e6)}
 	// Acceleration is a car's, or a command for one.

@@ -67,11 +67,11 @@ func TestSpellingsOfOneTable(t *testing.T) {
 }
 
 func TestNumbersAreRoundedAsStrconvDoes(t *testing.T) {
-	dice := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	var text strings.Builder
 	var want []float64
 	for range 5000 {
-		cell := strconv.FormatFloat(dice.NormFloat64()*math.Pow10(dice.IntN(14)), 'f', dice.IntN(14), 64)
+		cell := strconv.FormatFloat(rng.NormFloat64()*math.Pow10(rng.IntN(14)), 'f', rng.IntN(14), 64)
 		v, err := strconv.ParseFloat(cell, 64)
 		require.NoError(t, err)
 		text.WriteString(cell + ",0\n")

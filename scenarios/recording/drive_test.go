@@ -23,14 +23,14 @@ type floor struct{ coast }
 func (floor) Accel(sim.Observation) (float64, error) { return 100, nil }
 
 func TestNoiseAtAnyRateKeepsTheGuarantee(t *testing.T) {
-	dice := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	truth := func(time float64) float64 { return max(0, 10+12*math.Sin(time/4)) }
 	for _, rate := range []float64{1, 7, 10, 30, 100} {
 		var text strings.Builder
 		text.WriteString("time,speed\n")
 		for i := range int(60 * rate) {
 			time := float64(i) / rate
-			speed := truth(time) + 0.8*(dice.Float64()-0.5)
+			speed := truth(time) + 0.8*(rng.Float64()-0.5)
 			if rate >= 10 && i%97 == 50 { // a dropout
 				speed = 0
 			}
@@ -65,7 +65,11 @@ func TestAJumpInSpacingIsAnotherLead(t *testing.T) {
 func TestOurTracesReplay(t *testing.T) {
 	cfg := sim.DefaultConfig()
 	for seed := range uint64(20) {
-		original, err := sim.Run(cfg, sim.Everyday.Traffic(seed), coast{}, 1)
+		traffic := sim.Everyday.Traffic(seed)
+		if seed == 0 {
+			traffic = sim.Paper.Traffic(seed) // whose set speed no car reaches
+		}
+		original, err := sim.Run(cfg, traffic, coast{}, 1)
 		require.NoError(t, err)
 		var text strings.Builder
 		require.NoError(t, tracefile.Write(&text, original))

@@ -77,8 +77,6 @@ type layout struct {
 	units [roleCount]string
 	// quantities replace the roles' own.
 	quantities [roleCount]*series.Quantity
-	// exact values are a simulation's: nothing is repaired, and empty cells are an empty road.
-	exact bool
 }
 
 const pairStems = "pairid pair tripid trip trajectoryid episode episodeid eventid runid"
@@ -94,12 +92,6 @@ func ngsim(clockStem, clockUnit string) layout {
 
 // layouts are tried in order.
 var layouts = []layout{
-	{ // Headway's traces
-		marks: "commandmps2 guaranteed", exact: true,
-		stems: [roleCount]string{clock: "time", leader: "leadspeed", follower: "egospeed", gap: "gap",
-			leadID: "leadid", setSpeed: "setspeed", timeGap: "timegap"},
-		quantities: [roleCount]*series.Quantity{leader: series.Velocity, follower: series.Velocity, setSpeed: series.Velocity, gap: series.Distance},
-	},
 	{ // OpenACC and FHWA platoons
 		marks: "speed",
 		stems: [roleCount]string{clock: "time", leader: "speed{i}", follower: "speed{j}", gap: "ivs{i}", second: "speed{h}", secondGap: "ivs{h}"},

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/headway/headway/internal/series"
 	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/sim/tracefile"
 )
 
 // maxSamples, of all pairs together, keeps a recording within about 3 GB.
@@ -34,8 +36,8 @@ func Open(path string, mapping Columns) (*Recording, error) {
 // Read reads a recording, which then has at least one drive. The file's name is for errors.
 func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 	text := bufio.NewReaderSize(source, 1<<16)
-	if top, _ := text.Peek(text.Size()); mapping == (Columns{}) && holdsScenes(top) { // a failure to read comes again below
-		return readScenes(file, text)
+	if top, _ := text.Peek(text.Size()); mapping == (Columns{}) && tracefile.Is(bytes.NewReader(top)) { // a failure to read comes again below
+		return readTrace(file, text, tracefile.LeadAlone(bytes.NewReader(top)))
 	}
 	r := reader{tracks: map[trackKey][]*track{}}
 	given, err := series.ParseMapping(mapping.list, roles[:])

@@ -223,7 +223,8 @@ func TestALongTrackKeepsEveryRow(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("pair_id,time_s,spacing_m,follower_speed_mps,leader_speed_mps\n1,0,20,9,10\n1,0.5,,9,11\n1,1,40,9,3\n2,0,5,1,1\n", "")
 	f.Add("Title\nTime;Speed1;Speed2;Speed3;IVS1;IVS2\n0;1,5;2;;9;\n9;1;2;3;9;9\n10;1;2;3;9;9\n", "")
-	f.Add("time_s,ego_speed_mps,gap_m,lead_speed_mps,command_mps2,guaranteed,lead_id,time_gap_s\n0,5,,,0,1,,1\n0.1,5,9,4,0,1,3,2\n0.2,5,8,4,0,1,4,2\n", "")
+	f.Add("time_s,ego_position_m,ego_speed_mps,ego_accel_mps2,gap_m,lead_speed_mps,lead_accel_mps2,request_mps2,low_mps2,high_mps2,command_mps2,mode,guaranteed\n"+
+		"0,0,5,0,,,,0,0,0,0,normal,1\n0.1,0.5,5,0,9,4,0,0,0,0,0,normal,1\n0.2,1,5,0,6,4,0,0,0,0,0,normal,1\n", "")
 	f.Add("a\tb (mph)\ns\t\n10:00:00\t3\n10:00:01.5\t4\n", "time=a,leader=b")
 	f.Add("Vehicle_ID,Frame_ID,v_length,v_Vel,Preceding,Space_Headway\n2,20,15,40,1,80\n1,1,15,40,2,80\n2,1,15,40,1,80\n1,20,15,40,0,0\n", "")
 	f.Add("0;9;20;1;8\n1;9;21;1;\n2;9;0;0;8\n", "time=1,follower=2,gap=3,range_rate=4,second=5")

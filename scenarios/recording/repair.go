@@ -135,7 +135,7 @@ func known(v float64) bool { return !math.IsNaN(v) }
 // split removes the rows that lack a speed, and cuts the rest at long holes.
 // Short ones need no filling: speeds run straight from one sample to the next.
 func (r *reader) split(samples []sample, interval, longest float64) (parts [][]sample) {
-	hasFollower := r.exact || slices.ContainsFunc(samples, func(s sample) bool { return known(s.follower) })
+	hasFollower := slices.ContainsFunc(samples, func(s sample) bool { return known(s.follower) })
 	hasGap := slices.ContainsFunc(samples, func(s sample) bool { return known(s.lead.gap) })
 
 	part := samples[:0]
@@ -152,7 +152,7 @@ func (r *reader) split(samples []sample, interval, longest float64) (parts [][]s
 		least = shortestPart
 	}
 	for _, s := range samples {
-		if !known(s.lead.speed) && !r.exact || hasFollower && !known(s.follower) {
+		if !known(s.lead.speed) || hasFollower && !known(s.follower) {
 			skipped++
 			continue
 		}
@@ -164,7 +164,7 @@ func (r *reader) split(samples []sample, interval, longest float64) (parts [][]s
 				r.bridged, skipped = r.bridged+1, 0
 			}
 		}
-		if len(part) == 0 && hasGap && !known(s.lead.gap) && !r.exact { // no place to start from
+		if len(part) == 0 && hasGap && !known(s.lead.gap) { // no place to start from
 			skipped++
 			continue
 		}
@@ -180,14 +180,10 @@ func (r *reader) split(samples []sample, interval, longest float64) (parts [][]s
 func (r *reader) drive(samples []sample, longest float64) *Drive {
 	start := samples[0].time
 	for i := range samples {
-		s := &samples[i]
-		s.time = math.Round((s.time-start)/tick) / (1 / tick)
-		if r.exact && !known(s.lead.speed+s.lead.gap) {
-			s.lead.speed, s.lead.gap = math.NaN(), math.NaN()
-		}
+		samples[i].time = since(start, samples[i].time)
 	}
 	r.numberLeads(samples)
-	for i := 1; i < len(samples) && !r.exact; i++ {
+	for i := 1; i < len(samples); i++ {
 		before, s := &samples[i-1], &samples[i]
 		if speed := withinGrip(before.lead.speed, s.lead.speed, s.time-before.time); s.lead.id == before.lead.id && speed != s.lead.speed {
 			s.lead.speed = speed
@@ -198,6 +194,9 @@ func (r *reader) drive(samples []sample, longest float64) *Drive {
 	return newDrive(samples)
 }
 
+// since returns the time from a start, in s, to the nearest tick.
+func since(start, time float64) float64 { return math.Round((time-start)/tick) / (1 / tick) }
+
 // withinGrip returns the speed nearest to a recorded one that a car can reach from another in dt.
 func withinGrip(from, recorded, dt float64) float64 {
 	if most := grip * dt; math.Abs(recorded-from) > most {
@@ -206,22 +205,19 @@ func withinGrip(from, recorded, dt float64) float64 {
 	return recorded
 }
 
-// numberLeads replaces the file's own ids by ones that rise with each new lead,
-// and are 0 on an empty road. Where the file has none, a new lead shows as a
-// spacing that the two speeds do not explain.
+// numberLeads replaces the file's own ids by ones that rise with each new lead.
+// Where the file has none, a new lead shows as a spacing that the two speeds do not explain.
 func (r *reader) numberLeads(samples []sample) {
 	const drift = 0.5 // m/s; the error allowed to the speeds while there is no spacing
 	id, given := 0.0, samples[0].lead.id
-	expected, since := samples[0].lead.gap, 0.0
-	explains := func(s *sample, gap float64) bool { return !(math.Abs(s.lead.gap-gap) > carLength+drift*(s.time-since)) }
+	expected, measuredAt := samples[0].lead.gap, 0.0
+	explains := func(s *sample, gap float64) bool {
+		return !(math.Abs(s.lead.gap-gap) > carLength+drift*(s.time-measuredAt))
+	}
 
 	for i := range samples {
 		s := &samples[i]
-		if !known(s.lead.speed) {
-			s.lead.id = 0
-			continue
-		}
-		isNew := i == 0 || samples[i-1].lead.id == 0
+		isNew := i == 0
 		if !isNew {
 			expected += opening(&samples[i-1], s)
 		}
@@ -242,7 +238,7 @@ func (r *reader) numberLeads(samples []sample) {
 			r.newLeads++
 		}
 		if known(s.lead.gap) {
-			expected, since, given = s.lead.gap, s.time, s.lead.id
+			expected, measuredAt, given = s.lead.gap, s.time, s.lead.id
 		}
 		if isNew {
 			id++

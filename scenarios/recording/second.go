@@ -17,7 +17,7 @@ func (r *reader) placeSecond(samples []sample, longest float64) {
 	id := 0.0
 	for i := range samples {
 		s := &samples[i]
-		if !known(s.second.speed) || s.lead.id == 0 {
+		if !known(s.second.speed) {
 			continue
 		}
 		if before := &samples[max(0, i-1)]; before.second.id != 0 && before.lead.id == s.lead.id {

@@ -1,52 +1,55 @@
 package recording
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 
-	"github.com/headway/headway/internal/spelling"
-	"github.com/headway/headway/internal/table"
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/vehicle"
 )
 
-// holdsScenes says whether the top of a file is that of a trace with more to replay than a lead.
-func holdsScenes(top []byte) bool {
-	_, err := table.NewReader("", bytes.NewReader(top), func(names []string) bool {
-		return slices.ContainsFunc(names, func(name string) bool {
-			return slices.Contains([]string{"car1id", "grade", "pedalmps2"}, spelling.Letters(name))
-		})
+// readTrace reads one of Headway's traces as one drive, and repairs nothing. Its samples
+// hold the lead alone. If there is more to replay, it keeps the rows too.
+func readTrace(file string, source io.Reader, leadAlone bool) (*Recording, error) {
+	var (
+		t            track
+		scenes       sim.Trace
+		before       sim.Row
+		start, leads float64
+	)
+	none := car{speed: math.NaN(), gap: math.NaN()}
+	err := tracefile.Scan(file, source, func(row *sim.Row) {
+		if t.samples == nil {
+			start = row.Time
+		}
+		if row.LeadChanged(&before) {
+			leads++
+		}
+		s := sample{time: since(start, row.Time), follower: row.Ego.Speed, lead: none, second: none, setSpeed: math.NaN(), timeGap: row.TimeGap}
+		if row.HasLead && row.Lead.Speed >= 0 {
+			s.lead = car{row.Lead.Speed, row.Lead.Gap, leads}
+		}
+		if finite.Is(row.SetSpeed) {
+			s.setSpeed = row.SetSpeed
+		}
+		t.add(s)
+		if before = *row; !leadAlone {
+			before.Cars = row.AllCars(nil)
+			scenes = append(scenes, before)
+		}
 	})
-	return err == nil && tracefile.Is(bytes.NewReader(top))
-}
-
-// readScenes reads such a trace as one drive. Its samples, of the lead alone, serve for scores and training.
-func readScenes(file string, source io.Reader) (*Recording, error) {
-	trace, err := tracefile.Read(file, source)
 	if err != nil {
 		return nil, err
 	}
-	if trace[len(trace)-1].Time-trace[0].Time < tick {
+	t.gather()
+	d := newDrive(t.samples)
+	if d.scenes = scenes; d.Duration() == 0 {
 		return nil, fmt.Errorf("%s: there is no drive: that takes two rows or more", file)
 	}
-	samples := make([]sample, len(trace))
-	for i := range trace {
-		row, none := &trace[i], car{speed: math.NaN(), gap: math.NaN()}
-		s := sample{time: row.Time, follower: row.Ego.Speed, lead: none, second: none, setSpeed: math.NaN(), timeGap: row.TimeGap}
-		if row.HasLead && row.Lead.Speed >= 0 {
-			s.lead = car{row.Lead.Speed, row.Lead.Gap, float64(row.Lead.ID)}
-		}
-		if !math.IsInf(row.SetSpeed, 0) {
-			s.setSpeed = row.SetSpeed
-		}
-		samples[i], row.Cars = s, row.AllCars(nil)
-	}
-	d := (&reader{layout: &layout{exact: true}}).drive(samples, 0)
-	d.scenes = trace
 	return &Recording{Drives: []*Drive{d}}, nil
 }
 
@@ -100,22 +103,22 @@ func (r *sceneReplay) Scene(time float64, ego sim.Ego) sim.Scene {
 
 // carAt moves a car of the present row on to a time before the next. Its gap stays that from the row's ego.
 func (r *sceneReplay) carAt(from *sim.Car, time float64) sim.Car {
-	c, since := *from, time-r.samples[r.index].time
-	if since <= tick {
+	c, elapsed := *from, time-r.samples[r.index].time
+	if elapsed <= tick {
 		return c
 	}
 	row, next := &r.scenes[r.index], &r.scenes[min(r.index+1, len(r.scenes)-1)]
 	to, stays := next.Car(c.ID)
 	if !stays || next == row { // it holds its acceleration, down to rest
-		if c.Speed += c.Accel * since; c.Speed*from.Speed < 0 {
+		if c.Speed += c.Accel * elapsed; c.Speed*from.Speed < 0 {
 			c.Speed = 0
 		}
-		c.Gap += (from.Speed + c.Speed) / 2 * since
+		c.Gap += (from.Speed + c.Speed) / 2 * elapsed
 		return c
 	}
 	span := next.Time - row.Time
-	share, covered := since/span, next.Ego.Position+to.Gap-row.Ego.Position-from.Gap
-	c.Gap += from.Speed*since + (covered-from.Speed*span)*share*share
+	share, covered := elapsed/span, next.Ego.Position+to.Gap-row.Ego.Position-from.Gap
+	c.Gap += from.Speed*elapsed + (covered-from.Speed*span)*share*share
 	c.Speed += (to.Speed - c.Speed) * share
 	c.Lateral += (to.Lateral - c.Lateral) * share
 	c.LateralSpeed += (to.LateralSpeed - c.LateralSpeed) * share

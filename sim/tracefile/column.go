@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -77,7 +78,25 @@ func field[T, V any](p part[T], name string, of func(*T) *V, write func([]byte, 
 func appendNumber(b []byte, v float64) []byte { return strconv.AppendFloat(b, v, 'g', -1, 64) }
 
 func (p part[T]) number(name string, of func(*T) *float64) column {
-	return field(p, name, of, appendNumber, cell.finite)
+	return p.within(name, -maxValue, maxValue, of)
+}
+
+func (p part[T]) within(name string, low, high float64, of func(*T) *float64) column {
+	rule := fmt.Sprintf("be a number from %g to %g", low, high)
+	return field(p, name, of, appendNumber, func(c cell) float64 {
+		v := c.number()
+		c.check(low <= v && v <= high, rule)
+		return v
+	})
+}
+
+// setting returns a column of the driver's, which may be empty or infinite, but not negative.
+func setting(name string, of func(*row) *float64) column {
+	return field(whole, name, of, appendNumber, func(c cell) float64 {
+		v := c.number()
+		c.check(!(v < 0), "not be negative")
+		return v
+	})
 }
 
 // anyNumber returns a column that may be empty, which reads as NaN, or not finite.
@@ -87,7 +106,11 @@ func anyNumber(name string, of func(*row) *float64) column {
 
 func (p part[T]) integer(name string, of func(*T) *int) column {
 	write := func(b []byte, v int) []byte { return strconv.AppendInt(b, int64(v), 10) }
-	return field(p, name, of, write, func(c cell) int { return int(c.finite()) })
+	return field(p, name, of, write, func(c cell) int {
+		v := c.number()
+		c.check(v == math.Trunc(v) && math.Abs(v) <= maxValue, "be a whole number")
+		return int(v)
+	})
 }
 
 func (p part[T]) flag(name string, of func(*T) *bool) column {
@@ -126,12 +149,6 @@ func (c cell) number() float64 {
 	if c.fault == nil {
 		c.fault = err
 	}
-	return v
-}
-
-func (c cell) finite() float64 {
-	v := c.number()
-	c.check(math.Abs(v) <= maxValue, "be a number within ±1e12")
 	return v
 }
 

@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,11 +13,18 @@ import (
 	"github.com/headway/headway/sim"
 )
 
-// Is says whether a table's header has a column that only traces have. It reads
-// no more than the start.
+// Is says whether a table's header is a trace's, even if it lacks a column or two. It
+// reads no more than the start.
 func Is(source io.Reader) bool {
 	_, err := newReader("", source)
 	return err == nil
+}
+
+// LeadAlone says whether a trace's header has no column for other cars, a grade, the
+// pedal or the ego's size. It reads no more than the start.
+func LeadAlone(source io.Reader) bool {
+	t, err := newReader("", source)
+	return err == nil && !slices.ContainsFunc([]string{"car1_id", "grade", "pedal_mps2", "ego_length_m"}, t.has)
 }
 
 // Load reads the trace that [Save] wrote.
@@ -33,14 +41,26 @@ func Load(path string) (sim.Trace, error) {
 // order. Without the others, the set speed is infinite, the time gap, the gap to
 // keep and Survives are NaN, and a jump in the gap is taken for a new lead. The file's name
 // is for errors, which give the line.
-func Read(file string, source io.Reader) (sim.Trace, error) {
-	t, err := newReader(file, source)
-	if err != nil {
+func Read(file string, source io.Reader) (trace sim.Trace, _ error) {
+	if err := Scan(file, source, func(r *sim.Row) { trace = append(trace, *r) }); err != nil {
 		return nil, err
+	}
+	trace[len(trace)-1].Last = true
+	return trace, nil
+}
+
+// Scan is [Read] in constant memory. It shows visit each row, which visit may copy
+// but not keep, and does not mark the last.
+func Scan(file string, source io.Reader, visit func(*sim.Row)) error {
+	t, err := newReader(file, source)
+	if _, ok := errors.AsType[*table.HeaderError](err); ok {
+		return fmt.Errorf("%w; a trace is what --trace writes", err)
+	} else if err != nil {
+		return err
 	}
 	for _, name := range t.needed() {
 		if !t.has(name) {
-			return nil, t.Errorf("the trace lacks the column %s", name)
+			return t.Errorf("the trace lacks the column %s", name)
 		}
 	}
 	for _, c := range slices.Concat(required, usual, occasional(sim.MaxTraceCars, sim.MaxTraceCars)) {
@@ -48,31 +68,25 @@ func Read(file string, source io.Reader) (sim.Trace, error) {
 			t.columns = append(t.columns, placed{c, t.cell(c.name)})
 		}
 	}
-
 	t.time, t.low, t.namesLeads = t.cell("time_s"), t.cell("low_mps2"), t.has("lead_id")
 
-	var trace sim.Trace
-	for t.Next() {
-		if len(trace) == maxRows {
-			return nil, t.Errorf("a trace may have at most %d rows", maxRows)
+	rows, r, before := 0, new(row), new(row)
+	for ; t.Next(); rows, r, before = rows+1, before, r {
+		if rows == maxRows {
+			return t.Errorf("a trace may have at most %d rows", maxRows)
 		}
-		trace = append(trace, blank)
-		r := &trace[len(trace)-1]
-		if t.fill(r); len(trace) > 1 {
-			t.follow(&trace[len(trace)-2], r)
+		if t.fill(r); rows > 0 {
+			t.follow(before, r)
 		}
 		if t.fault != nil {
-			return nil, t.fault
+			return t.fault
 		}
+		visit(r)
 	}
-	if t.Err() != nil {
-		return nil, t.Err()
+	if rows == 0 && t.Err() == nil {
+		return t.Errorf("the trace has no rows")
 	}
-	if len(trace) == 0 {
-		return nil, t.Errorf("the trace has no rows")
-	}
-	trace[len(trace)-1].Last = true
-	return trace, nil
+	return t.Err()
 }
 
 // A reader keeps the first fault that it meets.
@@ -98,8 +112,8 @@ func newReader(file string, source io.Reader) (t *reader, err error) {
 		for place, name := range slices.Backward(header) {
 			t.places[spelling.Letters(name)] = place
 		}
-		// A drive's log may have a command too, but none of these.
-		return t.has("request_mps2") || t.has("low_mps2") || t.has("high_mps2")
+		const mostMissing = 2 // a drive's log lacks at least the interval, the mode and the guarantee
+		return len(slices.DeleteFunc(slices.Clone(required), func(c column) bool { return t.has(c.name) })) <= mostMissing
 	})
 	return t, err
 }
@@ -131,6 +145,7 @@ func (t *reader) cell(name string) cell { return cell{t, t.places[spelling.Lette
 
 // fill reads the present row of the file.
 func (t *reader) fill(r *row) {
+	*r = blank
 	for i := range t.columns {
 		if c := &t.columns[i]; c.open != nil && !math.IsNaN(c.cell.number()) {
 			c.open(r)

@@ -104,6 +104,7 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 	const header = "time_s,ego_position_m,ego_speed_mps,ego_accel_mps2,gap_m,lead_speed_mps,lead_accel_mps2," +
 		"request_mps2,low_mps2,high_mps2,command_mps2,mode,guaranteed\n"
 	const start = header + "0,0,20,0,30,20,0,0,-1,1,0,normal,1\n"
+	with := func(names, cells string) string { return names + "," + strings.Replace(start, "\n", "\n"+cells+",", 1) }
 	for file, want := range map[string]string{
 		start + "0.1,2,fast,0,30,20,0,0,-1,1,0,normal,1\n":   `t.csv:3: ego_speed_mps is "fast", which is not a number`,
 		start + "0.1,2,,0,30,20,0,0,-1,1,0,normal,1\n":       `t.csv:3: ego_speed_mps is "", but must be a number`,
@@ -117,6 +118,13 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 		header:                                               "t.csv:1: the trace has no rows",
 		strings.Replace(start, "command_mps2", "command", 1): "t.csv:1: the trace lacks the column command_mps2",
 
+		start + "0.1,2,-1,0,30,20,0,0,-1,1,0,normal,1\n":                                       `t.csv:3: ego_speed_mps is "-1", but must be a number from 0 to 1000`,
+		with("car1_id,car1_gap_m,car1_lateral_m,car1_speed_mps,car1_length_m", "1,30,0,20,-4"): `t.csv:2: car1_length_m is "-4", but must be a number from 0 to`,
+		with("ego_width_m", "-2"): `ego_width_m is "-2", but must be a number from 0 to`,
+		with("time_gap_s", "-1"):  `time_gap_s is "-1", but must not be negative`,
+		with("grade", "8"):        `grade is "8", but must be a number from -1 to 1`,
+		with("lead_id", "1.5"):    `lead_id is "1.5", but must be a whole number`,
+
 		"car1_id,car1_gap_m,car1_speed_mps," + header:                "t.csv:1: the trace lacks the column car1_lateral_m",
 		"car2_id,car2_gap_m,car2_lateral_m,car2_speed_mps," + header: "t.csv:1: the trace lacks the column car1_id",
 	} {
@@ -124,5 +132,5 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 		assert.True(t, tracefile.Is(strings.NewReader(file)))
 	}
-	assert.False(t, tracefile.Is(strings.NewReader("time_s,lead_speed_mps\n0,1\n")))
+	assert.False(t, tracefile.Is(strings.NewReader("time_s,ego_speed_mps,request_mps2,command_mps2,gap_m,lead_speed_mps\n0,1,0,0,9,1\n")))
 }
