@@ -8,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/headway/headway/internal/charset"
 
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/atomicfile"
@@ -51,7 +50,7 @@ func LoadPolicy(path string) (*Policy, error) {
 
 // ReadPolicy is [policy.Read], with all of the settings, for text that may begin with a byte order mark.
 func ReadPolicy(name string, r io.Reader) (*Policy, error) {
-	file, err := policy.Read(name, transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	file, err := policy.Read(name, charset.NewReader(r))
 	if err != nil {
 		return nil, err
 	}

@@ -49,9 +49,9 @@ func (c Config) Refinements() int {
 	return int(math.Ceil(float64(c.Refine.Updates) * share * share))
 }
 
-// Onward returns the settings with which training goes on from a policy: its own,
+// FineTuningConfig returns the settings with which training goes on from a policy: its own,
 // but for today's schedule if it is from before there was any refinement.
-func (p *Policy) Onward() Config {
+func (p *Policy) FineTuningConfig() Config {
 	cfg := p.Config
 	cfg.Training.Hidden = slices.Clone(cfg.Training.Hidden)
 	if cfg.Refine == (Refinement{}) {

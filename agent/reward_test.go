@@ -27,8 +27,6 @@ func TestRewardBlamesOnlyWhatTheCarCanHelp(t *testing.T) {
 	assert.Zero(t, steadyReward(r, 75, 11, 30)-steadyReward(r, 75, 11, 40), "below the set speed, its size is no matter")
 	assert.Negative(t, steadyReward(r, 90, 20, 30), "lagging behind")
 	assert.Less(t, steadyReward(r, 0, 20, 30), -r.Crash)
-
-	r.Looming = 0
 	assert.Zero(t, steadyReward(r, 55, 10, 30), "a slower lead needs room for the approach")
 }
 

@@ -88,8 +88,8 @@ func (m *matrix) isFormula(text string) bool {
 	return strings.ContainsAny(text, "+-*/^(") && math.IsNaN(inSI(text)) && hasOperator.MatchString(text)
 }
 
-// workedOut returns the result of a parameter's value that is a formula, and any other as it is.
-func workedOut(text string) string {
+// evaluated returns the result of a parameter's value that is a formula, and any other as it is.
+func evaluated(text string) string {
 	if m := new(matrix); m.isFormula(text) {
 		if f, err := m.newFormula(text, nil); err == nil {
 			return f(nil)

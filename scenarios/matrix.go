@@ -92,7 +92,7 @@ func newAxis(e yamlfile.Entry) (axis, error) {
 		if err := item.Decode(&rows[i][0]); err != nil {
 			return a, err
 		}
-		rows[i][0] = workedOut(rows[i][0])
+		rows[i][0] = evaluated(rows[i][0])
 	}
 	return a, nil
 }
@@ -120,7 +120,7 @@ func (a *axis) readRows(items []yamlfile.Node, rows [][]string) error {
 			if err := e.Value.Decode(&rows[i][k]); err != nil {
 				return err
 			}
-			rows[i][k] = workedOut(rows[i][k])
+			rows[i][k] = evaluated(rows[i][k])
 		}
 		if len(entries) == 0 {
 			return item.Errorf("the row is empty")

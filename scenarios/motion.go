@@ -8,9 +8,9 @@ import (
 	"github.com/headway/headway/vehicle"
 )
 
-// A travel is a scripted car's motion along the road since its last event. It is a
+// A longitudinalMotion is a scripted car's motion along the road since its last event. It is a
 // closed form, so it is the same at any step size.
-type travel struct {
+type longitudinalMotion struct {
 	since float64       // s
 	from  vehicle.State // at that time
 	span  float64       // s for which it holds that acceleration
@@ -18,13 +18,13 @@ type travel struct {
 	swing *Swing
 }
 
-// steady returns the travel of a car that keeps its speed from a time and position on.
-func steady(time, position, speed float64) travel {
-	return travel{since: time, from: vehicle.State{Position: position, Speed: speed}, final: speed}
+// steady returns the motion of a car that keeps its speed from a time and position on.
+func steady(time, position, speed float64) longitudinalMotion {
+	return longitudinalMotion{since: time, from: vehicle.State{Position: position, Speed: speed}, final: speed}
 }
 
 // at returns the car's state at a time, in s.
-func (m *travel) at(time float64) vehicle.State {
+func (m *longitudinalMotion) at(time float64) vehicle.State {
 	t := max(0, time-m.since)
 	if m.swing != nil {
 		amplitude, frequency := float64(m.swing.Amplitude), 2*math.Pi/float64(m.swing.Period)
@@ -42,7 +42,7 @@ func (m *travel) at(time float64) vehicle.State {
 }
 
 // change ends the motion at the event's time, and starts the event's own, if it has one.
-func (m *travel) change(e *Event) error {
+func (m *longitudinalMotion) change(e *Event) error {
 	now := m.at(float64(e.At))
 	*m = steady(float64(e.At), now.Position, now.Speed)
 	switch {
@@ -55,7 +55,7 @@ func (m *travel) change(e *Event) error {
 	return nil
 }
 
-func (m *travel) accelerate(accel float64, until *Speed) error {
+func (m *longitudinalMotion) accelerate(accel float64, until *Speed) error {
 	const slack = 1e-6 // m/s
 	switch {
 	case accel == 0:
@@ -75,8 +75,8 @@ func (m *travel) accelerate(accel float64, until *Speed) error {
 	return nil
 }
 
-// A drift is a scripted car's motion across the road since its last move, in closed form.
-type drift struct {
+// A lateralMotion is a scripted car's motion across the road since its last move, in closed form.
+type lateralMotion struct {
 	since        float64 // s
 	from, to     float64 // m
 	first, final float64 // m/s, at the start and after the ramp
@@ -84,7 +84,7 @@ type drift struct {
 }
 
 // at returns the lateral position and speed at a time, in s.
-func (d *drift) at(time float64) (lateral, speed float64) {
+func (d *lateralMotion) at(time float64) (lateral, speed float64) {
 	if d.from == d.to {
 		return d.to, 0
 	}
@@ -101,9 +101,9 @@ func (d *drift) at(time float64) (lateral, speed float64) {
 }
 
 // change starts a move at a time, from the position and sideways speed that the car has then.
-func (d *drift) change(time float64, m *Move) {
+func (d *lateralMotion) change(time float64, m *Move) {
 	lateral, speed := d.at(time)
-	*d = drift{since: time, from: lateral, to: float64(m.Lateral), first: speed}
+	*d = lateralMotion{since: time, from: lateral, to: float64(m.Lateral), first: speed}
 	d.final = math.Copysign(float64(m.Speed), d.to-d.from)
 	d.ramp = math.Abs(d.final-d.first) / valueOr(m.Accel, math.Inf(1))
 }

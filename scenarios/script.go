@@ -34,8 +34,8 @@ type actor struct {
 	name   string
 	id     int
 	size   sim.Size
-	along  travel
-	across drift
+	along  longitudinalMotion
+	across lateralMotion
 
 	ghost       bool
 	until       float64 // s; a ghost vanishes then
@@ -63,14 +63,14 @@ func (s *script) Start(cfg *sim.Config) vehicle.State {
 		s.enter(0, 0, n)
 	}
 	if s.AnyCar && s.Lead != nil && cfg != nil {
-		s.makeRoom(cfg)
+		s.widenGap(cfg)
 	}
 	return vehicle.State{Speed: float64(s.Ego.Speed)}
 }
 
-// makeRoom moves the lead off by as much as the shield widens the gap to keep, or in
+// widenGap moves the lead off by as much as the shield widens the gap to keep, or in
 // proportion if it starts nearer than that. The cars beyond it move too.
-func (s *script) makeRoom(cfg *sim.Config) {
+func (s *script) widenGap(cfg *sim.Config) {
 	if ideal := sim.DefaultConfig(); cfg.Safety() == ideal.Safety() || !cfg.Guarantees() {
 		return
 	}
@@ -100,7 +100,7 @@ func (s *script) enter(time, position float64, n Neighbour) *actor {
 	s.actors = append(s.actors, actor{
 		name: n.Name, id: s.lastID, size: n.orDefault(),
 		along:  steady(time, position+float64(n.Gap), float64(n.Speed)),
-		across: drift{from: float64(n.Lateral), to: float64(n.Lateral)},
+		across: lateralMotion{from: float64(n.Lateral), to: float64(n.Lateral)},
 		plain:  n.Gap > 0 && n.Lateral == 0 && n.Size == Size{},
 	})
 	return &s.actors[len(s.actors)-1]

@@ -134,7 +134,7 @@ func TestRefinementIsTheSameAtAnyThreadCountAndAcrossResumes(t *testing.T) {
 func TestTrainingFromAPolicyStartsAsGoodAsIt(t *testing.T) {
 	origin, err := agent.DefaultPolicy()
 	require.NoError(t, err)
-	cfg := origin.Onward()
+	cfg := origin.FineTuningConfig()
 	cfg.From, cfg.Training.Steps, cfg.ValidationEpisodes = filepath.Join(t.TempDir(), "policy.json"), 200, 4
 	require.NoError(t, origin.Save(cfg.From))
 	cfg.Vehicle.Lag = 0.8

@@ -62,12 +62,12 @@ func (c *compareCmd) setups() ([]cli.Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := setups[max(0, slices.IndexFunc(setups, func(s cli.Setup) bool { return s.Kind.Policy != nil }))]
-	if slices.ContainsFunc(setups, func(s cli.Setup) bool { return s.Traffic != host.Traffic || s.Config.Config != host.Config.Config }) {
-		fmt.Fprintf(os.Stderr, "All drive with the car, shield and traffic of %s; --preset chooses others.\n", host.Kind.Name)
+	first := setups[max(0, slices.IndexFunc(setups, func(s cli.Setup) bool { return s.Kind.Policy != nil }))]
+	if slices.ContainsFunc(setups, func(s cli.Setup) bool { return s.Traffic != first.Traffic || s.Config.Config != first.Config.Config }) {
+		fmt.Fprintf(os.Stderr, "All drive with the car, shield and traffic of %s; --preset chooses others.\n", first.Kind.Name)
 	}
 	for i := range setups {
-		setups[i].Config = host.Config
+		setups[i].Config = first.Config
 	}
 	return setups, nil
 }

@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/headway/headway/agent"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/scenarios/recording"
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/sim/tracefile"
 )
 
 // maxEpisodes keeps the results of one command within a few hundred megabytes.
@@ -72,13 +70,17 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if drives != nil {
 		report.Recorded = recording.Followers(&batch.Config, drives)
 	}
+	traces := traceDir{path: c.Traces}
 	if c.Traces != "" {
 		batch.Trace = func(i int, trace sim.Trace) error {
-			return tracefile.Save(filepath.Join(c.Traces, fmt.Sprintf("episode-%05d.csv", i+1)), trace)
+			return traces.save(fmt.Sprintf("episode-%05d.csv", i+1), trace)
 		}
 	}
 	results, err := batch.Run(ctx)
 	if err != nil {
+		return err
+	}
+	if err := traces.dropSuperseded(); err != nil {
 		return err
 	}
 	report.Score, report.Barriers = sim.Summarize(results), setup.Kind.BarrierUse()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/playlist"
@@ -13,7 +12,6 @@ import (
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/scenarios/platoon"
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/sim/tracefile"
 )
 
 type platoonCmd struct {
@@ -50,7 +48,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	var chosen scenarios.Case
 	runner := setup.Runner()
 	if c.All {
-		chosen, report.Cases, err = c.survey(ctx, runner)
+		chosen, report.Cases, err = c.worst(ctx, runner)
 	} else {
 		chosen, err = c.Pick(c.Scenario)
 	}
@@ -58,11 +56,12 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 		return err
 	}
 
+	traces := traceDir{path: c.Traces}
 	runner.Trace = func(car judge.Outcome, trace sim.Trace) error {
 		if c.Traces == "" || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		return tracefile.Save(filepath.Join(c.Traces, fmt.Sprintf("car-%0*d.csv", len(fmt.Sprint(c.Cars)), car.Index+1)), trace)
+		return traces.save(fmt.Sprintf("car-%0*d.csv", len(fmt.Sprint(c.Cars)), car.Index+1), trace)
 	}
 	var cars playlist.Platoon
 	if c.Plot != "" || c.Video != "" {
@@ -71,7 +70,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	if report.Platoon, err = platoon.Drive(runner, chosen, c.Cars); err != nil {
 		return err
 	}
-	if err := c.picture(ctx, setup, chosen, cars); err != nil {
+	if err := errors.Join(traces.dropSuperseded(), c.picture(ctx, setup, chosen, cars)); err != nil {
 		return err
 	}
 	if c.JSON {
@@ -80,7 +79,7 @@ func (c *platoonCmd) Run(ctx context.Context) error {
 	return report.print()
 }
 
-func (c *platoonCmd) survey(ctx context.Context, runner judge.Runner) (scenarios.Case, []platoon.Platoon, error) {
+func (c *platoonCmd) worst(ctx context.Context, runner judge.Runner) (scenarios.Case, []platoon.Platoon, error) {
 	set, err := c.Open(c.Scenario)
 	if err != nil {
 		return scenarios.Case{}, nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/cmd/internal/sweep"
 	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/sim"
 	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/plots"
@@ -80,15 +81,15 @@ func labelled(arg string) rundir.Source {
 }
 
 type plotPolicyCmd struct {
-	Controller string  `arg:"" default:"default" help:"A run directory, a policy file, or any other controller."`
-	Speed      float64 `default:"25" help:"The car's speed, in m/s (default: ${default})." placeholder:"SPEED"`
-	TimeGap    float64 `default:"1.5" help:"The time gap to keep, in s (default: ${default})." placeholder:"SECONDS"`
+	Controller string            `arg:"" default:"default" help:"A run directory, a policy file, or any other controller."`
+	Speed      scenarios.Speed   `default:"25" help:"The car's speed: m/s, or as in 100km/h (default: ${default})." placeholder:"SPEED"`
+	TimeGap    scenarios.Seconds `default:"1.5" help:"The time gap to keep, in s (default: ${default})." placeholder:"SECONDS"`
 	plotOutFlag
 	cli.EpisodeFlags
 }
 
 func (c *plotPolicyCmd) Validate() error {
-	return cmp.Or(check.Range("--speed", c.Speed, 0, 60), check.Range("--time-gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap))
+	return cmp.Or(check.Range("--speed, in m/s,", c.Speed, 0, 60), check.Range("--time-gap", c.TimeGap, sim.MinTimeGap, sim.MaxTimeGap))
 }
 
 func (c *plotPolicyCmd) Run() error {
@@ -96,7 +97,7 @@ func (c *plotPolicyCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	figure, err := plots.Policy(setup.Kind.Name, setup.Config.Config, setup.Controller, plots.Cruise{Speed: c.Speed, TimeGap: c.TimeGap})
+	figure, err := plots.Policy(setup.Kind.Name, setup.Config.Config, setup.Controller, plots.Cruise{Speed: float64(c.Speed), TimeGap: float64(c.TimeGap)})
 	if err != nil {
 		return err
 	}

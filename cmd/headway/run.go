@@ -86,7 +86,12 @@ func (r runReport) print(controller string) error {
 		}
 		rows = append(rows, row)
 	}
-	line("collision", func(r sim.Result) string { return map[bool]string{false: "no", true: "yes"}[r.Collision] })
+	line("collision", func(r sim.Result) string {
+		if r.Collision {
+			return "yes"
+		}
+		return "no"
+	})
 	line("least gap", func(r sim.Result) string { return r.MinGap.Text("%.2f m") })
 	line("least time to collision", func(r sim.Result) string { return timeToCollision(r.MinTTC) })
 	line("mean time gap", func(r sim.Result) string { return r.MeanTimeGap.Text("%.2f s") })

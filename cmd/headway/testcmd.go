@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -15,21 +14,20 @@ import (
 	"github.com/headway/headway/scenarios/baseline"
 	"github.com/headway/headway/scenarios/judge"
 	"github.com/headway/headway/sim"
-	"github.com/headway/headway/sim/tracefile"
 	"github.com/headway/headway/viz/report"
 )
 
 type testCmd struct {
-	Scenarios     []string `arg:"" optional:"" sep:"none" help:"Suites, built-in names, directories or files (default: every built-in suite)."`
-	Filter        string   `help:"Test only the cases whose name or file holds this text." placeholder:"TEXT"`
-	Verbose       bool     `short:"v" help:"List every case and every failure, however many."`
-	JUnit         string   `writes:"xml" name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
-	Report        string   `writes:"html,htm" help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`
-	Traces        string   `into:"" help:"Write each case's trace into this directory." placeholder:"DIR"`
-	TraceSeen     bool     `needs:"traces" help:"Add what the controller saw to the traces."`
-	Baseline      string   `help:"Also fail if anything is worse than in this earlier --json result." placeholder:"FILE.json"`
-	Tolerance     float64  `needs:"baseline" default:"0.05" help:"Share by which a figure may be worse than the baseline's (default: ${default})." placeholder:"SHARE"`
-	KnownFailures bool     `needs:"baseline" help:"Exit with 0 despite failures that the baseline has too."`
+	Scenarios     []string        `arg:"" optional:"" sep:"none" help:"Suites, built-in names, directories or files (default: every built-in suite)."`
+	Filter        string          `help:"Test only the cases whose name or file holds this text." placeholder:"TEXT"`
+	Verbose       bool            `short:"v" help:"List every case and every failure, however many."`
+	JUnit         string          `writes:"xml" name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
+	Report        string          `writes:"html,htm" help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`
+	Traces        string          `into:"" help:"Write each case's trace into this directory." placeholder:"DIR"`
+	TraceSeen     bool            `needs:"traces" help:"Add what the controller saw to the traces."`
+	Baseline      string          `help:"Also fail if anything is worse than in this earlier --json result." placeholder:"FILE.json"`
+	Tolerance     scenarios.Share `needs:"baseline" default:"0.05" help:"Share by which a figure may be worse than the baseline's (default: ${default})." placeholder:"SHARE"`
+	KnownFailures bool            `needs:"baseline" help:"Exit with 0 despite failures that the baseline has too."`
 	cli.FileFlags
 	cli.DriveFlags
 	jsonFlag
@@ -54,11 +52,9 @@ func (c *testCmd) Run(ctx context.Context) error {
 		}
 	}
 
-	runner := setup.Runner()
+	runner, traces := setup.Runner(), traceDir{path: c.Traces}
 	if c.Traces != "" {
-		runner.Trace = func(o judge.Outcome, trace sim.Trace) error {
-			return tracefile.Save(filepath.Join(c.Traces, traceName(o, set.Len)), trace)
-		}
+		runner.Trace = func(o judge.Outcome, trace sim.Trace) error { return traces.save(traceName(o, set.Len), trace) }
 	}
 	var album report.Album
 	if c.Report != "" {
@@ -68,10 +64,13 @@ func (c *testCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := traces.dropSuperseded(); err != nil {
+		return err
+	}
 	result.Controller, result.Sensors, result.Features, result.Signals = c.Controller, c.Sensors, string(setup.AgentFeatures()), c.Signals
 	result.SetSpeed, result.TimeGap = float64(*cmp.Or(c.SetSpeed, new(scenarios.Speed))), float64(*cmp.Or(c.TimeGap, new(scenarios.Seconds)))
 	if before != nil {
-		test := baseline.Test{Runner: runner, Set: set, Names: names, Filter: c.Filter, Tolerance: c.Tolerance, KnownFailures: c.KnownFailures}
+		test := baseline.Test{Runner: runner, Set: set, Names: names, Filter: c.Filter, Tolerance: float64(c.Tolerance), KnownFailures: c.KnownFailures}
 		if err := before.Compare(ctx, &result, test); err != nil {
 			return fmt.Errorf("%s: %w", c.Baseline, err)
 		}

@@ -109,7 +109,7 @@ func (c *trainCmd) fresh() (agent.Config, error) {
 	if err != nil {
 		return cfg, err
 	}
-	base := origin.Onward()
+	base := origin.FineTuningConfig()
 	base.From = cfg.From
 	if cfg, err = c.over(base); err != nil {
 		return cfg, err

@@ -28,7 +28,7 @@ func Write(path string, write func(io.Writer) error) error {
 		defer d.discard() // gone already, unless the rename fails
 		err = commit(func() error { return os.Rename(d.temp, d.target) })
 	}
-	return blame(path, err)
+	return writeError(path, err)
 }
 
 // WriteBytes is [Write] for contents that are already in memory.
@@ -49,8 +49,8 @@ func WriteJSON[T any](path string, value T) error {
 	})
 }
 
-// blame names the path in an error, in place of a temporary name that would only confuse.
-func blame(path string, err error) error {
+// writeError names the path in an error, in place of a temporary name that would only confuse.
+func writeError(path string, err error) error {
 	switch e := err.(type) { //nolint:errorlint // an error from deeper down, such as the caller's, stays whole
 	case nil:
 		return nil

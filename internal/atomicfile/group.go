@@ -19,31 +19,31 @@ type File struct {
 // and at no moment does an old one stand beside a new one. Only a kill among the
 // renames at the end can leave some of them missing.
 func WriteGroup(files ...File) error {
-	var asides, arrivals []move
+	var backups, installs []move
 	for _, f := range files {
 		d := drafted{target: f.Path}
 		if f.Write != nil {
 			var err error
 			if d, err = draft(f.Path, f.Write); err != nil {
-				return blame(f.Path, err)
+				return writeError(f.Path, err)
 			}
 			if d.temp == "" {
 				continue
 			}
 			defer d.discard() // gone already, unless a step below failed
-			arrivals = append(arrivals, move{f.Path, d.temp, d.target})
+			installs = append(installs, move{f.Path, d.temp, d.target})
 		} else if _, err := Locate(f.Path); err != nil {
 			return err
 		}
 		if _, err := os.Lstat(d.target); !errors.Is(err, fs.ErrNotExist) {
-			asides = append(asides, move{f.Path, d.target, tempBeside(d.target)})
+			backups = append(backups, move{f.Path, d.target, tempBeside(d.target)})
 		}
 	}
 	return commit(func() error {
-		if err := moveAll(slices.Concat(asides, arrivals)); err != nil {
+		if err := moveAll(slices.Concat(backups, installs)); err != nil {
 			return err
 		}
-		for _, m := range asides {
+		for _, m := range backups {
 			_ = os.Remove(m.to) // the group is written, whatever becomes of the old one
 		}
 		return nil
@@ -56,7 +56,7 @@ type move struct{ name, from, to string }
 // moveAll makes every move, or else undoes those that it has made.
 func moveAll(moves []move) error {
 	for i, m := range moves {
-		if err := blame(m.name, os.Rename(m.from, m.to)); err != nil {
+		if err := writeError(m.name, os.Rename(m.from, m.to)); err != nil {
 			for _, made := range slices.Backward(moves[:i]) {
 				err = errors.Join(err, os.Rename(made.to, made.from))
 			}

@@ -30,7 +30,7 @@ type Target struct {
 // of why it would fail.
 func Locate(path string) (Target, error) {
 	to, err := locate(path)
-	return to, blame(path, err)
+	return to, writeError(path, err)
 }
 
 func locate(path string) (Target, error) {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
+	"github.com/headway/headway/internal/charset"
 )
 
 // The elements of modelDescription.xml, in either version.
@@ -62,14 +62,7 @@ type (
 
 func parseModel(r io.Reader) (Model, error) {
 	var d xmlDescription
-	decoder := xml.NewDecoder(r)
-	decoder.CharsetReader = func(name string, r io.Reader) (io.Reader, error) {
-		encoding, err := htmlindex.Get(name)
-		if err != nil {
-			return nil, err
-		}
-		return encoding.NewDecoder().Reader(r), nil
-	}
+	decoder := charset.NewXMLDecoder(r)
 	if err := decoder.Decode(&d); err != nil {
 		line, _ := decoder.InputPos()
 		return Model{}, fmt.Errorf("%s:%d: %w", descriptionName, line, err)

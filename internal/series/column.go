@@ -10,19 +10,19 @@ import (
 type Column struct {
 	Name string // its heading
 
-	index    int
-	role     string
-	quantity *Quantity
-	twin     bool    // another column has the same heading
-	unit     string  // empty if neither the file, the mapping nor the role gives one
-	stated   bool    // by the heading or the mapping
-	scale    float64 // to SI
+	index     int
+	role      string
+	quantity  *Quantity
+	ambiguous bool    // another column has the same heading
+	unit      string  // empty if neither the file, the mapping nor the role gives one
+	stated    bool    // by the heading or the mapping
+	scale     float64 // to SI
 
 	value    float64
 	possible int     // cells so far with a value
 	highest  float64 // of those values
 	faults   faults
-	fast     error // the first speed that would be possible in km/h
+	inKmh    error // the first speed that would be possible in km/h
 }
 
 // faults counts the cells or rows that were left out, and keeps the first.

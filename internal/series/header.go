@@ -101,7 +101,7 @@ func (h *Header) Find(roles []Role) []*Column {
 		}
 		found[r] = h.column(roles[r], index, cmp.Or(c.unit, h.headings[index].statedUnit(roles[r].Quantity)))
 		if _, numbered := c.index(); numbered {
-			found[r].twin = false
+			found[r].ambiguous = false
 		}
 		free[index] = heading{}
 	}
@@ -139,7 +139,7 @@ func (h *Header) column(role Role, index int, stated string) *Column {
 		c.unit = key.unit
 	}
 	for i, other := range h.headings {
-		c.twin = c.twin || i != index && strings.EqualFold(other.name, c.Name)
+		c.ambiguous = c.ambiguous || i != index && strings.EqualFold(other.name, c.Name)
 	}
 	h.columns[key] = c
 	return c

@@ -54,7 +54,7 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 	for _, c := range r.columns {
 		if err := c.setUnit(c.unit); err != nil {
 			return nil, r.Errorf("%w", err)
-		} else if c.twin {
+		} else if c.ambiguous {
 			return nil, r.Errorf("two columns are named %q; choose one by its number, as in --columns %s=%d", c.Name, c.role, c.index+1)
 		} else if c.quantity == Time {
 			r.clock.Column = c
@@ -80,8 +80,8 @@ func (r *Reader) Next() bool {
 		if rise := r.clock.value - before; rise > 0 && r.clock.possible > 1 && len(r.clock.rises) < 1000 {
 			r.clock.rises = append(r.clock.rises, rise)
 		}
-		const patience = 1000 // rows; a long file in a format that is not known is refused at once
-		return r.err == nil && (r.clock.possible > 0 || r.clock.faults.count < patience)
+		const giveUpAfter = 1000 // rows; a long file in a format that is not known is refused at once
+		return r.err == nil && (r.clock.possible > 0 || r.clock.faults.count < giveUpAfter)
 	}
 	return false
 }
@@ -135,8 +135,8 @@ func (r *Reader) read(c *Column) float64 {
 		}
 		return v
 	}
-	if fault == tooFast && c.fast == nil && c.scale == 1 && v < 2*3.6*topSpeed {
-		c.fast = r.Errorf("%s is %.40s, %s in m/s; if it is km/h, pass %s", c.Name, r.Cell(c), tooFast, c.flag("km/h"))
+	if fault == tooFast && c.inKmh == nil && c.scale == 1 && v < 2*3.6*topSpeed {
+		c.inKmh = r.Errorf("%s is %.40s, %s in m/s; if it is km/h, pass %s", c.Name, r.Cell(c), tooFast, c.flag("km/h"))
 	}
 	return r.reject(c, fault)
 }
@@ -160,8 +160,8 @@ func (r *Reader) Finish() (notes []string, _ error) {
 		// Speeds that climb through the limit are in another unit. A glitch leaps past it.
 		const nearTheLimit = topSpeed - 10
 		switch f, mostly := &c.faults, c.faults.count > c.possible; {
-		case c.fast != nil && (mostly || c.highest >= nearTheLimit):
-			return nil, c.fast
+		case c.inKmh != nil && (mostly || c.highest >= nearTheLimit):
+			return nil, c.inKmh
 		case mostly:
 			return nil, fmt.Errorf("%s:%d: %s; %d of that column's %d cells cannot be used", r.file, f.line, f.first, f.count, f.count+c.possible)
 		case f.count > 0:

@@ -9,7 +9,8 @@ import (
 	"io"
 	"strings"
 
-	utf "golang.org/x/text/encoding/unicode"
+	"github.com/headway/headway/internal/charset"
+
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
@@ -80,7 +81,7 @@ func NewReaderAtRow(file string, source io.Reader, isRow func(names, cells []str
 
 // peekLines returns a file as text, and the lines among which its header must be.
 func peekLines(file string, source io.Reader) (text *bufio.Reader, lines []string, _ error) {
-	text = bufio.NewReaderSize(transform.NewReader(source, utf.BOMOverride(transform.Nop)), maxTitleBytes)
+	text = bufio.NewReaderSize(charset.NewReader(source), maxTitleBytes)
 	top, err := text.Peek(maxTitleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, nil, fmt.Errorf("%s: %w", file, err)

@@ -109,6 +109,18 @@ func TestCaseThatIsNowCutShortIsWorse(t *testing.T) {
 	assert.Equal(t, []string{"it is now cut short"}, report.Cases[0].Worse)
 }
 
+func TestAnotherSpellingIsNoMismatch(t *testing.T) {
+	r, set := scenariotest.Unshielded(scenariotest.Coast), scenariotest.Set(t, "{duration: 1, ego: {speed: 1}}")
+	report := scenariotest.Test(t, r, set)
+	report.Controller, report.Signals = `.\cars\acc.fmu`, "gap_m=Range,accel_mps2=Cmd"
+	b := saved(t, report)
+	for signals, mismatches := range map[string]int{"accel_mps2=Cmd, gap_m=Range": 0, "accel_mps2=Range,gap_m=Cmd": 1} {
+		report.Controller, report.Signals = "cars/acc.fmu", signals
+		require.NoError(t, b.Compare(t.Context(), &report, baseline.Test{Runner: r, Set: set}))
+		assert.Len(t, report.Baseline.Mismatches, mismatches, signals)
+	}
+}
+
 func TestAnotherDrawIsNoRegression(t *testing.T) {
 	set, err := scenarios.BuiltIn("seen-late", "noise-while-following", "hard-braking", "close-cut-in")
 	require.NoError(t, err)

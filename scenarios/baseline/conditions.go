@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -41,11 +42,22 @@ func differences(prefix string, was, is map[string]json.RawMessage) (all []strin
 		case !recorded:
 		case json.Unmarshal(old, &oldObject) == nil && json.Unmarshal(is[key], &newObject) == nil:
 			all = append(all, differences(prefix+key+".", oldObject, newObject)...)
-		case scalar(old) != scalar(is[key]):
+		case meaning(prefix+key, scalar(old)) != meaning(prefix+key, scalar(is[key])):
 			all = append(all, fmt.Sprintf("%s was %s, and is %s", strings.TrimPrefix(prefix+key, "settings."), scalar(old), scalar(is[key])))
 		}
 	}
 	return all
+}
+
+// meaning is the same for all ways to type a condition.
+func meaning(key, text string) string {
+	switch text = strings.Trim(text, `"`); key {
+	case "signals":
+		return strings.Join(slices.Sorted(strings.SplitSeq(strings.ReplaceAll(text, " ", ""), ",")), ",")
+	case "controller":
+		return path.Clean(strings.ReplaceAll(text, `\\`, "/"))
+	}
+	return text
 }
 
 // scalar gives a JSON value one spelling, as another tool may have rewritten the file.

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"unique"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/headway/headway/internal/charset"
 
 	"github.com/headway/headway/scenarios/judge"
 )
@@ -29,8 +28,7 @@ func Read(path string) (*Baseline, error) {
 		return nil, err
 	}
 	defer f.Close()
-	// PowerShell redirects to UTF-16.
-	decoder := json.NewDecoder(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
+	decoder := json.NewDecoder(charset.NewReader(f)) // PowerShell redirects to UTF-16
 	b := &Baseline{conditions: map[string]json.RawMessage{}}
 	if err = b.read(decoder); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is empty or cut short")

@@ -82,9 +82,9 @@ func momentOf(r *sim.Row) moment {
 	return moment{r.Time, r.Ego.Speed, r.SetSpeed, r.GapToKeep, r.Request > r.High+rounding, r.Cap}
 }
 
-// shieldsPart says when the shield, and not the driver's setting or the controller,
+// shieldRemark says when the shield, and not the driver's setting or the controller,
 // decided a failure. It is otherwise empty.
-func (c *car) shieldsPart(f *Failure) string {
+func (c *car) shieldRemark(f *Failure) string {
 	if c.shield == nil {
 		return ""
 	}

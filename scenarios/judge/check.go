@@ -199,7 +199,7 @@ func (c *checker) failures() ([]Failure, error) {
 			f = Failure{Time: c.before.time, Text: fmt.Sprintf("a side contact at %.4g s ended the episode first", c.contact.Time)}
 		}
 		if f.Key = k.key; f.Text != "" {
-			f.Text += c.shieldsPart(&f)
+			f.Text += c.shieldRemark(&f)
 			failures = append(failures, f)
 		}
 	}

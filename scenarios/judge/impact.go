@@ -38,22 +38,22 @@ func (i Impact) String() string {
 	return text
 }
 
-// A leadSpell follows for how long the lead has been the same car.
-type leadSpell struct {
+// A leadHistory says since when the lead has been the same car.
+type leadHistory struct {
 	present bool
 	id      int
 	since   int  // step
 	pedal   bool // the driver has taken over since then
 }
 
-func (t *leadSpell) add(r *sim.Row, step int) {
+func (t *leadHistory) add(r *sim.Row, step int) {
 	if !t.present || t.id != r.Lead.ID {
 		t.since, t.pedal = step, false
 	}
 	t.present, t.id, t.pedal = r.HasLead, r.Lead.ID, t.pedal || r.HasPedal
 }
 
-func (w *Worker) studyImpact(c scenarios.Case, hit *sim.Contact, lead leadSpell) (*Impact, error) {
+func (w *Worker) analyseImpact(c scenarios.Case, hit *sim.Contact, lead leadHistory) (*Impact, error) {
 	spare, again, err := w.BrakeInFull(c, hit.ID, lead.since)
 	impact := &Impact{Time: hit.Time, Speed: max(0, hit.Speed), Spare: sim.Measure(spare), Pedal: lead.pedal}
 	if again != nil {

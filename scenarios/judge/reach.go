@@ -130,7 +130,11 @@ func (p *prober) probe(c scenarios.Case, low bool) ([]bound, error) {
 	e := &p.envelope
 	e.episode, e.low, e.limit = p.Worker.episode, low, math.Inf(1)
 	e.delay = float64(p.cfg.Vehicle.Steps(p.cfg.Flaws.SensorDelay)) * p.cfg.Vehicle.Step
-	if limit := map[bool]*scenarios.Accel{true: c.Expect.MaxDecel, false: c.Expect.MaxAccel}[low]; limit != nil {
+	limit := c.Expect.MaxAccel
+	if low {
+		limit = c.Expect.MaxDecel
+	}
+	if limit != nil {
 		e.limit = float64(*limit)
 	}
 	o, err := p.assess(c, false)
@@ -158,7 +162,8 @@ func (w *Worker) outOfReach(c scenarios.Case, o *Outcome) string {
 	if w.own == nil {
 		w.own, w.ideal = newProber(declared, w.Seed), newProber(ideal, w.Seed)
 	}
-	for _, low := range []bool{true, false} {
+	for i, how := range []string{"braking as early and as hard as it may", "as fast as it may go"} {
+		low := i == 0
 		// A pass shows that the high envelope misses nothing. It shows nothing of the low
 		// one, since a controller may have braked early by luck.
 		if !low && o.Passed && !o.Collision {
@@ -172,7 +177,6 @@ func (w *Worker) outOfReach(c scenarios.Case, o *Outcome) string {
 		ideals, err := w.ideal.probe(c, low)
 		for _, b := range bounds {
 			if err == nil && !slices.ContainsFunc(ideals, func(a bound) bool { return a.Key == b.Key }) {
-				how := map[bool]string{true: "braking as early and as hard as it may", false: "as fast as it may go"}[low]
 				return fmt.Sprintf("%s; even %s, %v", b.limitedBy, how, b.Failure)
 			}
 		}

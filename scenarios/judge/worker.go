@@ -129,7 +129,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	var (
 		traffic, checker = c.Traffic(), newChecker(&c.Expect, car)
 		meter            sim.Meter
-		lead             leadSpell
+		lead             leadHistory
 		engaged          bool
 	)
 	err := w.drive(traffic, w.Seed, func(row *sim.Row) {
@@ -160,7 +160,7 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 		o.CutShort = s.CutShort()
 	}
 	if o.Collision {
-		if o.Impact, err = w.studyImpact(c, checker.contact, lead); err != nil {
+		if o.Impact, err = w.analyseImpact(c, checker.contact, lead); err != nil {
 			return Outcome{}, err
 		}
 		if excused := c.Expect.Collision || c.Expect.UnavoidableCollision && o.Impact.Unavoidable; !excused {

@@ -190,7 +190,7 @@ func (w *world) distanceAction(e element, o *object) effect {
 			return w.begin(o, &o.along, &motion{endless: continuous, update: func() bool {
 				const near = 0.05 // m, and m/s
 				lag := other.Speed - o.Speed
-				o.Accel = w.steer(o, min(max(shortfall()/4+lag, -braking), accel), min(top, topSpeed))
+				o.Accel = w.limitAccel(o, min(max(shortfall()/4+lag, -braking), accel), min(top, topSpeed))
 				return continuous || math.Abs(shortfall()) > near || math.Abs(lag) > near
 			}})
 		}

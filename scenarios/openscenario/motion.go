@@ -159,9 +159,9 @@ func changeSpeed(o *object, target float64, d dynamics) *motion {
 	return m
 }
 
-// steer returns the acceleration that is nearest to a wanted one, and keeps the
+// limitAccel returns the acceleration that is nearest to a wanted one, and keeps the
 // object between rest and a top speed over the next step.
-func (w *world) steer(o *object, accel, top float64) float64 {
+func (w *world) limitAccel(o *object, accel, top float64) float64 {
 	return max(min(accel, (top-o.Speed)/w.step), -o.Speed/w.step)
 }
 

@@ -31,7 +31,7 @@ type Scenario struct {
 	timeGap float64 // s, as driven
 	cars    []sim.Car
 	stopped bool // by the storyboard's stop trigger
-	// The ego's speed, in m/s, and its lead at the start of the present steady spell.
+	// The ego's speed, in m/s, and its lead at the start of the present steady period.
 	steadySpeed float64
 	steadyLead  sim.Lead
 }
@@ -122,7 +122,7 @@ func (s *Scenario) Scene(time float64, ego sim.Ego) sim.Scene {
 // could end the test before it begins. The ego then keeps the gap that it starts at.
 func (s *Scenario) impliedTimeGap(first *sim.Scene) float64 {
 	speed := s.world.ego.Speed
-	if !s.world.paced || !first.HasLead || speed == 0 || math.Abs(first.Lead.Speed-speed) > speedBand {
+	if !s.world.stopsOnSpeeds || !first.HasLead || speed == 0 || math.Abs(first.Lead.Speed-speed) > speedBand {
 		return sim.DefaultTimeGap
 	}
 	return min(max((first.Lead.Gap-s.spacing.Gap(speed, 0))/speed, sim.MinTimeGap), sim.DefaultTimeGap)

@@ -32,7 +32,7 @@ type gauge struct {
 	measure   func() float64 // NaN while it has no value
 	rule      rule
 	threshold float64
-	// The quantity when first read in the present steady spell, and the time of that.
+	// The quantity when first read in the present steady period, and the time of that.
 	first, firstAt float64
 	// The same when last read.
 	last, lastAt float64
@@ -53,9 +53,9 @@ func (w *world) read(g *gauge) bool {
 	return holds
 }
 
-// nearing says whether the quantity, at its pace so far in this steady spell,
+// nearing says whether the quantity, at its pace so far in this steady period,
 // reaches the threshold before the cap on time. Noise, and the last of a
-// controller's approach, have a pace that dwindles as the spell goes on.
+// controller's approach, have a pace that dwindles as the period goes on.
 func (w *world) nearing(g *gauge) bool {
 	now := g.measure()
 	pace := (now - g.first) / (w.time - g.firstAt)

@@ -27,13 +27,13 @@ type world struct {
 	pieces           int
 	initialised      bool // Init has been read
 
-	road        *road
-	oneWay      bool // all lanes face up the road, as in ASAM's text
-	turnedRound bool // some position faces down the road because its lane does
-	objects     []*object
-	ego         *object
-	storyboard  part
-	paced       bool // the stop trigger compares two speeds, so the ego may not be free to drop back
+	road          *road
+	oneWay        bool // all lanes face up the road, as in ASAM's text
+	turnedRound   bool // some position faces down the road because its lane does
+	objects       []*object
+	ego           *object
+	storyboard    part
+	stopsOnSpeeds bool // the stop trigger compares two speeds, so the ego may not be free to drop back
 
 	time, step  float64  // s
 	changedAt   float64  // s, when the answer of the test that has just run changed
@@ -88,7 +88,7 @@ func (f *File) read(assigned []assignment, oneWay bool) *world {
 		w.readStory(story)
 	}
 	w.storyboard.stop = w.readTrigger(board.within("StopTrigger"))
-	w.paced = board.within("StopTrigger").holds("RelativeSpeedCondition")
+	w.stopsOnSpeeds = board.within("StopTrigger").holds("RelativeSpeedCondition")
 	for _, link := range w.links {
 		link()
 	}

@@ -8,9 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/headway/headway/internal/charset"
 )
 
 const (
@@ -56,8 +54,7 @@ func readXML(path, root string) (*node, error) {
 }
 
 func parseXML(file string, source io.Reader, root string) (*node, error) {
-	decoder := xml.NewDecoder(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-	decoder.CharsetReader = charsetReader
+	decoder := charset.NewXMLDecoder(source)
 	document := &node{file: file, line: 1}
 	open := []*node{document}
 	for {
@@ -94,14 +91,4 @@ func parseXML(file string, source io.Reader, root string) (*node, error) {
 		return nil, document.errorf("the file must hold one <%s> element", root)
 	}
 	return document.nodes[0], nil
-}
-
-func charsetReader(charset string, text io.Reader) (io.Reader, error) {
-	switch strings.ToLower(charset) {
-	case "utf8", "utf-16", "us-ascii": // UTF-16 has a byte order mark, and is decoded already
-		return text, nil
-	case "iso-8859-1", "windows-1252":
-		return charmap.Windows1252.NewDecoder().Reader(text), nil
-	}
-	return nil, errors.New("save the file as UTF-8")
 }

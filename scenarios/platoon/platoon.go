@@ -43,7 +43,7 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 		return Platoon{}, err
 	}
 
-	first := &lineUp{Traffic: c.Traffic()}
+	first := &steadyStart{Traffic: c.Traffic()}
 	if cfg := w.Settings(); cfg.Guarantees() {
 		if first.shield, err = safety.New(cfg.Safety()); err != nil {
 			return Platoon{}, err

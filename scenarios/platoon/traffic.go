@@ -7,15 +7,15 @@ import (
 	"github.com/headway/headway/vehicle"
 )
 
-// lineUp is traffic with the ego moved to the lead's speed and the gap to keep.
-type lineUp struct {
+// steadyStart is traffic with the ego moved to the lead's speed and the gap to keep.
+type steadyStart struct {
 	sim.Traffic
 	shield  *safety.Shield // nil unless it can widen that gap
 	hasLead bool
 	offset  float64 // m; where the traffic takes the ego to have started
 }
 
-func (l *lineUp) Start(cfg *sim.Config) vehicle.State {
+func (l *steadyStart) Start(cfg *sim.Config) vehicle.State {
 	scene := l.Traffic.Scene(0, sim.Ego{State: l.Traffic.Start(cfg)})
 	scene.FindLead()
 	gap := cfg.Spacing.Gap(scene.Lead.Speed, scene.TimeGap)
@@ -27,12 +27,12 @@ func (l *lineUp) Start(cfg *sim.Config) vehicle.State {
 	return vehicle.State{Speed: scene.Lead.Speed}
 }
 
-func (l *lineUp) Scene(time float64, ego sim.Ego) sim.Scene {
+func (l *steadyStart) Scene(time float64, ego sim.Ego) sim.Scene {
 	ego.Position += l.offset
 	return l.Traffic.Scene(time, ego)
 }
 
-func (l *lineUp) Err() error { return scenarios.FaultOf(l.Traffic) }
+func (l *steadyStart) Err() error { return scenarios.FaultOf(l.Traffic) }
 
 // A replay is the traffic behind a car that has driven already: that car and its
 // own lead, on the same road and with the same driver's settings.

@@ -42,5 +42,5 @@ func (p *Pool) Traffic(seed uint64, length float64) sim.Traffic {
 	first := min(after(start), len(all)-1) - 1
 	excerpt.samples = all[first:max(first+2, after(all[first].time+length))]
 	excerpt.TimeGap = 1 + 1.5*rng.Float64()
-	return &replay{Drive: &excerpt, cautious: true}
+	return &replay{Drive: &excerpt, guaranteed: true}
 }

@@ -118,7 +118,7 @@ func (r *reader) row() error {
 	}
 	for i, t := range tracks {
 		if !r.has(vehicleID) { // whose rows may come in any order
-			if fits, err := r.makeRoom(t, now); err != nil {
+			if fits, err := r.checkOrder(t, now); err != nil {
 				return err
 			} else if !fits {
 				continue

@@ -12,7 +12,7 @@ const secondIDs = 1_000_000_000
 
 type replay struct {
 	*Drive
-	cautious     bool // no lead appears where the shield cannot guarantee the gap
+	guaranteed   bool // no lead appears where the shield cannot guarantee the gap
 	cfg          *sim.Config
 	index        int // of the last sample that is not in the future
 	lead, second replayed
@@ -50,7 +50,7 @@ func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
 	if r.lead.id == 0 {
 		return scene
 	}
-	r.steer(&r.lead, now, func(s *sample) *car { return &s.lead })
+	r.matchSpeed(&r.lead, now, func(s *sample) *car { return &s.lead })
 	scene.HasLead = true
 	scene.Lead = sim.Lead{ID: int(r.lead.id), Gap: r.lead.Position - ego.Position, Speed: r.lead.Speed, Accel: r.lead.Accel}
 
@@ -62,7 +62,7 @@ func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
 	} else {
 		r.second.State = r.second.Hold(dt)
 	}
-	r.steer(&r.second, now, func(s *sample) *car { return &s.second })
+	r.matchSpeed(&r.second, now, func(s *sample) *car { return &s.second })
 	r.cars[0] = scene.Lead.AsCar()
 	r.cars[1] = sim.Car{ID: secondIDs + int(r.second.id), Gap: r.second.Position - ego.Position, Speed: r.second.Speed, Accel: r.second.Accel}
 	scene.Cars = r.cars[:]
@@ -72,7 +72,7 @@ func (r *replay) Scene(time float64, ego sim.Ego) sim.Scene {
 // entryGap returns the gap, in m, at which a new lead appears.
 func (r *replay) entryGap(s *sample, ego vehicle.State, timeGap float64) float64 {
 	gap := or(s.lead.gap, r.cfg.Spacing.Gap(ego.Speed, timeGap)) + extraRoom(r.cfg, ego, s.follower, s.lead.speed)
-	if r.cautious { // with a step and a least gap to spare, since the shield errs on the safe side
+	if r.guaranteed { // with a step and a least gap to spare, since the shield errs on the safe side
 		used := r.cfg.GapUsed(vehicle.State{Speed: ego.Speed, Accel: ego.Accel}, sim.Lead{Speed: s.lead.speed, Accel: -r.cfg.Shield.LeadBraking})
 		gap = max(gap, used+ego.Speed*r.cfg.Vehicle.Step+2*r.cfg.Shield.MinGap)
 	}
@@ -91,9 +91,9 @@ func extraRoom(cfg *sim.Config, ego vehicle.State, follower, lead float64) float
 	return closes(ego.Speed) - closes(follower)
 }
 
-// steer picks the acceleration that brings a car to its recorded speed in one
+// matchSpeed picks the acceleration that brings a car to its recorded speed in one
 // step. Past its last sample, a car holds its acceleration.
-func (r *replay) steer(c *replayed, now float64, of func(*sample) *car) {
+func (r *replay) matchSpeed(c *replayed, now float64, of func(*sample) *car) {
 	i, dt := r.index, r.cfg.Vehicle.Step
 	stays := func() bool { return i+1 < len(r.samples) && of(&r.samples[i+1]).id == c.id }
 	for stays() && r.samples[i+1].time <= now+dt+tick {

@@ -23,9 +23,9 @@ type track struct {
 	backwards error      // in the row before; one such row alone is a glitch
 }
 
-// makeRoom says whether a time can follow a track's last. Of two rows out of
+// checkOrder says whether a time can follow a track's last. Of two rows out of
 // order, it drops the one that does not fit between its neighbours.
-func (r *reader) makeRoom(t *track, now float64) (bool, error) {
+func (r *reader) checkOrder(t *track, now float64) (bool, error) {
 	n := len(t.samples)
 	switch {
 	case n == 0 || now >= t.samples[n-1].time+tick:
@@ -51,7 +51,7 @@ func (t *track) add(s sample) {
 	const block = 4096
 	if n := len(t.samples); n == cap(t.samples) && n >= block {
 		t.earlier = append(t.earlier, t.samples[:n-2])
-		t.samples = append(make([]sample, 0, block), t.samples[n-2:]...) // for makeRoom
+		t.samples = append(make([]sample, 0, block), t.samples[n-2:]...) // for checkOrder
 	}
 	t.samples = append(t.samples, s)
 }

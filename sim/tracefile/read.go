@@ -20,6 +20,19 @@ func Is(source io.Reader) bool {
 	return err == nil
 }
 
+// IsFile is [Is] for the file at a path. A pipe is no trace, since it can be read only once.
+func IsFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return Is(file)
+}
+
 // LeadAlone says whether a trace's header has no column for other cars, a grade, the
 // pedal or the ego's size. It reads no more than the start.
 func LeadAlone(source io.Reader) bool {

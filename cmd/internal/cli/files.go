@@ -41,14 +41,14 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	}
 	rec, err := options.OpenRecording(path)
 	if err != nil {
-		return nil, blameRun(err, path)
+		return nil, hintAtRun(err, path)
 	}
 	Tell(rec.Notes)
 	return rec.Drives, nil
 }
 
-// blameRun explains a failure to read the paths as traffic, if one is a training run.
-func blameRun(err error, paths ...string) error {
+// hintAtRun explains a failure to read the paths as traffic, if one is a training run.
+func hintAtRun(err error, paths ...string) error {
 	for _, path := range paths {
 		if err != nil && IsRun(path) {
 			return fmt.Errorf("%w\nTo drive with the policy in %s, put --controller before it", err, path)

@@ -153,30 +153,18 @@ func (f Flags) replays(paths []string, cfg sim.Config) (viewer.Playlist, error) 
 }
 
 // tracesAt returns the path if it is a trace, or the CSV files of a directory whose
-// first is one.
+// first is one. Hidden ones, such as macOS adds, do not count.
 func tracesAt(path string) []string {
 	paths := []string{path}
 	if entries, err := os.ReadDir(path); err == nil {
 		paths = nil
 		for _, e := range entries {
-			if strings.EqualFold(filepath.Ext(e.Name()), ".csv") {
+			if strings.EqualFold(filepath.Ext(e.Name()), ".csv") && !strings.HasPrefix(e.Name(), ".") {
 				paths = append(paths, filepath.Join(path, e.Name()))
 			}
 		}
 	}
-	if len(paths) == 0 {
-		return nil
-	}
-	// A pipe can be read only once, so it is left to the scenarios.
-	if info, err := os.Stat(paths[0]); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(paths[0])
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	if !tracefile.Is(file) {
+	if len(paths) == 0 || !tracefile.IsFile(paths[0]) {
 		return nil
 	}
 	return paths

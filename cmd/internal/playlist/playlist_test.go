@@ -37,7 +37,7 @@ func titles(t *testing.T, args string) (all []string) {
 }
 
 func TestTourPlaysWithoutArguments(t *testing.T) {
-	assert.Len(t, titles(t, ""), len(stops))
+	assert.Len(t, titles(t, ""), len(tourScenarios))
 }
 
 func TestEachKindOfInputOpens(t *testing.T) {
@@ -46,6 +46,7 @@ func TestEachKindOfInputOpens(t *testing.T) {
 	a, b := filepath.Join("traces", "a.csv"), filepath.Join("traces", "b.CSV")
 	require.NoError(t, tracefile.Save(a, trace))
 	require.NoError(t, tracefile.Save(b, trace))
+	require.NoError(t, os.WriteFile(filepath.Join("traces", "._a.csv"), []byte{0, 5, 22, 7}, 0o666))
 	require.NoError(t, os.WriteFile("s.yaml", []byte("name: mine\nduration: 1\nego: {speed: 5}\nlead: {gap: 9, speed: 5}\n"), 0o666))
 	require.NoError(t, os.WriteFile("leader.csv", []byte("time_s,lead_speed_mps\n0,5\n1,6\n2,6\n"), 0o666))
 

@@ -2,9 +2,9 @@ package playlist
 
 import "github.com/headway/headway/scenarios"
 
-// stops are the built-in scenarios of the tour, each with what to look for. That
+// tourScenarios are the built-in scenarios of the tour, each with what to look for. That
 // must hold whichever controller drives.
-var stops = []struct{ name, caption string }{
+var tourScenarios = []struct{ name, caption string }{
 	{"everyday/brake-and-cut-in", "At each step the shield works out an interval of safe commands, and the controller chooses within it."},
 	{"r157/lead-brakes-in-full", "The guarantee: were both cars to brake in full at any moment, a gap would be left. The lead now does so."},
 	{"everyday/close-cut-in", "A car cuts in too close for that. The shield keeps room for it to brake hard, and regains the guarantee gently."},
@@ -14,21 +14,21 @@ var stops = []struct{ name, caption string }{
 	{"targets/ghost", "A target counts only once it has outlived any false one."},
 	{"targets/lost-at-a-red-light", "A lead that vanishes without leaving the lane is taken to be still there."},
 	{"everyday/seen-late", "The shield brakes beyond the comfort limits only when nothing less will do."},
-	{"everyday/stop-and-go", "In ordinary traffic the interval is wide, and the ride is the controller's own."},
+	{"everyday/entry-and-go", "In ordinary traffic the interval is wide, and the ride is the controller's own."},
 }
 
 // tour returns what plays when no scenario is named.
 func (f Flags) tour() (scenarios.Set, error) {
-	cases := make([]scenarios.Case, len(stops))
-	for i, stop := range stops {
-		set, err := f.BuiltIn(stop.name)
+	cases := make([]scenarios.Case, len(tourScenarios))
+	for i, entry := range tourScenarios {
+		set, err := f.BuiltIn(entry.name)
 		if err == nil {
 			cases[i], err = set.Case(set.Len - 1) // as a rule, the fastest
 		}
 		if err != nil {
 			return scenarios.Set{}, err
 		}
-		cases[i].Description = stop.caption
+		cases[i].Description = entry.caption
 	}
 	return scenarios.SetOf(cases...), nil
 }

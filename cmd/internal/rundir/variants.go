@@ -33,9 +33,9 @@ type Source struct {
 }
 
 // Variants returns the learning curves of every run in the sources. Runs with the
-// same label, whose settings differ only in the seed, are one variant. Without a
-// label it is named after the directory that holds them and nothing else, or else
-// after the first. So are variants that would share a label, after that label.
+// same label, whose settings differ only in the seed, are one variant. Its name is
+// its label, if no other has that. Else it is, after any label, the directory that
+// holds its runs and no others, or else its first run.
 func Variants(sources ...Source) ([]plots.Variant, error) {
 	runs, err := find(sources)
 	if err != nil {
@@ -47,8 +47,8 @@ func Variants(sources ...Source) ([]plots.Variant, error) {
 	}
 	var variants []plots.Variant
 	var identities []identity
-	bearers := map[string]int{}         // of each label, the variants
-	owners := map[string]map[int]bool{} // the variants under each parent
+	labelUses := map[string]int{}         // of each label, the variants
+	inParent := map[string]map[int]bool{} // the variants under each parent
 	for _, run := range runs {
 		cfg, _, err := ReadConfig(run.Dir)
 		if err != nil {
@@ -62,20 +62,20 @@ func Variants(sources ...Source) ([]plots.Variant, error) {
 		i := slices.IndexFunc(identities, func(id identity) bool { return id.label == run.Label && id.cfg.Matches(cfg) == nil })
 		if i < 0 {
 			i, identities, variants = len(variants), append(identities, identity{run.Label, cfg}), append(variants, plots.Variant{Name: run.Dir})
-			bearers[run.Label]++
+			labelUses[run.Label]++
 		}
 		variants[i].Runs = append(variants[i].Runs, Stages(curve))
-		if parent := filepath.Dir(run.Dir); owners[parent] == nil {
-			owners[parent] = map[int]bool{}
+		if parent := filepath.Dir(run.Dir); inParent[parent] == nil {
+			inParent[parent] = map[int]bool{}
 		}
-		owners[filepath.Dir(run.Dir)][i] = true
+		inParent[filepath.Dir(run.Dir)][i] = true
 	}
 	for i := range variants {
 		v, label := &variants[i], identities[i].label
-		if parent := filepath.Dir(v.Name); len(owners[parent]) == 1 && parent != "." {
+		if parent := filepath.Dir(v.Name); len(inParent[parent]) == 1 && parent != "." {
 			v.Name = filepath.Base(parent)
 		}
-		if label != "" && bearers[label] == 1 {
+		if label != "" && labelUses[label] == 1 {
 			v.Name = label
 		} else if label != "" {
 			v.Name = label + ": " + v.Name

@@ -11,15 +11,15 @@ import (
 )
 
 var (
-	scenario = File{Title: "Headway scenario", Layout: reflect.TypeFor[Scenario](), Formulas: true}
-	settings = File{Title: "Headway settings", Layout: reflect.TypeFor[agent.Config]()}
+	scenario = format{title: "Headway scenario", layout: reflect.TypeFor[Scenario](), formulas: true}
+	settings = format{title: "Headway settings", layout: reflect.TypeFor[agent.Config]()}
 )
 
-// Published holds what generates each file, by its path in the repository.
-var Published = map[string]func() ([]byte, error){
-	"docs/schemas/scenario.schema.json": scenario.Generate,
-	"docs/schemas/config.schema.json":   settings.Generate,
-	"docs/settings.md":                  Reference,
+// published holds what generates each file, by its path in the repository.
+var published = map[string]func() ([]byte, error){
+	"docs/schemas/scenario.schema.json": scenario.generate,
+	"docs/schemas/config.schema.json":   settings.generate,
+	"docs/settings.md":                  reference,
 }
 
 // Scenario gives types to the two keys of a scenario file that its reader takes apart itself.

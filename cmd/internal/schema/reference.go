@@ -31,9 +31,9 @@ Each run's ~config.yaml~ lists all of its settings, and is such a file. A preset
 
 var presetNames = []string{"default", "paper", "realistic"}
 
-// Reference returns the page of the manual that lists every setting. It must run
+// reference returns the page of the manual that lists every setting. It must run
 // in the repository's root.
-func Reference() ([]byte, error) {
+func reference() ([]byte, error) {
 	root, err := settings.reflect()
 	if err != nil {
 		return nil, err

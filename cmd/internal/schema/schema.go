@@ -17,26 +17,26 @@ import (
 
 const module = "github.com/headway/headway"
 
-// A File is one kind of YAML file.
-type File struct {
-	Title  string
-	Layout reflect.Type
-	// Formulas says that any single value may be text with a $parameter in it.
-	Formulas bool
+// A format is one kind of YAML file.
+type format struct {
+	title  string
+	layout reflect.Type
+	// formulas says that any single value may be text with a $parameter in it.
+	formulas bool
 }
 
-// Generate returns the file's schema. It must run in the repository's root.
-func (f File) Generate() ([]byte, error) {
+// generate returns the file's schema. It must run in the repository's root.
+func (f format) generate() ([]byte, error) {
 	s, err := f.reflect()
 	if err != nil {
 		return nil, err
 	}
-	widen(s, f.Layout, "#")
+	widen(s, f.layout, "#")
 	text, err := json.MarshalIndent(s, "", "  ")
 	return append(text, '\n'), err
 }
 
-func (f File) reflect() (*jsonschema.Schema, error) {
+func (f format) reflect() (*jsonschema.Schema, error) {
 	r := jsonschema.Reflector{
 		FieldNameTag:               "yaml",
 		RequiredFromJSONSchemaTags: true,
@@ -54,8 +54,8 @@ func (f File) reflect() (*jsonschema.Schema, error) {
 		name, _, _ := strings.Cut(t.Name(), "[") // less its type arguments
 		return describe(t, field, r.CommentMap[t.PkgPath()+"."+name+"."+field])
 	}
-	s := r.ReflectFromType(f.Layout)
-	s.Title, s.Description = f.Title, ""
+	s := r.ReflectFromType(f.layout)
+	s.Title, s.Description = f.title, ""
 	return s, nil
 }
 
@@ -70,7 +70,7 @@ func describe(t reflect.Type, field, comment string) string {
 }
 
 // single returns the schema of a value that may be written as text, or else nil.
-func (f File) single(t reflect.Type) *jsonschema.Schema {
+func (f format) single(t reflect.Type) *jsonschema.Schema {
 	const (
 		quantity = `^\s*[-+]?[0-9.]`
 		formula  = `\$`
@@ -88,7 +88,7 @@ func (f File) single(t reflect.Type) *jsonschema.Schema {
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
 		patterns = append(patterns, quantity)
 	}
-	if f.Formulas {
+	if f.formulas {
 		patterns = append(patterns, formula)
 	}
 	if kind == "" || len(patterns) == 0 {

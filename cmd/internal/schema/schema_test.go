@@ -1,4 +1,4 @@
-package schema_test
+package schema
 
 import (
 	"flag"
@@ -11,7 +11,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/cmd/internal/schema"
 	"github.com/headway/headway/internal/atomicfile"
 	"github.com/headway/headway/internal/yamlfile"
 )
@@ -20,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the published schemas")
 
 func TestPublishedFilesAreCurrent(t *testing.T) {
 	t.Chdir("../../..")
-	for path, generate := range schema.Published {
+	for path, generate := range published {
 		want, err := generate()
 		require.NoError(t, err)
 		if *update {
@@ -34,7 +33,7 @@ func TestPublishedFilesAreCurrent(t *testing.T) {
 
 // TestSchemaAgreesWithTheLoader asks an independent validator.
 func TestSchemaAgreesWithTheLoader(t *testing.T) {
-	published, err := jsonschema.NewCompiler().Compile("../../../docs/schemas/config.schema.json")
+	validator, err := jsonschema.NewCompiler().Compile("../../../docs/schemas/config.schema.json")
 	require.NoError(t, err)
 	released, err := os.ReadFile("../../../testdata/released/config.yaml")
 	require.NoError(t, err)
@@ -60,6 +59,6 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		assert.Equal(t, valid, root.Decode(new(agent.DefaultConfig())) == nil, "the loader, on %s", text)
 		var document any
 		require.NoError(t, yaml.Load([]byte(text), &document))
-		assert.Equal(t, valid, published.Validate(document) == nil, "the schema, on %s", text)
+		assert.Equal(t, valid, validator.Validate(document) == nil, "the schema, on %s", text)
 	}
 }
