@@ -14,7 +14,7 @@ var tourScenarios = []struct{ name, caption string }{
 	{"targets/ghost", "A target counts only once it has outlived any false one."},
 	{"targets/lost-at-a-red-light", "A lead that vanishes without leaving the lane is taken to be still there."},
 	{"everyday/seen-late", "The shield brakes beyond the comfort limits only when nothing less will do."},
-	{"everyday/entry-and-go", "In ordinary traffic the interval is wide, and the ride is the controller's own."},
+	{"everyday/stop-and-go", "In ordinary traffic the interval is wide, and the ride is the controller's own."},
 }
 
 // tour returns what plays when no scenario is named.
