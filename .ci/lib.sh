@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the CI scripts share: installing programs on a bare Debian machine.
+# What the CI scripts share: installing programs on a bare Debian machine, and failing.
 
 tools=${HEADWAY_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/headway-ci}
 
@@ -25,4 +25,22 @@ conda_env() {
 		echo "$*" >"$dir/.packages"
 	fi
 	echo "$dir"
+}
+
+# workdir makes the directory $work, which is removed when the script ends.
+workdir() {
+	work=$(mktemp -d)
+	trap 'rm -rf "$work"' EXIT
+}
+
+fail() {
+	echo "${0##*/}: $*" >&2
+	exit 1
+}
+
+# exits STATUS COMMAND... requires that very status, so that bad input cannot pass for a failed test.
+exits() {
+	local status=0
+	"${@:2}" || status=$?
+	((status == $1)) || fail "${*:2} exited with $status, not $1"
 }

@@ -4,8 +4,7 @@ set -euo pipefail
 source .ci/lib.sh
 apt_install jq
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 
 # check NAME CONDITION [FLAG...] runs an example, whose JSON must meet the jq condition.
 check() {

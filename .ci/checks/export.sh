@@ -6,8 +6,7 @@ source .ci/lib.sh
 
 apt_install gcc libc6-dev
 python=$(conda_env onnx python=3.12 onnxruntime onnx numpy)/bin/python
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 go build -o "$work/headway" ./cmd/headway
 GOOS=js GOARCH=wasm go build ./agent/policy
 

@@ -6,8 +6,7 @@ source .ci/lib.sh
 
 apt_install gcc libc6-dev
 python=$(conda_env fmpy python=3.12 fmpy)/bin/python
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 go build -o "$work/headway" ./cmd/headway
 
 "$work/headway" export --format fmu --out "$work/acc.fmu" --vectors "$work/acc.csv"

@@ -5,14 +5,14 @@ set -euo pipefail
 source .ci/lib.sh
 apt_install git jq binutils
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 git clone -q "file://$PWD" "$work/clone"
 (cd "$work/clone" && CGO_ENABLED=0 GOBIN=$work/bin go install ./cmd/...)
 rm -rf "$work/clone"
 
 # Only headway-fmu may need a C library.
-if readelf -l "$work/bin/headway" | grep interpreter; then exit 1; fi
+readelf -l "$work/bin/headway" >"$work/segments"
+exits 1 grep interpreter "$work/segments"
 
 (
 	cd "$work"

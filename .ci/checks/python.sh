@@ -5,8 +5,7 @@ set -euo pipefail
 source .ci/lib.sh
 
 env=$(conda_env python python=3.12 stable-baselines3 "pytorch=*=cpu*" tensorboard osqp onnxruntime onnx pip setuptools ruff mypy pytest)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 export PATH=$work:$env/bin:$PATH PYTHONPATH=$work/site OMP_NUM_THREADS=1
 go build -o "$work/headway" ./cmd/headway
 

@@ -5,9 +5,7 @@ source .ci/lib.sh
 
 apt_install chromium poppler-utils
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-fail() { echo "reports: $*" >&2; exit 1; }
+workdir
 go build -o "$work/" ./cmd/headway
 cd "$work"
 
@@ -20,7 +18,7 @@ cat >hostile.yaml <<-EOF
 	events: [{at: 5, accel: -6}]
 	expect: {max_decel: 1}
 EOF
-./headway test iso15622 hostile.yaml --report test.html >/dev/null && fail "the test should have failed"
+exits 1 ./headway test iso15622 hostile.yaml --report test.html >/dev/null
 ./headway compare default idm linear --episodes 20 --report compare.html >/dev/null
 printf 'seeds: 2\nsettings: {training: {steps: 500}}\n' >study.yaml
 ./headway sweep study.yaml --out study >/dev/null 2>&1

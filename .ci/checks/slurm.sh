@@ -2,12 +2,12 @@
 # Runs a sweep on a real Slurm, with a requeued task, a failing one, more tasks than
 # an array holds and awkward names, and compares its policies with a local sweep's.
 set -euo pipefail
+source .ci/lib.sh
 if [[ ${1:-} != inside ]]; then
 	MAX_ARRAY_SIZE=4 exec .ci/with-slurm.sh "$0" inside
 fi
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 go build -o "$work/headway" ./cmd/headway
 cd "$work"
 
@@ -23,7 +23,7 @@ EOF
 # shellcheck disable=SC2016
 out='it'\''s "$HOME" $(touch hit) 100%j'
 
-if ./headway sweep sweep.yaml --out "$out" --slurm --partition nowhere 2>refusal; then exit 1; fi
+exits 2 ./headway sweep sweep.yaml --out "$out" --slurm --partition nowhere 2>refusal
 grep -i 'invalid partition' refusal
 
 ./headway sweep sweep.yaml --out "$out" --slurm --partition other --account lab --time 5 --jobs 2 --json | tee jobs.json
@@ -32,7 +32,7 @@ mapfile -t jobs < <(grep -oP '"\K\d+(?=")' jobs.json)
 scontrol show job "${jobs[1]}" >job.txt
 # shellcheck disable=SC2016
 for want in Partition=other Account=lab TimeLimit=00:05:00 ArrayTaskThrottle=2 'JobName=it'\''s a "$(touch hit)" sweep'; do
-	grep -qF "$want" job.txt || { echo "the job lacks $want"; exit 1; }
+	grep -qF "$want" job.txt || fail "the job lacks $want"
 done
 
 long=$out/runs/long/seed-1
@@ -49,7 +49,7 @@ grep -q 'training diverged' "$out/summary.json"
 grep -qF "a 'b' \"\"c\"\" \$HOME \`touch hit\`" "$out/results.csv"
 [[ -z $(find . -name hit) ]]
 
-./headway sweep sweep.yaml --out local >/dev/null || (($? == 1))
+exits 1 ./headway sweep sweep.yaml --out local >/dev/null
 for run in local/runs/*/seed-*; do
 	cmp "$run/policy.json" "$out/${run#local/}/policy.json"
 done

@@ -2,11 +2,11 @@
 # Drives the large sets of cut-ins, and searches for a collision under both presets.
 set -euo pipefail
 source .ci/lib.sh
+apt_install jq
 
 go test ./scenarios -run CutIns -v -cut-ins | grep -E 'cutins_test.go|^(---|ok|FAIL)|^\s+[0-9]+: '
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 go build -o "$work" ./cmd/headway
 for preset in default realistic; do
 	"$work/headway" falsify --preset $preset --controller full-throttle --steps 2400000 --out "$work" --json |

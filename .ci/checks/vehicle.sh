@@ -4,7 +4,6 @@ set -euo pipefail
 source .ci/lib.sh
 
 apt_install gcc libc6-dev
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+workdir
 go build -o "$work/headway" ./cmd/headway
 PATH=$work:$PATH go test -count=1 -tags peers -run ExportDrivesThePlant -v ./cmd/internal/fit

@@ -9,7 +9,6 @@ apt_install gcc pkg-config libgl1-mesa-dev libgl1-mesa-dri libx11-dev libxcursor
 
 work=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
-fail() { echo "viewer: $*" >&2; exit 1; }
 
 CGO_ENABLED=1 go build -tags viewer -o "$work/" ./cmd/headway ./cmd/headway-view
 go build -o "$work/windowless" ./cmd/headway-view
@@ -104,7 +103,7 @@ quit
 grep -q 'accel: -10' drive-1.yaml || fail "the key did not brake the lead: $(cat drive-1.yaml)"
 awk -F, 'NR > 1 { near += $5 < 2; floored += $8 == 4 } END { exit near || !floored }' drive-1.csv || fail "the floored car came too close"
 ./headway test drive-1.yaml --controller full-throttle >/dev/null
-./headway test drive-1.yaml --controller full-throttle --shield off >/dev/null && fail "the saved drive is harmless"
+exits 1 ./headway test drive-1.yaml --controller full-throttle --shield off >/dev/null
 
 # Timings vary too much between machines to pass or fail on; docs/figures.md has them.
 sed 's/duration: 20/duration: 3600/; s/accel: -6/swing: {amplitude: 5, period: 30}/' first.yaml >hour.yaml
