@@ -3,6 +3,7 @@ package external
 import (
 	"encoding/json"
 	"os/exec"
+	"strconv"
 
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/safety"
@@ -11,12 +12,26 @@ import (
 
 // An Outcome is what an agent is told of a step, in Gymnasium's terms.
 type Outcome struct {
-	Observation []float32 `json:"observation"`
-	Reward      float64   `json:"reward"`
-	Terminated  bool      `json:"terminated"`
-	Truncated   bool      `json:"truncated"`
+	Observation           []float32
+	Reward                float64
+	Terminated, Truncated bool
 	// Info has for its interval the commands among which the agent chooses.
-	Info *Situation `json:"info"`
+	Info Situation
+}
+
+// AppendLine appends the outcome as a line of JSON.
+func (o *Outcome) AppendLine(b []byte) []byte {
+	b = append(b, `{"observation":[`...)
+	for i, feature := range o.Observation {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendNumber(b, float64(feature), 32)
+	}
+	b = appendNumber(append(b, `],"reward":`...), o.Reward, 64)
+	b = strconv.AppendBool(append(b, `,"terminated":`...), o.Terminated)
+	b = strconv.AppendBool(append(b, `,"truncated":`...), o.Truncated)
+	return append(o.Info.appendJSON(append(b, `,"info":`...)), "}\n"...)
 }
 
 // Request returns the acceleration that an action asks for. Actions from −1 to 1
@@ -43,10 +58,11 @@ func Agent(name string) (Constructor, error) {
 
 type agent struct {
 	*process
-	features  policy.FeatureSet
-	guard     policy.Guard
-	actor     policy.Actor
-	situation Situation
+	features policy.FeatureSet
+	guard    policy.Guard
+	actor    policy.Actor
+	outcome  Outcome
+	line     []byte
 }
 
 // Reconfigure keeps the process, which can take seconds to start.
@@ -57,19 +73,16 @@ func (a *agent) Reconfigure(cfg sim.Config) {
 
 func (a *agent) Reset() {
 	a.actor.Reset()
-	a.situation.First = true
+	a.outcome.Info.First = true
 }
 
 func (a *agent) Accel(obs sim.Observation) (float64, error) {
 	a.actor.See(&obs.Observation)
 	obs.Interval = a.actor.Choice
-	a.situation.Observation = obs
-	line, err := json.Marshal(Outcome{Observation: a.actor.Features[:a.features.Len()], Info: &a.situation})
-	if err != nil {
-		return 0, err
-	}
-	a.situation.First = false
-	return a.ask(obs.Time, append(line, '\n'))
+	a.outcome.Observation, a.outcome.Info.Observation = a.actor.Features[:a.features.Len()], obs
+	a.line = a.outcome.AppendLine(a.line[:0])
+	a.outcome.Info.First = false
+	return a.ask(obs.Time, a.line)
 }
 
 func (a *agent) parseAction(line []byte) (float64, error) {
@@ -78,7 +91,7 @@ func (a *agent) parseAction(line []byte) (float64, error) {
 	case err != nil || (said.Action == nil) == (said.Accel == nil):
 		return 0, badAnswer(line, `{"action":0.5}`)
 	case said.Accel != nil:
-		return a.situation.Clamp(*said.Accel), nil
+		return a.outcome.Info.Clamp(*said.Accel), nil
 	}
-	return Request(*said.Action, a.situation.Interval), nil
+	return Request(*said.Action, a.outcome.Info.Interval), nil
 }

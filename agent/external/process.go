@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/headway/headway/internal/eager"
 	"github.com/headway/headway/internal/proctree"
 )
 
@@ -90,7 +91,7 @@ func start(name string, cmd *exec.Cmd, d dialect, o Options) (_ *process, err er
 		close(p.exited)
 	}()
 
-	p.stdin, p.answers = stdin, bufio.NewReaderSize(stdout, longestAnswer)
+	p.stdin, p.answers = stdin, bufio.NewReaderSize(eager.NewReader(stdout), longestAnswer)
 	p.ctx, p.stop = context.WithCancelCause(cmp.Or(o.Context, context.Background()))
 	context.AfterFunc(p.ctx, func() {
 		tree.Kill()

@@ -81,9 +81,6 @@ func (s *Situation) ofLead(v float64) float64 {
 	return v
 }
 
-// MarshalJSON writes null for a signal that has no value.
-func (s *Situation) MarshalJSON() ([]byte, error) { return s.appendJSON(nil), nil }
-
 func (s *Situation) appendJSON(b []byte) []byte {
 	b = append(appendMembers(append(b, '{'), Signals, s), `,"objects":[`...)
 	for i := range s.Objects {
@@ -102,14 +99,20 @@ func appendMembers[T any](b []byte, signals []Signal[T], of *T) []byte {
 			b = append(b, ',')
 		}
 		b = append(append(append(b, '"'), signal.Name...), `":`...)
-		switch v := signal.Value(of); {
-		case signal.flag:
+		if v := signal.Value(of); signal.flag {
 			b = strconv.AppendBool(b, v != 0)
-		case finite.Is(v):
-			b = strconv.AppendFloat(b, v, 'f', -1, 64)
-		default:
-			b = append(b, "null"...)
+		} else {
+			b = appendNumber(b, v, 64)
 		}
 	}
 	return b
+}
+
+// appendNumber appends the shortest decimal that tells a float of so many bits from all
+// others, or null if it is not finite.
+func appendNumber(b []byte, v float64, bits int) []byte {
+	if !finite.Is(v) {
+		return append(b, "null"...)
+	}
+	return strconv.AppendFloat(b, v, 'f', -1, bits)
 }

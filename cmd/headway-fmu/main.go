@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"strconv"
 
+	"github.com/headway/headway/internal/eager"
 	"github.com/headway/headway/internal/fmi"
 )
 
@@ -38,7 +39,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	input := bufio.NewReader(os.Stdin)
+	input := bufio.NewReader(eager.NewReader(os.Stdin))
 	line, err := input.ReadBytes('\n')
 	if errors.Is(err, io.EOF) {
 		return nil // no step was needed

@@ -8,6 +8,7 @@ import (
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/internal/check"
+	"github.com/headway/headway/internal/eager"
 )
 
 type envCmd struct {
@@ -34,13 +35,14 @@ func (c *envCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	run := func() error { return serve.Lines(env, os.Stdin, stdout, c.Seed) }
+	orders := eager.NewReader(os.Stdin)
+	run := func() error { return serve.Lines(env, orders, stdout, c.Seed) }
 	if c.Envs != nil {
 		if err := check.Range("--envs", *c.Envs, 1, serve.MaxEnvironments); err != nil {
 			return err
 		}
 		cli.Ignore("each reset brings its own", "seed")
-		run = func() error { return serve.Frames(env, *c.Envs, os.Stdin, stdout) }
+		run = func() error { return serve.Frames(env, *c.Envs, orders, stdout) }
 	}
 	served := make(chan error, 1) // a read of standard input cannot be interrupted
 	go func() { served <- run() }()

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/headway/headway/agent/external"
 	"github.com/headway/headway/agent/train"
+	"github.com/headway/headway/internal/parallel"
 )
 
 // MaxEnvironments is the most that [Frames] should be asked to serve.
@@ -23,6 +25,9 @@ const (
 
 	orderSize = 16 // bytes
 )
+
+// share is how many environments a thread steps in a row. Fewer would not repay waking it.
+const share = 64
 
 var little = binary.LittleEndian
 
@@ -47,20 +52,28 @@ func Frames(e *train.Environment, n int, r io.Reader, w io.Writer) error {
 		return err
 	}
 
-	orders, outcomes := make([]byte, n*orderSize), []byte(nil)
+	outcomeSize := len(sessions[0].appendOutcome(nil))
+	orders, outcomes := make([]byte, n*orderSize), make([]byte, n*outcomeSize)
+	faults := make([]error, (n+share-1)/share)
+	obey := func(part int) {
+		for i := part * share; i < min(n, (part+1)*share); i++ {
+			s, order := &sessions[i], orders[i*orderSize:]
+			if err := s.obey(little.Uint64(order), little.Uint64(order[8:])); err != nil {
+				faults[part] = fmt.Errorf("environment %d: %w", i, err)
+				return
+			}
+			s.appendOutcome(outcomes[i*outcomeSize:][:0])
+		}
+	}
 	for frame := 1; ; frame++ {
 		if _, err := io.ReadFull(r, orders); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("frame %d of the input: %w", frame, err)
 		}
-		outcomes = outcomes[:0]
-		for i := range sessions {
-			s, order := &sessions[i], orders[i*orderSize:]
-			if err := s.obey(little.Uint64(order), little.Uint64(order[8:])); err != nil {
-				return fmt.Errorf("frame %d of the input, environment %d: %w", frame, i, err)
-			}
-			outcomes = s.appendOutcome(outcomes)
+		parallel.Each(len(faults), obey)
+		if err := cmp.Or(faults...); err != nil {
+			return fmt.Errorf("frame %d of the input, %w", frame, err)
 		}
 		if _, err := w.Write(outcomes); err != nil {
 			return err
@@ -95,7 +108,7 @@ func (s *session) appendOutcome(b []byte) []byte {
 		b = little.AppendUint64(b, math.Float64bits(v))
 	}
 	for _, signal := range external.Signals {
-		b = little.AppendUint64(b, math.Float64bits(signal.Value(&s.info)))
+		b = little.AppendUint64(b, math.Float64bits(signal.Value(&s.outcome.Info)))
 	}
 	for _, feature := range s.outcome.Observation {
 		b = little.AppendUint32(b, math.Float32bits(feature))

@@ -24,11 +24,11 @@ type order struct {
 // each way, until r ends. Its episodes are those that training with the seed would
 // meet. A line that breaks the protocol is an error.
 func Lines(e *train.Environment, r io.Reader, w io.Writer, seed uint64) error {
-	out := json.NewEncoder(w)
-	if err := out.Encode(greet(e)); err != nil {
+	if err := json.NewEncoder(w).Encode(greet(e)); err != nil {
 		return err
 	}
 	s := session{env: e, seed: seed}
+	var answer []byte
 	lines, number := bufio.NewScanner(r), 1
 	for ; lines.Scan(); number++ {
 		line := bytes.TrimSpace(lines.Bytes())
@@ -38,7 +38,8 @@ func Lines(e *train.Environment, r io.Reader, w io.Writer, seed uint64) error {
 		if err := s.obeyLine(line); err != nil {
 			return fmt.Errorf("line %d of the input: %w", number, err)
 		}
-		if err := out.Encode(s.outcome); err != nil {
+		answer = s.outcome.AppendLine(answer[:0])
+		if _, err := w.Write(answer); err != nil {
 			return err
 		}
 	}

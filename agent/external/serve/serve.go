@@ -49,7 +49,6 @@ type session struct {
 	seed, episodes uint64 // the series, and how many of it have started
 	running        bool
 	outcome        external.Outcome
-	info           external.Situation
 }
 
 // reset starts the next episode of the series.
@@ -57,7 +56,7 @@ func (s *session) reset() {
 	s.env.Reset(train.TrainingEpisode(s.seed, s.episodes))
 	s.episodes++
 	s.report(0, td3.Running)
-	s.info.First = true
+	s.outcome.Info.First = true
 }
 
 // reseed starts the first episode of another series.
@@ -72,9 +71,8 @@ func (s *session) step(request float64) { s.report(s.env.Step(request)) }
 
 func (s *session) report(reward float64, end td3.End) {
 	s.running = end == td3.Running
-	s.info.Observation, s.info.First = *s.env.Observation(), false
-	s.info.Interval = s.env.Choice()
-	s.outcome = external.Outcome{
-		Observation: s.env.Features(), Reward: reward, Terminated: end == td3.Terminal, Truncated: end == td3.TimeLimit, Info: &s.info,
-	}
+	o := &s.outcome
+	o.Observation, o.Reward, o.Terminated, o.Truncated = s.env.Features(), reward, end == td3.Terminal, end == td3.TimeLimit
+	o.Info.Observation, o.Info.First = *s.env.Observation(), false
+	o.Info.Interval = s.env.Choice()
 }

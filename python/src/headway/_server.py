@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import subprocess
 import sys
@@ -16,12 +17,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Flags = Sequence[str | os.PathLike[str]]
 Program = str | os.PathLike[str]
-Outcomes = NDArray[np.void]
-"""A record for each environment: reward, terminated, truncated, info and observation."""
 
-_WAIT, _RESET, _ACT = range(3)
-# The seed and the action share their eight bytes.
-_ORDER = np.dtype({"names": ["kind", "seed", "action"], "formats": ["<u8", "<u8", "<f8"], "offsets": [0, 8, 8]})
+WAIT, RESET, ACT = range(3)
+"""The kinds of order. Each is a uint64, followed by a uint64 seed or a float64 action."""
 
 
 class Server:
@@ -31,8 +29,7 @@ class Server:
         if isinstance(flags, str):
             raise TypeError(f"flags is a list of words, as in {flags.split()}")
         self._command = [os.fspath(word) for word in (program, "env", f"--envs={count}", *flags)]
-        self._orders = np.zeros(count, _ORDER)
-        self._running = np.zeros(count, np.bool_)
+        self._count = count
         self._start()
 
     def _start(self) -> None:
@@ -60,38 +57,21 @@ class Server:
         self.observation_space = gym.spaces.Box(-largest, largest, (size,), np.float32)
         self.action_space = gym.spaces.Box(-1, 1, (1,), np.float32)
         ends = [(name, "<f8") for name in ("reward", "terminated", "truncated")]
-        self._outcome = np.dtype([*ends, ("info", "<f8", (len(self.info_keys),)), ("observation", "<f4", (size,))])
+        self.outcome = np.dtype([*ends, ("info", "<f8", (len(self.info_keys),)), ("observation", "<f4", (size,))])
+        """The layout of one environment's answer."""
 
-    def reset(self, seeds: dict[int, int]) -> Outcomes:
-        """Start an episode in each environment that has a seed. The others repeat their outcomes."""
-        if not self._stop.alive:
+    @property
+    def alive(self) -> bool:
+        """Whether the process, and so its episodes, are still there."""
+        return self._stop.alive
+
+    def exchange(self, orders: bytes) -> bytes:
+        """Send an order to each environment, and return their outcomes. After close, that starts a new process."""
+        if not self.alive:
             self._start()
-        self._orders["kind"] = _WAIT
-        return self._exchange(seeds)
-
-    def step(self, actions: ArrayLike, seeds: dict[int, int]) -> Outcomes:
-        """Step each environment, but reset those that have a seed."""
-        actions = np.asarray(actions, np.float64)
-        if actions.size != self._orders.size:
-            raise ValueError(f"got {actions.size} actions for {self._orders.size} environments")
-        if np.isnan(actions).any():
-            raise ValueError("an action is NaN")
-        if any(i not in seeds for i in np.flatnonzero(~self._running)):
-            raise gym.error.ResetNeeded("no episode is running; call reset first")
-        self._orders["kind"], self._orders["action"] = _ACT, actions.ravel()
-        return self._exchange(seeds)
-
-    def close(self) -> None:
-        """End the process. A reset starts another."""
-        self._running[:] = False
-        self._stop()
-
-    def _exchange(self, seeds: dict[int, int]) -> Outcomes:
-        for i, seed in seeds.items():
-            self._orders["kind"][i], self._orders["seed"][i] = _RESET, seed
-        size = self._orders.size * self._outcome.itemsize
+        size = self._count * self.outcome.itemsize
         try:
-            self._input.write(self._orders.tobytes())
+            self._input.write(orders)
             self._input.flush()
             frame = self._output.read(size)
         except BrokenPipeError:
@@ -101,9 +81,22 @@ class Server:
             raise
         if len(frame) < size:
             raise self._failure()
-        outcomes = np.frombuffer(frame, self._outcome)
-        self._running = (self._running | (self._orders["kind"] == _RESET)) & ~ended(outcomes)
-        return outcomes
+        return frame
+
+    def check(self, actions: ArrayLike, running: bool) -> NDArray[np.float64]:
+        """Return an action for each environment, or raise the fault for which the process would end."""
+        actions = np.asarray(actions, np.float64).ravel()
+        if actions.size != self._count:
+            raise ValueError(f"got {actions.size} actions for {self._count} environments")
+        if math.isnan(actions.item(actions.argmax())):  # argmax finds any NaN, in a fifth of the time of isnan and any
+            raise ValueError("an action is NaN")
+        if not (running and self.alive):
+            raise gym.error.ResetNeeded("no episode is running; call reset first")
+        return actions
+
+    def close(self) -> None:
+        """End the process."""
+        self._stop()
 
     def _failure(self) -> RuntimeError:
         message = self._read_log().strip()
@@ -113,11 +106,6 @@ class Server:
     def _read_log(self) -> str:
         self._log.seek(0)
         return self._log.read().decode(errors="replace")
-
-
-def ended(outcomes: Outcomes) -> NDArray[np.bool_]:
-    """Say which episodes have ended, in either way."""
-    return np.asarray(outcomes["terminated"] + outcomes["truncated"], np.bool_)
 
 
 def draw_seed(generator: np.random.Generator) -> int:

@@ -1,5 +1,6 @@
 """Many of Headway's environments in one process, as a Gymnasium vector environment."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,10 +10,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from headway._server import Flags, Outcomes, Program, Server, draw_seed, ended
+from headway._server import ACT, RESET, WAIT, Flags, Program, Server, draw_seed
 
 Mask = NDArray[np.bool_]
 Observations = NDArray[np.float32]
+Outcomes = NDArray[np.void]
+
+# The seed and the action share their eight bytes.
+_ORDER = np.dtype({"names": ["kind", "seed", "action"], "formats": ["<u8", "<u8", "<f8"], "offsets": [0, 8, 8]})
 
 
 class HeadwayVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
@@ -32,8 +37,10 @@ class HeadwayVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.single_action_space = self._server.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._generators = np.random.default_rng().spawn(num_envs)
+        self._generators = defaultdict[int, np.random.Generator](np.random.default_rng)
+        self._orders = np.zeros(num_envs, _ORDER)
         self._all = np.ones(num_envs, np.bool_)
+        self._idle = self._all.copy()  # in no episode
         self._reset_next = ~self._all
 
     def reset(
@@ -48,30 +55,42 @@ class HeadwayVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             for i, (its_seed, chosen) in enumerate(zip(seed, mask, strict=True)):
                 if chosen and its_seed is not None:
                     self._generators[i], _ = np_random(int(its_seed))
-        outcomes = self._server.reset(self._seeds(mask))
+        if not self._server.alive:
+            self._idle[:], self._reset_next[:] = True, False
+        outcomes = self._exchange(WAIT, mask)
+        self._idle &= ~mask
         self._reset_next &= ~mask
         return outcomes["observation"].copy(), self._info(outcomes, mask)
 
     def step(self, actions: ArrayLike) -> tuple[Observations, NDArray[np.float64], Mask, Mask, dict[str, Any]]:
-        stepped = shown = self._server.step(actions, self._seeds(self._reset_next))
-        over, final = ended(stepped), {}
+        self._orders["action"] = self._server.check(actions, not self._idle.any())
+        stepped = shown = self._exchange(ACT, self._reset_next)
+        terminated, truncated = stepped["terminated"] != 0, stepped["truncated"] != 0
+        over, final = terminated | truncated, {}
         if self.autoreset_mode is AutoresetMode.NEXT_STEP:
             self._reset_next = over
-        elif self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
-            shown, final = self._server.reset(self._seeds(over)), self._final(stepped, over)
-        terminated, truncated = stepped["terminated"] != 0, stepped["truncated"] != 0
+        elif self.autoreset_mode is AutoresetMode.DISABLED:
+            self._idle = over
+        elif over.any():
+            shown, final = self._exchange(WAIT, over), self._final(stepped, over)
         info = self._info(shown, self._all) | final
         return shown["observation"].copy(), stepped["reward"].copy(), terminated, truncated, info
 
     def close_extras(self, **kwargs: Any) -> None:
         self._server.close()
 
-    def _seeds(self, mask: Mask) -> dict[int, int]:
-        return {i: draw_seed(self._generators[i]) for i in np.flatnonzero(mask).tolist()}
+    def _exchange(self, kind: int, reset: Mask) -> Outcomes:
+        """Reset some environments, and give the others an order of one kind."""
+        self._orders["kind"] = kind
+        for i in reset.nonzero()[0].tolist():
+            self._orders["kind"][i], self._orders["seed"][i] = RESET, draw_seed(self._generators[i])
+        return np.frombuffer(self._server.exchange(self._orders.tobytes()), self._server.outcome)
 
     def _info(self, outcomes: Outcomes, mask: Mask) -> dict[str, Any]:
         """Return an array for each key, and under "_key" the environments that have it."""
-        columns = np.where(mask, outcomes["info"].T, 0)
+        columns = outcomes["info"].T.copy()
+        if mask is not self._all:
+            columns[:, ~mask] = 0
         info: dict[str, Any] = {}
         for key, column in zip(self._server.info_keys, columns, strict=True):
             info[key], info["_" + key] = column, mask.copy()
