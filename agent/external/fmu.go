@@ -102,6 +102,7 @@ type cosimulation struct {
 	fmu       *FMU
 	options   Options
 	host      *process // nil until the first step
+	step      float64  // s, in the host's plan
 	situation Situation
 	message   []byte
 	closed    bool
@@ -119,6 +120,9 @@ var hostDialect = dialect{
 	ended: "failed",
 }
 
+// Reconfigure keeps the process, unless the step changes.
+func (c *cosimulation) Reconfigure(cfg sim.Config) { c.options.Config = cfg }
+
 func (c *cosimulation) Reset() { c.situation.First = true }
 
 func (c *cosimulation) Accel(obs sim.Observation) (float64, error) {
@@ -128,7 +132,7 @@ func (c *cosimulation) Accel(obs sim.Observation) (float64, error) {
 	} else {
 		c.situation.showForemost(objects)
 	}
-	if c.host == nil || c.situation.First && c.fmu.archive.OncePerProcess {
+	if c.host == nil || c.situation.First && (c.fmu.archive.OncePerProcess || c.step != c.options.Config.Vehicle.Step) {
 		if err := c.startHost(); err != nil {
 			return 0, err
 		}
@@ -149,8 +153,8 @@ func (c *cosimulation) startHost() error {
 	}
 	archive, plan := c.fmu.archive, c.fmu.binding.plan
 	plan.PlanVersion, plan.Version, plan.Library, plan.Token = fmi.PlanVersion, archive.Version, archive.Library, archive.Token
-	plan.Step = c.options.Config.Vehicle.Step
-	plan.Substep = archive.Step(plan.Step)
+	c.step = c.options.Config.Vehicle.Step
+	plan.Step, plan.Substep = c.step, archive.Step(c.step)
 	line, err := json.Marshal(plan)
 	if err != nil {
 		return err

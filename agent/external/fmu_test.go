@@ -106,6 +106,7 @@ func TestFMU(t *testing.T) {
 	for _, f := range []follower{{2, library}, {3, library}} {
 		for name, test := range map[string]func(*testing.T){
 			"units": f.testUnits, "steps": f.testSteps, "episodes": f.testEpisodes, "faults": f.testFaults, "binding": f.testBinding,
+			"settings": f.testSettings,
 		} {
 			t.Run(fmt.Sprint("FMI ", f.version, " ", name), test)
 		}
@@ -232,4 +233,24 @@ func (f follower) testBinding(t *testing.T) {
 	}
 	_, err := f.pack(t, "lead_speed_mps", "Lead", "has_lead", "Found", `"Command"`, `"accel_mps2"`).New(Options{})
 	assert.ErrorContains(t, err, `no input has the name of a signal; its inputs are "V", "Range"`)
+}
+
+func (f follower) testSettings(t *testing.T) {
+	fmu := f.pack(t)
+	_, err := Bind("accel_mps2=Instances", fmu)
+	require.NoError(t, err)
+	cfg := sim.DefaultConfig()
+	c, err := fmu.New(Options{Config: cfg})
+	require.NoError(t, err)
+	var instances []float64
+	for _, step := range []float64{0.1, 0.1, 0.2} {
+		cfg.Vehicle.Step, cfg.Vehicle.Lag = step, 2*cfg.Vehicle.Lag
+		c.(*cosimulation).Reconfigure(cfg)
+		c.Reset()
+		count, err := c.Accel(sim.Observation{})
+		require.NoError(t, err)
+		instances = append(instances, count)
+	}
+	assert.Equal(t, []float64{1, 2, 1}, instances, "only another step needs another process")
+	assert.NoError(t, sim.Release(c))
 }

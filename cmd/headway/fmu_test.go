@@ -21,11 +21,12 @@ func TestExportedFMUDrivesAsItsPolicy(t *testing.T) {
 	}
 	t.Parallel()
 	dir := t.TempDir()
-	do := func(name string, args ...string) {
+	do := func(name string, args ...string) string {
 		cmd := exec.Command(name, args...)
 		cmd.Env = append(os.Environ(), "PATH="+dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
 		output, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", output)
+		return string(output)
 	}
 	do("go", "build", "-o", dir, "../headway-fmu")
 	scenario, fmu := filepath.Join(dir, "busy.yaml"), filepath.Join(dir, "acc.fmu")
@@ -50,7 +51,7 @@ events:
 		var traces []sim.Trace
 		for _, controller := range []string{"default", fmu} {
 			file := filepath.Join(dir, "trace.csv")
-			do("headway", "run", scenario, "--preset", preset, "--controller", controller, "--trace", file)
+			assert.NotContains(t, do("headway", "run", scenario, "--preset", preset, "--controller", controller, "--trace", file), "another car")
 			trace, err := tracefile.Read(file, strings.NewReader(readPage(t, file)))
 			require.NoError(t, err)
 			traces = append(traces, trace)
@@ -62,4 +63,6 @@ events:
 			}
 		}
 	}
+	assert.Regexp(t, `acc.fmu: its shield was exported for another car.* flaws.dead_time is 0.\d+ in it, and 0 here`,
+		do("headway", "run", "hard-braking", "--controller", fmu))
 }

@@ -28,6 +28,7 @@ type (
 			Step float64 `xml:"stepSize,attr"`
 		}
 		Units           []xmlUnit `xml:"UnitDefinitions>Unit"`
+		Settings        []Setting `xml:"VendorAnnotations>Tool>HeadwaySetting"`
 		TypeDefinitions xmlList
 		ModelVariables  xmlList
 	}
@@ -76,7 +77,7 @@ func parseModel(r io.Reader) (Model, error) {
 		return Model{}, errors.New("does not offer co-simulation; export it as a co-simulation FMU")
 	}
 	m := Model{
-		Version: int(major[0] - '0'), Token: cmp.Or(d.Token, d.GUID), OncePerProcess: cs.Once, identifier: cs.Identifier,
+		Version: int(major[0] - '0'), Token: cmp.Or(d.Token, d.GUID), OncePerProcess: cs.Once, Settings: d.Settings, identifier: cs.Identifier,
 		step: cmp.Or(cs.InternalStep, d.DefaultExperiment.Step), fixedStep: cs.InternalStep != 0 || !cs.VariableStep,
 	}
 	if m.step != 0 && !(m.step >= 1e-6 && m.step <= 3600) {

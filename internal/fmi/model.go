@@ -19,10 +19,18 @@ type Model struct {
 	OncePerProcess bool
 	// Variables are its numeric and Boolean inputs, outputs and parameters.
 	Variables []Variable
+	// Settings are those that Headway fixed in it, if it is an export of Headway's.
+	Settings []Setting
 
 	identifier string
 	step       float64 // s; 0 if it names none
 	fixedStep  bool
+}
+
+// A Setting is a dotted key of a settings file, with its value as JSON.
+type Setting struct {
+	Key   string `xml:"key,attr"`
+	Value string `xml:"value,attr"`
 }
 
 // Step returns the step at which to call the model, for a caller with the given one, in s.

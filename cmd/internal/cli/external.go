@@ -57,6 +57,7 @@ func (f EpisodeFlags) bindFMUs(setups []Setup) error {
 	for _, s := range setups {
 		if s.Kind.FMU != nil {
 			fmus = append(fmus, s.Kind.FMU)
+			Tell(s.Kind.FMU.Mismatch(s.Safety()))
 		}
 	}
 	if len(fmus) == 0 {

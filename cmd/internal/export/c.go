@@ -13,6 +13,7 @@ import (
 
 	"github.com/headway/headway/cmd/internal/translate"
 	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/fmi"
 	"github.com/headway/headway/nn"
 	"github.com/headway/headway/safety"
 )
@@ -34,11 +35,13 @@ type cSource struct {
 	*translate.C
 	Step          float64
 	MaxObjects    int
-	Shield, Actor string     // initialisers
-	Layers        []nn.Layer // nil for the shield alone
+	Shield, Actor string   // initialisers
+	PublicTypes   string   // those that headway.h names
+	Layers        []cLayer // nil for the shield alone
 	Signals       []signal
 	Vectors       []string
 	GUID          string
+	Settings      []fmi.Setting
 }
 
 // WriteC writes the shield, the policy if there is one, and a test program into a directory.
@@ -82,10 +85,13 @@ func (d *Driver) cSource() (*cSource, error) {
 		return nil, err
 	}
 	s := &cSource{C: translate.NewC(source(), "headway_", "safety"), Step: d.cfg.Vehicle.Step, MaxObjects: safety.MaxObjects, Signals: signals(d.policy == nil)}
+	if s.PublicTypes, err = s.Declare("safety.State", "safety.Object", "safety.Interval", "safety.Mode", "safety.Reason", "safety.Observation"); err != nil {
+		return nil, err
+	}
 	if s.Shield, err = s.Initializer(reflect.ValueOf(*shield)); err != nil || d.policy == nil {
 		return s, err
 	}
-	s.Layers = d.policy.Layers()
+	s.Layers = cLayers(d.policy.Layers())
 	s.Actor, err = s.Initializer(reflect.ValueOf(d.policy.NewFollower().Actor))
 	return s, err
 }
@@ -96,7 +102,7 @@ func (s *cSource) render(names ...string) (map[string][]byte, error) {
 		"prelude": func() string { return translate.Prelude },
 		"double":  func(v float64) string { return translate.Float(v, 64) },
 		"next":    func(i int) int { return i + 1 },
-		"floats":  floats, "transpose": transpose, "upper": strings.ToUpper,
+		"floats":  floats, "upper": strings.ToUpper,
 	}).ParseFS(templates, "c/*", "fmu/*"))
 	files := map[string][]byte{}
 	for _, name := range names {
@@ -117,13 +123,30 @@ func floats(values []float32) string {
 	return strings.Join(list, ", ")
 }
 
-// transpose returns the weights by input, over which a compiler can vectorise.
-func transpose(rows [][]float32) [][]float32 {
-	columns := make([][]float32, len(rows[0]))
-	for _, row := range rows {
-		for i, w := range row {
-			columns[i] = append(columns[i], w)
+// A cLayer has its weights by input, so that a compiler can vectorise over the outputs.
+type cLayer struct {
+	Weights [][]float32
+	Bias    []float32
+}
+
+// cLayers pads each hidden layer with zeros to whole vectors, since at -O2 gcc vectorises no other loop.
+func cLayers(layers []nn.Layer) []cLayer {
+	const vector = 8 // floats, with AVX
+	padded := make([]cLayer, len(layers))
+	for n, l := range layers {
+		width := len(l.Bias)
+		if n < len(layers)-1 {
+			width = (width + vector - 1) / vector * vector
+		}
+		padded[n].Bias = make([]float32, width)
+		copy(padded[n].Bias, l.Bias)
+		for input := range l.Weights[0] {
+			row := make([]float32, width)
+			for output := range l.Weights {
+				row[output] = l.Weights[output][input]
+			}
+			padded[n].Weights = append(padded[n].Weights, row)
 		}
 	}
-	return columns
+	return padded
 }

@@ -150,8 +150,9 @@ func TestTheStepKeepsToTheSubset(t *testing.T) {
 	}
 }
 
+// untrained has layers that the C must pad.
 func untrained(cfg agent.Config) *agent.Policy {
-	return agent.NewPolicy(cfg, 0, nn.New(rand.New(rand.NewPCG(1, 1)), cfg.Features.Len(), 16, cfg.Policy().Outputs()))
+	return agent.NewPolicy(cfg, 0, nn.New(rand.New(rand.NewPCG(1, 1)), cfg.Features.Len(), 13, 6, cfg.Policy().Outputs()))
 }
 
 func TestCMatchesGoForCAffNet(t *testing.T) {

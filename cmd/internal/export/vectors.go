@@ -156,15 +156,21 @@ func (d *Driver) drive(cases scenarios.Set, visit func(*step)) error {
 
 const noLead = math.MinInt
 
-// chooseLead replaces a reading's objects by the nearest in the path, and returns its ID.
+// chooseLead replaces a reading's objects by the lead among them, and returns its ID.
 func chooseLead(r *safety.Reading, before int) int {
-	id := noLead
+	scene := sim.Scene{EgoSize: sim.Size{Length: r.Length, Width: r.Width}}
 	for _, o := range r.Objects() {
-		if !o.Left && o.Gap > 0 && math.Abs(o.Lateral) < safety.DefaultWidth && (!r.HasLead || o.Gap < r.Gap) {
-			id, r.HasLead, r.NewLead = o.ID, true, o.ID != before
-			r.Gap, r.LeadSpeed, r.LeadAccel = o.Gap, o.Speed, o.Accel
+		if !o.Left {
+			scene.Cars = append(scene.Cars, sim.Car{
+				ID: o.ID, Gap: o.Gap, Lateral: o.Lateral, Speed: o.Speed, Accel: o.Accel, Size: sim.Size{Length: o.Length, Width: o.Width},
+			})
 		}
 	}
 	r.Clear()
-	return id
+	if scene.FindLead(); !scene.HasLead {
+		return noLead
+	}
+	lead := scene.Lead
+	r.HasLead, r.NewLead, r.Gap, r.LeadSpeed, r.LeadAccel = true, lead.ID != before, lead.Gap, lead.Speed, lead.Accel
+	return lead.ID
 }

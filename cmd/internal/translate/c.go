@@ -48,8 +48,21 @@ func NewC(s *Source, prefix, home string) *C {
 	return &C{Source: s, prefix: prefix, home: home, names: map[types.Object]string{}, taken: map[string]bool{}}
 }
 
-// Types returns the header: every type that the translations so far have used.
-func (c *C) Types() string { return c.header.String() }
+// Types returns the types that translations have used since it was last called.
+func (c *C) Types() string {
+	defer c.header.Reset()
+	return c.header.String()
+}
+
+// Declare is [C.Types], once the named types, such as "safety.State", have been used.
+func (c *C) Declare(names ...string) (_ string, err error) {
+	defer catch(&err)
+	for _, name := range names {
+		o := c.find(name)
+		c.typeName(o.Pos(), o.Type())
+	}
+	return c.Types(), nil
+}
 
 // reserved are the words of C and C++, and of the library, that a Go name could be.
 var reserved = append(strings.Fields(`auto bool catch char class delete do double enum explicit extern false float friend inline int

@@ -166,6 +166,9 @@ func (f *cFunction) declaration(d *ast.GenDecl) (text string) {
 			continue // a type goes into the header when it is used
 		}
 		text += f.commentsBefore(spec.Pos())
+		if len(spec.Names) > 1 && spec.Comment != nil { // it speaks of them all, so it cannot go beside the last
+			text += f.commentsBefore(spec.Comment.End())
+		}
 		for i, name := range spec.Names {
 			switch o := f.info.Defs[name]; {
 			case d.Tok == token.CONST:

@@ -29,7 +29,7 @@ extern "C" {
 typedef struct {
     headway_state state;
     double time_gap; /* s, the driver's setting */
-    double odometer; /* not read */
+    double odometer; /* ignored: the shield integrates the speed */
     bool blind;      /* no reading of the road ahead has arrived */
 
     bool has_pedal; /* the driver overrides controller and shield */

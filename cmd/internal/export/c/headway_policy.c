@@ -17,7 +17,7 @@ static void network(float *output, const float *features)
     float layer{{$i}}[{{len $l.Bias}}];
     for (int j = 0; j < {{len $l.Bias}}; j++)
         layer{{$i}}[j] = bias{{$i}}[j];
-    for (int i = 0; i < {{len (index $l.Weights 0)}}; i++) {
+    for (int i = 0; i < {{len $l.Weights}}; i++) {
         register const float x = {{$input}}[i], *w = weights{{$i}}[i];
 {{- if $i}}
         if (x <= 0)

@@ -1,8 +1,8 @@
-/* The network's weights, by input, and its biases. */
+/* The network's weights, by input, and its biases. Zeros pad a hidden layer to whole vectors. */
 {{- range $i, $l := .Layers}}
 
-static const float weights{{$i}}[{{len (index $l.Weights 0)}}][{{len $l.Bias}}] = {
-{{- range transpose $l.Weights}}
+static const float weights{{$i}}[{{len $l.Weights}}][{{len $l.Bias}}] = {
+{{- range $l.Weights}}
     { {{- floats .}}},
 {{- end}}
 };

@@ -17,6 +17,13 @@
     <Unit name="m/s2"><BaseUnit m="1" s="-2"/></Unit>
   </UnitDefinitions>
   <DefaultExperiment startTime="0" stopTime="10" stepSize="{{.Step}}"/>
+  <VendorAnnotations>
+    <Tool name="Headway">
+{{- range .Settings}}
+      <HeadwaySetting key="{{.Key}}" value="{{html .Value}}"/>
+{{- end}}
+    </Tool>
+  </VendorAnnotations>
   <ModelVariables>
 {{- range $i, $s := .Signals}}
     <ScalarVariable name="{{.Variable}}" valueReference="{{$i}}" description="{{html .Description}}" variability="{{if and (eq .Type "Real") (not .Output)}}continuous{{else}}discrete{{end}}" causality="{{if .Output}}output" initial="exact{{else}}input{{end}}">
