@@ -10,6 +10,7 @@ import (
 	"github.com/headway/headway/agent/classical"
 	"github.com/headway/headway/agent/external"
 	"github.com/headway/headway/agent/policy"
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/sim"
 )
 
@@ -74,6 +75,9 @@ func lookup(name string) (Kind, error) {
 	}
 	if strings.ContainsAny(name, `./\`) && !strings.Contains(name, " ") { // a path, and no command that lacks its exec:
 		return Kind{}, fmt.Errorf("%w %q: no such file or directory", errUnknown, name)
+	}
+	if hint := spelling.Hint(name, append(classical.Names(), defaultName)); hint != "" {
+		return Kind{}, fmt.Errorf("%w %q%s", errUnknown, name, hint)
 	}
 	return Kind{}, fmt.Errorf("%w %q; use a run directory, a policy file, FILE.fmu, exec:COMMAND, agent:COMMAND, or one of default, %s",
 		errUnknown, name, strings.Join(classical.Names(), ", "))

@@ -29,7 +29,7 @@ type Scenario struct {
 	// Lead is the car ahead at the start. Left out, the road is empty.
 	Lead *Car `yaml:"lead,flow,omitempty" synonyms:"leader,target"`
 	// Cars are the other cars at the start, in any lane.
-	Cars []Neighbour `yaml:"cars,omitempty" synonyms:"vehicles,traffic"`
+	Cars []Neighbour `yaml:"cars,omitempty" synonyms:"vehicles"`
 	// Events apply in the order of their times, and then in that of the list.
 	Events []Event `yaml:"events,omitempty"`
 	// Expect holds the limits by which a test judges the episode.

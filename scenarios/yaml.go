@@ -18,7 +18,7 @@ type document struct {
 	// Matrix makes one case for each combination of its parameters' values.
 	Matrix yamlfile.Node `yaml:"matrix"`
 	// Settings change the car, its sensors or the shield's limits for this scenario.
-	Settings yamlfile.Node `yaml:"settings"`
+	Settings yamlfile.Node `yaml:"settings" synonyms:"vehicle,flaws,shield,spacing,body,traffic: A file of settings alone goes after --config."`
 }
 
 func readYAML(path string, options Options) (Set, error) {

@@ -22,7 +22,7 @@ type Params struct {
 	// BrakeLag is the lag while the command is negative, in s; 0 means the same as lag.
 	BrakeLag float64 `json:"brake_lag" yaml:"brake_lag"`
 	// MinAccel is full braking, in m/s².
-	MinAccel float64 `json:"min_accel" yaml:"min_accel"`
+	MinAccel float64 `json:"min_accel" yaml:"min_accel" synonyms:"max_decel,max_braking: Braking is negative."`
 	// MaxAccel is full throttle, in m/s².
 	MaxAccel float64 `json:"max_accel" yaml:"max_accel"`
 }

@@ -220,6 +220,7 @@ func (f follower) testBinding(t *testing.T) {
 		"Gain=NaN":                    "neither SIGNAL=VARIABLE",
 		"gap_m=range":                 `has no input, output or parameter "range"; did you mean "Range"?`,
 		"gap_m=V":                     `"V" is in "km/h", so it cannot be gap_m`,
+		"Range=gap_m":                 "the signal comes first: gap_m=Range",
 		"gap_m=Range:cubits":          `unknown unit "cubits"`,
 		"gap_m=Command":               `cannot bind the output "Command" to gap_m`,
 		"accel_mps2=V":                `cannot bind the input "V" to accel_mps2`,

@@ -60,6 +60,8 @@ func parseEntries(text string) (entries []entry, _ error) {
 			return nil, fmt.Errorf("%q is neither SIGNAL=VARIABLE, as in gap_m=Range, nor VARIABLE=NUMBER", item)
 		case isConstant:
 			entries = append(entries, entry{variable: left, constant: constant})
+		case !slices.Contains(names, left) && slices.Contains(names, right):
+			return nil, fmt.Errorf("in %q the signal comes first: %s=%s", item, right, left)
 		case !slices.Contains(names, left):
 			return nil, fmt.Errorf("unknown signal %q%s", left, suggest(left, names))
 		default:

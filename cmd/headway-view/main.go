@@ -73,7 +73,7 @@ func run(args []string) int {
 		err = c.show(cli.Interrupt())
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "headway-view:", err)
+		fmt.Fprintln(os.Stderr, "headway-view:", cli.Explain(err, args))
 		return exitBadInput
 	}
 	return 0

@@ -14,7 +14,7 @@ import (
 
 type carCmd struct {
 	Preset *string           `enum:"default,paper,realistic" help:"Named settings: ${enum}." placeholder:"P"`
-	Config string            `help:"YAML file of settings, which win over the preset's." placeholder:"FILE"`
+	Config string            `once:"put the settings in one file" help:"YAML file of settings, which win over the preset's." placeholder:"FILE"`
 	Speeds []scenarios.Speed `help:"Speeds to report: m/s, or as in 50km/h,100km/h (default: every 5 m/s)." placeholder:"SPEED"`
 	jsonFlag
 }

@@ -13,7 +13,7 @@ import (
 
 type compareCmd struct {
 	Controllers []string `arg:"" name:"controller" sep:"none" help:"Two or more of: default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, FILE.fmu, exec:COMMAND, agent:COMMAND. LABEL=CONTROLLER names one. The first is the baseline."`
-	Recording   string   `help:"CSV file of recorded leaders, to drive behind instead of generated traffic." placeholder:"FILE"`
+	Recording   string   `once:"it takes one file" help:"CSV file of recorded leaders, to drive behind instead of generated traffic." placeholder:"FILE"`
 	Report      string   `writes:"html,htm" help:"Write the result as a web page." placeholder:"FILE.html"`
 	tradeoffFlag
 	trafficFlags

@@ -18,8 +18,8 @@ type fitCmd struct {
 	Out     string      `writes:"yaml,yml" help:"Write the car to this file, for --config." placeholder:"FILE.yaml"`
 	Plot    plotFile    `writes:"png,svg,pdf" help:"Plot the model against the log: .png, .svg or .pdf." placeholder:"FILE"`
 	Preset  *string     `enum:"default,paper,realistic" help:"Named settings that --config starts from: ${enum}." placeholder:"P"`
-	Config  string      `help:"Settings that a log cannot show, such as full braking. Those that it can show are checked against it." placeholder:"FILE"`
-	Columns fit.Columns `help:"The log's columns, where their names do not tell: time=t:ms,speed=v:km/h,accel=ax:g,command=u,gap=d,lead_speed=vl." placeholder:"ROLE=NAME,..."`
+	Config  string      `once:"put the settings in one file" help:"Settings that a log cannot show, such as full braking. Those that it can show are checked against it." placeholder:"FILE"`
+	Columns fit.Columns `once:"join the lists with a comma" help:"The log's columns, where their names do not tell: time=t:ms,speed=v:km/h,accel=ax:g,command=u,gap=d,lead_speed=vl." placeholder:"ROLE=NAME,..."`
 	jsonFlag
 }
 

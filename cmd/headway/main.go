@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,9 @@ func run(args []string) int {
 	command, err := cli.Parse(newParser(ctx), args)
 	if err != nil {
 		printError(err, args)
-		fmt.Fprintln(os.Stderr, `Run "headway --help" for usage.`)
+		if e, ok := errors.AsType[*kong.ParseError](err); ok {
+			fmt.Fprintf(os.Stderr, "Run \"%s --help\" for usage.\n", cmp.Or(e.Context.Selected(), e.Context.Model.Node).FullPath())
+		}
 		return exitBadInput
 	}
 

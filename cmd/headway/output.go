@@ -53,7 +53,7 @@ func printJSON[T any](report T) error {
 // printError says why a command stopped. One that was asked for JSON, and has no
 // report, still prints an object. The arguments tell, since they may not have parsed.
 func printError(err error, args []string) {
-	fmt.Fprintln(os.Stderr, "headway:", cli.PlainLines(err.Error()))
+	fmt.Fprintln(os.Stderr, "headway:", cli.Explain(err, args))
 	if slices.Contains(args, "--json") && !printedJSON {
 		_ = printJSON(map[string]string{"error": err.Error()}) // the exit status says enough
 	}

@@ -19,7 +19,7 @@ import (
 
 type testCmd struct {
 	Scenarios     []string        `arg:"" optional:"" sep:"none" help:"Suites, built-in names, directories or files (default: every built-in suite)."`
-	Filter        string          `help:"Test only the cases whose name or file holds this text." placeholder:"TEXT"`
+	Filter        string          `once:"it takes one text" help:"Test only the cases whose name or file holds this text." placeholder:"TEXT"`
 	Verbose       bool            `short:"v" help:"List every case and every failure, however many."`
 	JUnit         string          `writes:"xml" name:"junit" help:"Write the result as JUnit XML." placeholder:"FILE"`
 	Report        string          `writes:"html,htm" help:"Write the result as a web page, with a plot of each case." placeholder:"FILE.html"`

@@ -31,7 +31,7 @@ type trainCmd struct {
 	Envs      *int          `help:"Environment steps for each update." placeholder:"N"`
 	Threads   *int          `help:"Most threads to use. The policy does not depend on them." placeholder:"N"`
 	Recording []string      `sep:"none" help:"Drive half of the episodes behind the leaders in this CSV file. Repeat it for several." placeholder:"FILE.csv"`
-	Columns   *string       `help:"Those files' columns, where their names do not tell: time=t:ms,leader=v1:km/h." placeholder:"ROLE=NAME,..."`
+	Columns   *string       `once:"join the lists with a comma" help:"Those files' columns, where their names do not tell: time=t:ms,leader=v1:km/h." placeholder:"ROLE=NAME,..."`
 	jsonFlag
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Column is a role's place in a file.
@@ -62,6 +63,9 @@ func (c *Column) setUnit(unit string) error {
 	c.unit, c.scale = unit, c.quantity.size(unit)
 	if c.scale != 0 {
 		return nil
+	}
+	if !utf8.ValidString(unit) {
+		return fmt.Errorf("the unit of column %q is not in UTF-8; save the file as \"CSV UTF-8\"", c.Name)
 	}
 	return fmt.Errorf("column %q has the unit %.20q; expected %s", c.Name, unit, c.quantity.units())
 }

@@ -29,6 +29,7 @@ const (
 	EgoSpeedStems  = "followerspeed egospeed followervelocity egovelocity speedfollower speedego vfollower vego egov follower ego"
 	LeadSpeedStems = "leaderspeed leadspeed leadervelocity leadvelocity leadvehiclespeed speedleader speedlead vleader vlead leadv leader lead"
 	GapStems       = "gap spacing spacegap distancetolead leaddistance range"
+	RangeRateStems = "rangerate relativespeed relativevelocity relspeed vrel"
 )
 
 // A Mapping says which columns have which roles, where their headings do not.

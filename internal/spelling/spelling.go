@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -18,7 +19,7 @@ func Letters(name string) string {
 			return '2'
 		case r == '³':
 			return '3'
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == utf8.RuneError: // or µs in another encoding would pass for s
 			return unicode.ToLower(r)
 		}
 		return -1

@@ -2,7 +2,6 @@ package yamlfile
 
 import (
 	"encoding"
-	"fmt"
 	"iter"
 	"math"
 	"reflect"
@@ -10,18 +9,22 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/headway/headway/internal/finite"
-	"github.com/headway/headway/internal/spelling"
 )
 
 // Decode stores the value in what into points at, and leaves alone whatever the
 // file does not mention. A list replaces its default whole. The error of an
 // [encoding.TextUnmarshaler] must read on from the key: "must be a speed".
-func (n Node) Decode(into any) error { return n.decode(reflect.ValueOf(into).Elem()) }
+func (n Node) Decode(into any) error {
+	n.layout = reflect.TypeOf(into).Elem()
+	return n.decode(reflect.ValueOf(into).Elem())
+}
 
 // DecodeAt is [Node.Decode] into the field that a dotted key names.
 func (n Node) DecodeAt(key string, into any) error {
+	n.layout = reflect.TypeOf(into).Elem()
 	return n.decodeAt(key, reflect.ValueOf(into).Elem())
 }
 
@@ -89,7 +92,9 @@ func (n Node) decodeSingle(v reflect.Value) error {
 		v.SetBool(i%2 == 1)
 	case v.CanFloat():
 		f, ok := Number(text)
-		if !ok || v.OverflowFloat(f) {
+		if !ok && strings.IndexFunc(text, unicode.IsDigit) >= 0 {
+			return n.mustBe("a finite number, in SI and without a unit")
+		} else if !ok || v.OverflowFloat(f) {
 			return n.mustBe("a finite number")
 		}
 		v.SetFloat(f)
@@ -146,51 +151,18 @@ func (n Node) decodeStruct(v reflect.Value) error {
 
 func (n Node) decodeAt(key string, v reflect.Value) error {
 	for part := range strings.SplitSeq(key, ".") {
-		var fields []field
-		if v.Kind() == reflect.Struct {
-			fields = fieldsOf(v.Type())
-		}
-		want := normal(part)
+		fields, want := fieldsOf(v.Type()), normal(part)
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == want })
 		if i < 0 && slices.Contains(RetiredKeys(v.Type()), want) {
 			n.dropped.Store(retiredUse{n.line, want}, nil)
 			return nil
 		}
 		if i < 0 {
-			return n.Errorf("unknown key %.60q%s", part, hint(want, fields))
+			return n.Errorf("unknown key %.60q%s", part, hint(want, fields, n.layout))
 		}
 		v = v.FieldByIndex(fields[i].index)
 	}
 	return n.decode(v)
-}
-
-// hint says what an unknown key may have been meant as.
-func hint(key string, fields []field) string {
-	if name, value, ok := strings.Cut(key, ":"); ok {
-		return fmt.Sprintf("; a colon needs a space after it, as in %.60q", name+": "+value)
-	}
-	if _, ok := Number(key); ok {
-		return "; decimals take a point, not a comma"
-	}
-	var keys []string
-	for _, f := range fields {
-		if words, note, _ := strings.Cut(f.tag.Get("synonyms"), ":"); key != "" && slices.Contains(strings.Split(words, ","), key) {
-			return fmt.Sprintf("; did you mean %q?%s", f.key, note)
-		}
-		keys = append(keys, f.key)
-	}
-	if near := spelling.Hint(key, keys); near != "" {
-		return near
-	}
-	for _, f := range fields {
-		if f.typ.Kind() == reflect.Struct && slices.ContainsFunc(fieldsOf(f.typ), func(g field) bool { return g.key == key }) {
-			return fmt.Sprintf("; did you mean it under %q?", f.key)
-		}
-	}
-	if len(keys) == 0 {
-		return ""
-	}
-	return "; the keys here are " + strings.Join(keys, ", ")
 }
 
 // A field is one key of a struct, or of a struct inlined in it.
@@ -216,7 +188,11 @@ func Keys(t reflect.Type) iter.Seq2[string, reflect.Type] {
 
 var fieldCache sync.Map // reflect.Type → []field
 
+// fieldsOf returns none unless t is a struct.
 func fieldsOf(t reflect.Type) []field {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
 	if known, ok := fieldCache.Load(t); ok {
 		return known.([]field)
 	}

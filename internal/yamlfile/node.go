@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,7 @@ type Node struct {
 	key    string // dotted path from the top of the file
 	node   *yaml.Node
 	expand func(text string) string
+	layout reflect.Type // of the value that is being decoded, for hints
 	// dropped is the set of retiredUse values met so far, for the whole file.
 	dropped *sync.Map
 }

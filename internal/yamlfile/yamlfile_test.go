@@ -86,6 +86,8 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"- 1":                              "a.yaml:1: the file must be a mapping of keys to values, not a list",
 		"name: a\ncar:\n  lagg: 1":         `a.yaml:3: unknown key "lagg"; did you mean "lag"?`,
 		"max_accel: 1":                     `a.yaml:1: unknown key "max_accel"; did you mean it under "car"?`,
+		"stops: [{at: 1, lag: 1}]":         `unknown key "lag"; did you mean it under "car"?`,
+		"car: {lag: 400 ms}":               `car.lag must be a finite number, in SI and without a unit, not "400 ms"`,
 		"car: {colour: 1}":                 "the keys here are lag, max_accel",
 		"car: {lag:1}":                     `a colon needs a space after it, as in "lag: 1"`,
 		"car: {lag: 1,5}":                  "decimals take a point",

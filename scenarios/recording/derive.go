@@ -4,25 +4,21 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/headway/headway/internal/series"
 )
 
 // addRangeRate turns the relative speeds in the leaders' place into their own.
-// Loggers differ on the sign, so it is the one by which the gaps grow.
 func (r *reader) addRangeRate() {
-	var agreement, power float64
+	var rate series.RateSign
 	for _, t := range r.ordered {
 		for i := 1; i < len(t.samples); i++ {
 			a, b := &t.samples[i-1], &t.samples[i]
-			predicted, growth := (b.time-a.time)*(a.lead.speed+b.lead.speed)/2, b.lead.gap-a.lead.gap
-			if known(predicted) && math.Abs(growth) < carLength+math.Abs(predicted) {
-				agreement, power = agreement+predicted*growth, power+predicted*predicted
-			}
+			rate.Add(b.lead.gap-a.lead.gap, (b.time-a.time)*(a.lead.speed+b.lead.speed)/2)
 		}
 	}
-	sign := 1.0
-	if r.closingSpeed = agreement < -power/2; r.closingSpeed {
-		sign = -1
-	}
+	sign := rate.Sign()
+	r.closingSpeed = sign < 0
 	for _, t := range r.ordered {
 		for i := range t.samples {
 			s := &t.samples[i]

@@ -116,7 +116,7 @@ var layouts = []layout{
 	{marks: "cycsecs cycmps", stems: [roleCount]string{clock: "cycsecs", leader: "cycmps"}}, // drive cycles
 	{stems: [roleCount]string{
 		clock: series.TimeStems, leader: series.LeadSpeedStems, follower: series.EgoSpeedStems + " " + series.OwnSpeedStems,
-		gap: series.GapStems, rangeRate: "rangerate relativespeed relativevelocity relspeed vrel",
+		gap: series.GapStems, rangeRate: series.RangeRateStems,
 		second: "secondspeed secondvelocity", secondGap: "secondgap secondspacing",
 		leadID: "leadid leaderid precedingid", vehicleID: "vehicleid", pairID: pairStems,
 	}},

@@ -184,6 +184,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"time,lead,ego,gap\n0,1,1,-1\n", "", `f.csv:2: gap is "-1", but a gap cannot be negative`},
 		{"time,speed (knots)\n0,1\n", "", `f.csv:1: column "speed (knots)" has the unit "knots"`},
 		{"time,speed\ns,knots\n0,1\n", "", `f.csv:2: column "speed" has the unit "knots"`},
+		{"time [\xb5s],speed\n0,1\n", "", `f.csv:1: the unit of column "time [\xb5s]" is not in UTF-8`},
 		{"time,speed,Speed\n0,1,2\n", "", `f.csv:1: two columns are named "speed"`},
 		{"time,speed\n0,1\n100,1\n200,1\n", "", `time rises by 100 a row and states no unit; pass --columns "time=time:ms"`},
 		{"time,speed\n31/05/2024 10:00,1\n", "", "f.csv:2: time is"},

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/headway/headway/internal/series"
 )
 
 const (
@@ -32,7 +34,7 @@ type repairs struct {
 
 func (r *repairs) notes() (notes []string) {
 	if r.closingSpeed {
-		notes = append(notes, "the gap shrinks where range_rate is positive, so took that as a closing speed")
+		notes = append(notes, series.ClosingNote)
 	}
 	for _, n := range []struct {
 		count int

@@ -17,7 +17,7 @@ import (
 // SettingsFlags choose the car, the shield and the traffic.
 type SettingsFlags struct {
 	Preset    *string           `enum:"default,paper,realistic" help:"Named settings: ${enum}." placeholder:"P"`
-	Config    string            `help:"YAML file of settings, which win over the preset's." placeholder:"FILE"`
+	Config    string            `once:"put the settings in one file" help:"YAML file of settings, which win over the preset's." placeholder:"FILE"`
 	Shield    *string           `enum:"on,off" help:"Whether the shield limits the controller: on (default) or off." placeholder:"on|off"`
 	LeadModel *safety.LeadModel `enum:"worst-case,constant" help:"What the shield assumes of the lead: worst-case (default), or constant, the paper's rule." placeholder:"M"`
 }
@@ -54,13 +54,13 @@ type EpisodeFlags struct {
 	SettingsFlags
 	Seed     uint64   `default:"1" help:"Seed of all that is random (default: ${default})." placeholder:"N"`
 	Patience Duration `default:"10s" help:"Time that a program or an FMU has for each answer (default: ${default})." placeholder:"TIME"`
-	Signals  string   `help:"An FMU's variables, where their names do not tell: gap_m=Range,ego_speed_mps=V:km/h,accel_mps2=Cmd,Enable=1." placeholder:"SIGNAL=NAME,..."`
+	Signals  string   `once:"join the lists with a comma" help:"An FMU's variables, where their names do not tell: gap_m=Range,ego_speed_mps=V:km/h,accel_mps2=Cmd,Enable=1." placeholder:"SIGNAL=NAME,..."`
 	TaskFlags
 }
 
 // DriveFlags are those of a command that drives one controller.
 type DriveFlags struct {
-	Controller string `default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, FILE.fmu, exec:COMMAND or agent:COMMAND. LABEL=C names it in tables and plots." placeholder:"C"`
+	Controller string `once:"headway compare takes several" default:"default" help:"default, a run directory or policy file, idm, linear, sumo-acc, mpc, full-throttle, random, FILE.fmu, exec:COMMAND or agent:COMMAND. LABEL=C names it in tables and plots." placeholder:"C"`
 	EpisodeFlags
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,7 @@ import (
 
 // FileFlags are those of every command that reads scenarios or recordings.
 type FileFlags struct {
-	Columns  recording.Columns  `help:"A recording's columns, where their names do not tell: time=t:ms,leader=v1:km/h,follower=v2,gap=d,pair=id." placeholder:"ROLE=NAME,..."`
+	Columns  recording.Columns  `once:"join the lists with a comma" help:"A recording's columns, where their names do not tell: time=t:ms,leader=v1:km/h,follower=v2,gap=d,pair=id." placeholder:"ROLE=NAME,..."`
 	SetSpeed *scenarios.Speed   `help:"Set speed in place of the file's: m/s, or as in 100km/h." placeholder:"SPEED"`
 	TimeGap  *scenarios.Seconds `help:"Time gap in place of the file's, from 0.8 to 3 s." placeholder:"S"`
 }
@@ -41,17 +42,26 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	}
 	rec, err := options.OpenRecording(path)
 	if err != nil {
-		return nil, hintAtRun(err, path)
+		return nil, hintAtController(err, path)
 	}
 	Tell(rec.Notes)
 	return rec.Drives, nil
 }
 
-// hintAtRun explains a failure to read the paths as traffic, if one is a training run.
-func hintAtRun(err error, paths ...string) error {
-	for _, path := range paths {
-		if err != nil && IsRun(path) {
-			return fmt.Errorf("%w\nTo drive with the policy in %s, put --controller before it", err, path)
+// hintAtController explains a failure to read the names as traffic, if one is a controller's.
+func hintAtController(err error, names ...string) error {
+	if err == nil {
+		return nil
+	}
+	for _, name := range names {
+		if info, err := os.Stat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+			continue // a pipe cannot be read again
+		}
+		if _, unknown := agent.Lookup(name); unknown == nil {
+			return fmt.Errorf("%s is a controller, not traffic; to drive with it, put --controller before it", name)
+		}
+		if runs, _ := fs.Glob(os.DirFS(name), "*/"+agent.PolicyFileName); runs != nil {
+			return fmt.Errorf("%w\n%s holds training runs, such as %s, which are controllers", err, name, filepath.Join(name, filepath.Dir(runs[0])))
 		}
 	}
 	return err
@@ -74,7 +84,7 @@ var told sync.Map // the set of notes printed so far
 func Tell(notes []string) {
 	for _, note := range notes {
 		if _, again := told.LoadOrStore(note, nil); !again {
-			fmt.Fprintln(os.Stderr, PlainLines(note))
+			fmt.Fprintln(os.Stderr, plainLines(note))
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 // an output would cost the user a file. Flags declare themselves by tags:
 //
 //	needs:"baseline"   has no effect without that flag or argument, or one of several
+//	once:"join them"   would lose its first value to a second; the text is the remedy
 //	writes:"html,htm"  names a file to write, with the extensions of its format
 //	writes:"{format}"  the same, where another flag's value is the extension
 //	into:"car-*.csv"   names a directory to write into, with any pattern that the names have
@@ -32,7 +33,10 @@ func Parse(parser *kong.Kong, args []string) (*kong.Context, error) {
 			given = append(given, step.Positional)
 		}
 	}
-	for _, v := range given {
+	for i, v := range given {
+		if v.Tag.Has("once") && slices.Contains(given[:i], v) {
+			return nil, fmt.Errorf("--%s is given twice; %s", v.Name, v.Tag.Get("once"))
+		}
 		if needs := strings.Split(v.Tag.Get("needs"), ","); v.Tag.Has("needs") && !slices.ContainsFunc(needs, Given) {
 			return nil, fmt.Errorf("--%s needs --%s", v.Name, strings.Join(needs, " or --"))
 		}
@@ -70,6 +74,18 @@ func Ignore(reason string, flags ...string) {
 			Tell([]string{fmt.Sprintf("--%s has no effect here: %s.", name, reason)})
 		}
 	}
+}
+
+// unquoted matches the start of a controller's command that the shell has cut off from the rest.
+var unquoted = regexp.MustCompile(`^(\S*=)?(exec|agent):(\S*/)?(python[\d.]*|py|node|julia|sh|bash)$`)
+
+// Explain words the error with which a command line ends, for a terminal.
+func Explain(err error, args []string) string {
+	text := plainLines(err.Error())
+	if slices.ContainsFunc(args, unquoted.MatchString) {
+		text += "\nA controller's command needs quotes round it, as in \"exec:python3 controller.py\"."
+	}
+	return text
 }
 
 // texts returns the value of a flag or argument, if it is text or a list of texts.

@@ -20,8 +20,8 @@ func Plain(text string) string {
 	return plain.String()
 }
 
-// PlainLines is [Plain], but that it keeps the breaks between lines.
-func PlainLines(text string) string {
+// plainLines is [Plain], but that it keeps the breaks between lines.
+func plainLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i := range lines {
 		lines[i] = Plain(lines[i])

@@ -26,7 +26,7 @@ func (f FileFlags) open(names []string, keepGoing bool) (scenarios.Set, error) {
 	set, err := options.Open(names...)
 	Tell(set.Notes)
 	if err != nil {
-		return set, hintAtRun(err, names...)
+		return set, hintAtController(err, names...)
 	}
 	if !set.Recordings && len(set.Refused) == 0 {
 		err = Refuse("needs a recording", "columns")

@@ -103,6 +103,7 @@ func TestLogsAsLoggersWriteThem(t *testing.T) {
 		"no acceleration": strings.Replace(text, "ego_accel_mps2", "x", 1),
 		"other names and units": strings.Replace(edit(text, func(r []float64) { r[0], r[1], r[2], r[5] = 1.7e12+1e3*r[0], 3.6*r[1], r[2]/9.80665, r[5]-r[1] }),
 			header, "timestamp,VehSpd_kph,ax (g),accel_cmd,Range_m,RangeRate_mps\n", 1),
+		"a closing speed": strings.Replace(edit(text, func(r []float64) { r[5] = r[1] - r[5] }), "lead_speed_mps", "relative_speed", 1),
 		"each signal at its own times": edit(text, func(r []float64) {
 			for column := 1; column < len(r); column++ {
 				if row(r)%5 != (column+2)%5 {

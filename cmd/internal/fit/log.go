@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/headway/headway/internal/series"
 	"github.com/headway/headway/internal/table"
@@ -43,7 +44,7 @@ var roles = []series.Role{
 		Stems: "egoaccel egoacceleration accel acceleration longaccel accelx aego acc ax a"},
 	gapRole:       {Name: "gap", Quantity: series.Gap, Stems: series.GapStems},
 	leadSpeedRole: {Name: "lead_speed", Aliases: "leader lead", Quantity: series.Speed, Stems: series.LeadSpeedStems},
-	rangeRateRole: {Name: "range_rate", Quantity: series.Velocity, Stems: "rangerate"},
+	rangeRateRole: {Name: "range_rate", Aliases: "relative_speed", Quantity: series.Velocity, Stems: series.RangeRateStems},
 }
 
 // Columns say which columns to read, where their names do not.
@@ -68,14 +69,25 @@ func Open(path string, mapping Columns) (*Log, error) {
 // Read reads a log, which then has a speed and a command. The file's name is for errors.
 func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 	var columns []*series.Column
+	lacking := []string{"time", "speed", "command"} // in the likeliest header
 	rows, err := series.NewReader(file, source, mapping.Mapping, func(h *series.Header) []*series.Column {
-		if columns = h.Find(roles); columns[timeRole] == nil || columns[speedRole] == nil || columns[commandRole] == nil {
+		var absent []string
+		columns = h.Find(roles)
+		for role, c := range columns[:commandRole+1] {
+			if c == nil {
+				absent = append(absent, roles[role].Name)
+			}
+		}
+		if len(absent) < len(lacking) {
+			lacking = absent
+		}
+		if absent != nil {
 			return nil
 		}
 		return columns
 	})
 	if _, ok := errors.AsType[*table.HeaderError](err); ok {
-		return nil, fmt.Errorf("%w; a log needs time_s, ego_speed_mps and command_mps2, or --columns time=NAME,speed=NAME:UNIT,command=NAME", err)
+		return nil, fmt.Errorf("%w; a log needs time_s, ego_speed_mps and command_mps2, or --columns %s=NAME", err, strings.Join(lacking, "=NAME,"))
 	} else if err != nil {
 		return nil, err
 	}
@@ -114,7 +126,7 @@ func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 		}
 	}
 	if log.LeadSpeed.len() == 0 {
-		log.LeadSpeed = rangeRate.plus(1, log.Speed.at(rangeRate.Times))
+		log.deriveLeadSpeed(rangeRate)
 	}
 	if columns[timeRole].Name != "time_s" || columns[speedRole].Name != "ego_speed_mps" || columns[commandRole].Name != "command_mps2" {
 		log.Notes = append(log.Notes, series.Describe(columns))
@@ -123,6 +135,22 @@ func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 		log.Notes[i] = file + ": " + note
 	}
 	return &log, nil
+}
+
+// deriveLeadSpeed adds the range rate to the car's own speed.
+func (l *Log) deriveLeadSpeed(rangeRate Series) {
+	if rangeRate.len() == 0 {
+		return
+	}
+	var rate series.RateSign
+	integrals := steps(rangeRate.integral().at(l.Gap.Times))
+	for i, growth := range steps(l.Gap.Values) {
+		rate.Add(growth, integrals[i])
+	}
+	if rate.Sign() < 0 {
+		l.Notes = append(l.Notes, series.ClosingNote)
+	}
+	l.LeadSpeed = Series{rangeRate.Times, l.Speed.at(rangeRate.Times)}.plus(rate.Sign(), rangeRate.Values)
 }
 
 // timeOrigin keeps the file's own times, so that a user can find them there, unless they are dates.

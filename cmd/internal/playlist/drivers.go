@@ -71,7 +71,9 @@ func stages(dir string, setup cli.Setup) ([]driver, error) {
 	var drivers []driver
 	for _, p := range slices.Backward(append(policies, best)) {
 		d := driver{name: fmt.Sprintf("%d updates", p.Updates), runner: setup.Runner()}
-		if p.Updates == 0 {
+		if p.Updates == 0 && p.Config.From != "" {
+			d.name = "at the start"
+		} else if p.Updates == 0 {
 			d.name = "untrained"
 		}
 		d.runner.Controller = func(sim.Config) (sim.Controller, error) { return p.Controller(), nil }
