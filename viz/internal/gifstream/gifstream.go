@@ -5,7 +5,6 @@ package gifstream
 
 import (
 	"bytes"
-	"compress/lzw"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -58,31 +57,33 @@ type Encoder struct {
 	*Format
 	nearest    []uint8 // by a colour's bin; unchanged until it is first needed
 	indices    []uint8
-	compressor lzw.Writer
-	compressed bytes.Buffer
+	blank      []uint8 // a row that is unchanged
+	boxed      []uint8 // those within the box of changes
+	compressor compressor
 }
 
 // NewEncoder returns an encoder of frames in this format.
 func (f *Format) NewEncoder() *Encoder {
-	return &Encoder{Format: f, nearest: bytes.Repeat([]byte{unchanged}, bins), indices: make([]uint8, f.size.X*f.size.Y)}
+	return &Encoder{
+		Format: f, nearest: bytes.Repeat([]byte{unchanged}, bins),
+		indices: make([]uint8, f.size.X*f.size.Y), blank: bytes.Repeat([]byte{unchanged}, f.size.X),
+	}
 }
 
 // Frame appends a frame that shows for a delay, in hundredths of a second. It
-// follows the frame before, which is nil for the first.
+// follows the frame before, which is nil for the first. Neither may be part of a larger image.
 func (e *Encoder) Frame(out *bytes.Buffer, before, now *image.RGBA, delay int) {
 	changed := e.index(before, now)
 
-	const keepAndTransparent, codeWidth, longestBlock = 0x05, 8, 255
+	const keepAndTransparent, longestBlock = 0x05, 255
 	out.Write(append(words([]byte{0x21, 0xf9, 4, keepAndTransparent}, delay), unchanged, 0))
-	out.Write(append(words([]byte{0x2c}, changed.Min.X, changed.Min.Y, changed.Dx(), changed.Dy()), 0, codeWidth))
+	out.Write(append(words([]byte{0x2c}, changed.Min.X, changed.Min.Y, changed.Dx(), changed.Dy()), 0, indexBits))
 
-	e.compressed.Reset()
-	e.compressor.Reset(&e.compressed, lzw.LSB, codeWidth)
+	e.boxed = e.boxed[:0]
 	for y := changed.Min.Y; y < changed.Max.Y; y++ {
-		_, _ = e.compressor.Write(e.indices[y*e.size.X:][changed.Min.X:changed.Max.X]) // a buffer never fails
+		e.boxed = append(e.boxed, e.indices[y*e.size.X:][changed.Min.X:changed.Max.X]...)
 	}
-	_ = e.compressor.Close()
-	for block := range slices.Chunk(e.compressed.Bytes(), longestBlock) {
+	for block := range slices.Chunk(e.compressor.compress(e.boxed), longestBlock) {
 		out.WriteByte(byte(len(block)))
 		out.Write(block)
 	}
@@ -91,33 +92,46 @@ func (e *Encoder) Frame(out *bytes.Buffer, before, now *image.RGBA, delay int) {
 
 // index fills in each pixel's index, and returns a box, never empty, around those that changed.
 func (e *Encoder) index(before, now *image.RGBA) image.Rectangle {
+	if before == nil {
+		for i := range e.indices {
+			e.indices[i] = e.lookUp(binary.LittleEndian.Uint32(now.Pix[4*i:]))
+		}
+		return now.Rect
+	}
 	var changed image.Rectangle
-	for y := range e.size.Y {
-		indices := e.indices[y*e.size.X:][:e.size.X]
-		row := now.Pix[y*now.Stride:][:4*e.size.X]
-		var old []uint8
-		if before != nil {
-			old = before.Pix[y*before.Stride:][:len(row)]
-		}
-		first, last := len(indices), -1
-		for x := range indices {
-			indices[x] = unchanged
-			pixel := binary.LittleEndian.Uint32(row[4*x:])
-			if old != nil {
-				if was := binary.LittleEndian.Uint32(old[4*x:]); was == pixel || e.lookUp(was) == e.lookUp(pixel) {
-					continue
-				}
-			}
-			indices[x], first, last = e.lookUp(pixel), min(first, x), x
-		}
-		if last >= 0 {
-			changed = changed.Union(image.Rect(first, y, last+1, y+1))
-		}
+	for y, width := 0, e.size.X; y < e.size.Y; y++ {
+		from, to := e.indexRow(e.indices[y*width:][:width], before.Pix[4*y*width:][:4*width], now.Pix[4*y*width:][:4*width])
+		changed = changed.Union(image.Rect(from, y, to, y+1))
 	}
 	if changed.Empty() {
 		return image.Rect(0, 0, 1, 1)
 	}
 	return changed
+}
+
+// indexRow fills in the indices of a row, and returns the range of those that changed.
+func (e *Encoder) indexRow(indices, before, now []uint8) (from, to int) {
+	const block = 16 // pixels that are compared at once
+	copy(indices, e.blank)
+	for start := 0; start < len(indices); start += block {
+		end := min(start+block, len(indices))
+		if bytes.Equal(before[4*start:4*end], now[4*start:4*end]) {
+			continue
+		}
+		for x := start; x < end; x++ {
+			was, is := binary.LittleEndian.Uint32(before[4*x:]), binary.LittleEndian.Uint32(now[4*x:])
+			if was == is {
+				continue
+			}
+			if index := e.lookUp(is); index != e.lookUp(was) {
+				if to == 0 {
+					from = x
+				}
+				indices[x], to = index, x+1
+			}
+		}
+	}
+	return from, to
 }
 
 func (e *Encoder) lookUp(pixel uint32) uint8 {
