@@ -30,7 +30,7 @@ func readRecording(path string, options Options) (Set, error) {
 	}
 	return Set{Len: len(rec.Drives), Notes: rec.Notes, Case: func(i int) (Case, error) {
 		d := rec.Drives[i]
-		return Case{Name: cmp.Or(d.Name, stem(path)), Source: path, Traffic: d.Traffic, Recorded: d.Follower}, nil
+		return Case{Name: cmp.Or(d.Name, stem(path)), Source: path, Traffic: d.Traffic, Duration: d.Duration(), Recorded: d.Follower}, nil
 	}}, nil
 }
 

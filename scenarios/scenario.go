@@ -192,6 +192,7 @@ func (s Scenario) Case() Case {
 		Description: s.Description,
 		Expect:      s.Expect,
 		AnyCar:      s.AnyCar,
+		Duration:    float64(s.Duration),
 		PlaysOn:     true,
 		Traffic:     func() sim.Traffic { return newScript(&s) },
 	}

@@ -17,6 +17,8 @@ type Case struct {
 	Description string
 	// Traffic returns traffic of its own at each call.
 	Traffic func() sim.Traffic
+	// Duration is how long the traffic lasts, in s, or 0 if only driving can tell.
+	Duration float64
 	// PlaysOn says that the traffic still gives scenes after its last.
 	PlaysOn bool
 	Expect  Expect

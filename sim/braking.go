@@ -11,24 +11,51 @@ import (
 // declared, and until braking could first act it gets the highest commands that
 // can be on their way.
 func (c *Config) BrakeInFull(ego vehicle.State, lead Lead) (leastGap, impactSpeed float64) {
-	params := c.Flaws.Gripping(c.Vehicle).Braking()
-	params.Lag += c.Flaws.LagSpread
-	f := &c.Flaws
-	car, full := vehicle.New(params), params.MinAccel+f.Push()
-	wait := params.Steps(f.SensorDelay) + params.Steps(f.Dropout) + params.Steps(f.DeadTime+f.DeadTimeSpread)
-	ahead := vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel}
-	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, ahead.Position-ego.Position) {
-		if ego.Speed == 0 && wait <= 0 {
+	f, steps := &c.Flaws, c.Vehicle.Steps
+	wait := steps(f.SensorDelay) + steps(f.Dropout) + steps(f.DeadTime+f.DeadTimeSpread)
+	stop := c.NewStop(ego, lead)
+	for leastGap = lead.Gap; leastGap > 0; leastGap = min(leastGap, stop.Gap()) {
+		if stop.Ego.Speed == 0 && wait <= 0 {
 			return leastGap, 0
 		}
-		u := full
 		if wait--; wait >= 0 {
-			u = c.highestCommand(&car, ego)
+			stop.Step(c.highestCommand(&stop.car, stop.Ego))
+		} else {
+			stop.Brake()
 		}
-		ego, ahead = car.Roll(ego, u), ahead.Hold(car.Step)
 	}
-	return 0, max(0, ego.Speed-ahead.Speed)
+	return 0, max(0, stop.Ego.Speed-stop.Lead.Speed)
 }
+
+// A Stop rolls out the feeblest braking that the declared flaws allow, behind a lead
+// that holds its acceleration. The lead's position is that of its rear.
+type Stop struct {
+	Ego, Lead vehicle.State
+
+	car  vehicle.Model
+	full float64 // m/s², the command of full braking, less what the road may take from it
+}
+
+// NewStop returns a stop that starts now.
+func (c *Config) NewStop(ego vehicle.State, lead Lead) Stop {
+	params := c.Flaws.Gripping(c.Vehicle).Braking()
+	params.Lag += c.Flaws.LagSpread
+	return Stop{
+		Ego: ego, Lead: vehicle.State{Position: ego.Position + lead.Gap, Speed: lead.Speed, Accel: lead.Accel},
+		car: vehicle.New(params), full: -c.Flaws.FullBraking(c.Vehicle),
+	}
+}
+
+// Gap returns the present one, in m.
+func (s *Stop) Gap() float64 { return s.Lead.Position - s.Ego.Position }
+
+// Step takes a step under a command, in m/s², that was already on its way.
+func (s *Stop) Step(command float64) {
+	s.Ego, s.Lead = s.car.Roll(s.Ego, command), s.Lead.Hold(s.car.Step)
+}
+
+// Brake takes a step under full braking.
+func (s *Stop) Brake() { s.Step(s.full) }
 
 // GapUsed returns the most by which the gap shrinks, in m, under [Config.BrakeInFull]
 // behind a lead that is far enough ahead. It ignores the lead's own gap.

@@ -125,7 +125,7 @@ func returnToNewline(r rune) rune {
 // newReader reads the rows that follow the first lines of a text.
 func newReader(file string, text *bufio.Reader, before, header []string, separator rune) (*Reader, error) {
 	r := &Reader{Header: header, file: file, headerLine: len(before), line: max(1, len(before)),
-		csv: newCSV(text, separator), width: len(header), decimals: make([]byte, len(header))}
+		records: records{csv: newCSV(text, separator)}, width: len(header), decimals: make([]byte, len(header))}
 	for r.width > 0 && header[r.width-1] == "" {
 		r.width--
 	}

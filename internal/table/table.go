@@ -24,7 +24,7 @@ type Reader struct {
 	file       string
 	headerLine int
 	width      int // cells up to the last that has a name
-	csv        *csv.Reader
+	records    records
 	row        []string
 	line       int
 	// The decimal mark, '.' or ',', of the file's first number that has one, and of each column's last.
@@ -43,15 +43,15 @@ func (r *Reader) Prepend(name string) {
 // [Reader.Err] then gives, it returns false.
 func (r *Reader) Next() bool {
 	for r.err == nil {
-		row, err := r.csv.Read()
-		if errors.Is(err, io.EOF) {
+		record := r.records.read()
+		if errors.Is(record.err, io.EOF) {
 			return false
-		} else if err != nil {
-			r.unreadable(err)
+		} else if record.err != nil {
+			r.unreadable(record.err)
 			continue
 		}
-		line, _ := r.csv.FieldPos(0)
-		r.row, r.line = row, r.headerLine+line
+		row := record.cells
+		r.row, r.line = row, r.headerLine+record.line
 		switch {
 		case !slices.ContainsFunc(row, filled), isComment(row):
 		case len(row) < r.width:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/openscenario"
@@ -118,6 +119,10 @@ func (w *Worker) judge(c scenarios.Case, keepTrace bool) (Outcome, error) {
 func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
 	if err := w.Prepare(c); err != nil {
 		return Outcome{}, err
+	}
+	if keepTrace { // a trace that grows row by row takes three times the memory
+		const most = 1 << 22 // rows, since a contact may end the drive at once
+		w.trace = slices.Grow(w.trace[:0], min(w.cfg.Vehicle.Steps(c.Duration)+1, most))
 	}
 	car := car{ideal: isIdeal(&w.Config)}
 	if w.cfg.Guarantees() {

@@ -27,8 +27,10 @@ func (w *world) play(p *part) {
 	if p.state == complete {
 		return
 	}
-	if at, fired := w.fires(p.stop); fired {
-		w.halt(p, at)
+	if p.stop != nil {
+		if at, fired := w.fires(p.stop); fired {
+			w.halt(p, at)
+		}
 	}
 	if p.state == standby {
 		if at, fired := w.fires(p.start); fired {

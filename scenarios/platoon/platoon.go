@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 
+	"github.com/headway/headway/internal/parallel"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/scenarios"
 	"github.com/headway/headway/scenarios/judge"
@@ -83,27 +85,39 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 // Worst drives a platoon in each case of the set. It returns the case with
 // the most collisions, or else the most amplification, and every result less its cars.
 func Worst(ctx context.Context, r judge.Runner, set scenarios.Set, cars int) (worst scenarios.Case, all []Platoon, err error) {
-	var most Platoon
-	for i := 0; i < set.Len && ctx.Err() == nil; i++ {
-		c, err := set.Case(i)
-		if errors.Is(err, scenarios.ErrSkip) {
-			continue
-		} else if err != nil {
-			return scenarios.Case{}, nil, err
+	driven := make([]*Platoon, set.Len)
+	err = parallel.Share(ctx, set.Len, r.Threads, func(ctx context.Context, cases iter.Seq[int]) error {
+		for i := range cases {
+			c, err := set.Case(i)
+			if errors.Is(err, scenarios.ErrSkip) {
+				continue
+			} else if err != nil {
+				return err
+			}
+			p, err := Drive(r, c, cars)
+			if err != nil {
+				return err
+			}
+			p.Cars, driven[i] = nil, &p
 		}
-		p, err := Drive(r, c, cars)
-		if err != nil {
-			return scenarios.Case{}, nil, err
-		}
-		if p.Cars = nil; len(all) == 0 || p.worseThan(most) {
-			worst, most = c, p
-		}
-		all = append(all, p)
+		return ctx.Err()
+	})
+	if err != nil {
+		return scenarios.Case{}, nil, err
 	}
-	if len(all) == 0 && ctx.Err() == nil {
+	most := 0
+	for i, p := range driven {
+		if p != nil {
+			if all = append(all, *p); len(all) == 1 || p.worseThan(*driven[most]) {
+				most = i
+			}
+		}
+	}
+	if all == nil {
 		return scenarios.Case{}, nil, scenarios.ErrAllSkipped
 	}
-	return worst, all, ctx.Err()
+	worst, err = set.Case(most)
+	return worst, all, err
 }
 
 func (p Platoon) worseThan(q Platoon) bool {

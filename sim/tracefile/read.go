@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -47,14 +48,34 @@ func Load(path string) (sim.Trace, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(path, file)
+	return read(path, file, make(sim.Trace, 0, likelyRows(file)))
+}
+
+// likelyRows counts a file's lines, or gives 0 if it can be read only once. A trace that
+// grows as it is read takes three times the memory.
+func likelyRows(file *os.File) (lines int) {
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	const shortestRow = 26 // bytes: the 13 columns that are needed
+	size, buffer := int64(0), make([]byte, 1<<16)
+	for lines < maxRows {
+		n, err := file.ReadAt(buffer, size)
+		if size, lines = size+int64(n), lines+bytes.Count(buffer[:n], []byte("\n")); err != nil {
+			break
+		}
+	}
+	return min(lines, int(size/shortestRow), maxRows)
 }
 
 // Read reads what [Write] writes, or any table with its first 13 columns, in any
 // order. Without the others, the set speed is infinite, the time gap, the gap to
 // keep and Survives are NaN, and a jump in the gap is taken for a new lead. The file's name
 // is for errors, which give the line.
-func Read(file string, source io.Reader) (trace sim.Trace, _ error) {
+func Read(file string, source io.Reader) (sim.Trace, error) { return read(file, source, nil) }
+
+// read appends the rows to an empty trace.
+func read(file string, source io.Reader, trace sim.Trace) (sim.Trace, error) {
 	if err := Scan(file, source, func(r *sim.Row) { trace = append(trace, *r) }); err != nil {
 		return nil, err
 	}

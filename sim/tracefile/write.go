@@ -1,11 +1,13 @@
 package tracefile
 
 import (
-	"bufio"
 	"io"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/parallel"
 	"github.com/headway/headway/sim"
 )
 
@@ -16,26 +18,38 @@ func Save(path string, trace sim.Trace) error {
 
 // Write writes the trace at full precision, one row per step.
 func Write(w io.Writer, trace sim.Trace) error {
+	const block = 1 << 12 // rows that one thread formats at a time
 	columns := columnsOf(trace)
-	out := bufio.NewWriterSize(w, 1<<16)
-	var line []byte
-	end := func() error {
-		line[len(line)-1] = '\n'
-		_, err := out.Write(line)
-		line = line[:0]
+	var names []string
+	for _, c := range columns {
+		names = append(names, c.name)
+	}
+	if _, err := io.WriteString(w, strings.Join(names, ",")+"\n"); err != nil {
 		return err
 	}
-	for _, c := range columns {
-		line = append(append(line, c.name...), ',')
-	}
-	err := end()
-	for i := 0; i < len(trace) && err == nil; i++ {
-		for k := range columns {
-			line = append(columns[k].write(line, &trace[i]), ',')
+	texts := make([][]byte, runtime.GOMAXPROCS(0))
+	for rows := range slices.Chunk(trace, block*len(texts)) {
+		blocks := slices.Collect(slices.Chunk(rows, block))
+		parallel.Each(len(blocks), func(i int) { texts[i] = appendRows(texts[i][:0], columns, blocks[i]) })
+		for _, text := range texts[:len(blocks)] {
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
 		}
-		err = end()
 	}
-	return out.Flush() // which keeps the first error
+	return nil
+}
+
+func appendRows(text []byte, columns []column, rows sim.Trace) []byte {
+	const usualCell = 12 // bytes
+	text = slices.Grow(text, usualCell*len(columns)*len(rows))
+	for i := range rows {
+		for k := range columns {
+			text = append(columns[k].write(text, &rows[i]), ',')
+		}
+		text[len(text)-1] = '\n'
+	}
+	return text
 }
 
 // columnsOf returns the columns that the trace needs.

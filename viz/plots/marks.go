@@ -51,37 +51,37 @@ func (b band) Thumbnail(c *draw.Canvas) {
 // project returns the unbroken stretches of a line on the canvas, without the
 // points that make no difference to the eye.
 func project(c draw.Canvas, p *plot.Plot, points plotter.XYs) (stretches [][]vg.Point) {
+	const breadth = 0.25 // points
 	x, y := p.Transforms(&c)
-	var stretch []vg.Point
+	var stretch, column []vg.Point // the column is the latest points, while they lie within that breadth
 	for i, point := range points {
 		drawn := finite.Is(point.X) && finite.Is(point.Y)
 		if drawn {
-			stretch = append(stretch, vg.Point{X: x(point.X), Y: y(point.Y)})
+			at := vg.Point{X: x(point.X), Y: y(point.Y)}
+			if len(column) > 0 && math.Abs(float64(at.X-column[0].X)) >= breadth {
+				stretch, column = appendExtremes(stretch, column), column[:0]
+			}
+			column = append(column, at)
 		}
-		if len(stretch) > 0 && (!drawn || i == len(points)-1) {
-			stretches, stretch = append(stretches, simplify(nil, extremes(stretch))), nil
+		if len(column) > 0 && (!drawn || i == len(points)-1) {
+			stretches, stretch, column = append(stretches, simplify(nil, appendExtremes(stretch, column))), stretch[:0], column[:0]
 		}
 	}
 	return stretches
 }
 
-// extremes keeps, of each run of points within a hair's breadth in x, only the
-// first, the last, the lowest and the highest.
-func extremes(points []vg.Point) (kept []vg.Point) {
-	const breadth = 0.25 // points
-	for len(points) > 0 {
-		n, low, high := 1, 0, 0
-		for ; n < len(points) && math.Abs(float64(points[n].X-points[0].X)) < breadth; n++ {
-			if points[n].Y < points[low].Y {
-				low = n
-			} else if points[n].Y > points[high].Y {
-				high = n
-			}
+// appendExtremes keeps only the first, the last, the lowest and the highest of some points.
+func appendExtremes(kept, points []vg.Point) []vg.Point {
+	low, high := 0, 0
+	for i, p := range points {
+		if p.Y < points[low].Y {
+			low = i
+		} else if p.Y > points[high].Y {
+			high = i
 		}
-		for _, i := range slices.Compact([]int{0, min(low, high), max(low, high), n - 1}) {
-			kept = append(kept, points[i])
-		}
-		points = points[n:]
+	}
+	for _, i := range slices.Compact([]int{0, min(low, high), max(low, high), len(points) - 1}) {
+		kept = append(kept, points[i])
 	}
 	return kept
 }

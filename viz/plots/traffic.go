@@ -27,8 +27,9 @@ func carLines(trace sim.Trace, read func(*sim.Row, *sim.Car) float64) plotter.XY
 	}
 	var stretches []*stretch
 	open := map[int]*stretch{}
+	var room [1]sim.Car
 	for i := range trace {
-		cars := trace[i].AllCars(nil)
+		cars := trace[i].AllCars(room[:0])
 		for j := range cars {
 			v := read(&trace[i], &cars[j])
 			if math.IsNaN(v) {

@@ -157,12 +157,13 @@ func TestVideoShowsTheFrames(t *testing.T) {
 }
 
 func BenchmarkFrame(b *testing.B) {
+	brakeEvery4s := func(r *sim.Row) { r.Lead.Accel = -3 * float64(1-min(1, int(2*r.Time)%8)) }
 	for _, c := range []struct {
 		name           string
 		seconds, width int
-	}{{"30s", 30, 1280}, {"1h", 3600, 1280}, {"1h-4K", 3600, 3840}} {
+	}{{"30s", 30, 1280}, {"1h", 3600, 1280}, {"10h", 36000, 1280}, {"1h-4K", 3600, 3840}} {
 		b.Run(c.name, func(b *testing.B) {
-			s, dst := scene.New("title", following(c.seconds, nil)), image.NewRGBA(image.Rect(0, 0, c.width, c.width*9/16))
+			s, dst := scene.New("title", following(c.seconds, brakeEvery4s)), image.NewRGBA(image.Rect(0, 0, c.width, c.width*9/16))
 			var painter scene.Painter
 			for b.Loop() {
 				painter.Draw(dst, s, scene.View{Time: float64(c.seconds) / 2})

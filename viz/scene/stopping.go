@@ -24,27 +24,24 @@ func (p stoppingPaths) leastGap() float64 { return p.lead[p.least].Y - p.ego[p.l
 // stoppingPaths follows both cars until they are at rest.
 func (c *car) stoppingPaths(now *sim.Row) (p stoppingPaths) {
 	const longest = 60 // s
-	cfg := &c.Config
-	params := cfg.Flaws.Gripping(cfg.Vehicle).Braking()
-	params.Lag += cfg.Flaws.LagSpread
-	model, full := vehicle.New(params), -cfg.Flaws.FullBraking(cfg.Vehicle)
-	sent := c.index(now.Time) - params.Steps(cfg.Flaws.DeadTime+cfg.Flaws.DeadTimeSpread) // the command that acts now
-
-	ego := vehicle.State{Speed: now.Ego.Speed, Accel: now.Ego.Accel}
-	lead := vehicle.State{Position: now.Lead.Gap, Speed: now.Lead.Speed, Accel: -cfg.Shield.LeadBraking}
-	for i := range params.Steps(longest) {
-		time := float64(i) * params.Step
-		p.ego, p.lead = append(p.ego, pt(time, ego.Position)), append(p.lead, pt(time, lead.Position))
-		if lead.Position-ego.Position < p.leastGap() {
+	cfg, row := &c.Config, c.index(now.Time)
+	sent := row - cfg.Vehicle.Steps(cfg.Flaws.DeadTime+cfg.Flaws.DeadTimeSpread) // the command that acts now
+	stop := cfg.NewStop(vehicle.State{Speed: now.Ego.Speed, Accel: now.Ego.Accel},
+		sim.Lead{Gap: now.Lead.Gap, Speed: now.Lead.Speed, Accel: -cfg.Shield.LeadBraking})
+	for i := range cfg.Vehicle.Steps(longest) {
+		time := float64(i) * cfg.Vehicle.Step
+		p.ego, p.lead = append(p.ego, pt(time, stop.Ego.Position)), append(p.lead, pt(time, stop.Lead.Position))
+		if stop.Gap() < p.leastGap() {
 			p.least = i
 		}
-		command := full
-		if sent+i < c.index(now.Time) {
-			command = c.Trace[max(0, sent+i)].Command
-		} else if ego.Speed == 0 && lead.Speed <= 0 {
-			break
+		switch {
+		case sent+i < row:
+			stop.Step(c.Trace[max(0, sent+i)].Command)
+		case stop.Ego.Speed == 0 && stop.Lead.Speed <= 0:
+			return p
+		default:
+			stop.Brake()
 		}
-		ego, lead = model.Roll(ego, command), lead.Hold(params.Step)
 	}
 	return p
 }

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image"
+	"image/color"
 
 	"github.com/headway/headway/viz/internal/axis"
 	"github.com/headway/headway/viz/internal/canvas"
@@ -54,10 +55,13 @@ func (f frame) timeline(l layout) {
 
 	// Labels are left out where they would collide, and altogether in a crowd.
 	const crowd = 40
-	free := 0.0
+	free, marked, lastInk := 0.0, 0.0, color.NRGBA{}
 	for _, e := range f.events {
 		at, style := x(e.time), small.In(e.ink)
-		f.Fill(box(at-1, track.Y-5, 2, track.H+10), e.ink)
+		if at-marked >= 1 || e.ink != lastInk { // hours of driving put many marks on one pixel
+			f.Fill(box(at-1, track.Y-5, 2, track.H+10), e.ink)
+			marked, lastInk = at, e.ink
+		}
 		if len(f.events) > crowd {
 			continue
 		}

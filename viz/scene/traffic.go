@@ -14,8 +14,9 @@ type appearance struct{ id, first, last int }
 
 func findAppearances(trace sim.Trace) (all []appearance) {
 	latest := map[int]int{} // of each car, its place in all
+	var room [1]sim.Car
 	for i := range trace {
-		for _, other := range trace[i].AllCars(nil) {
+		for _, other := range trace[i].AllCars(room[:0]) {
 			if k, ok := latest[other.ID]; ok && all[k].last == i-1 {
 				all[k].last = i
 			} else {

@@ -61,7 +61,7 @@ type Range struct{ Min, Max float64 }
 
 // Include widens the range to hold v.
 func (r *Range) Include(v float64) {
-	if finite.Is(v) {
+	if (v < r.Min || v > r.Max) && finite.Is(v) {
 		r.Min, r.Max = min(r.Min, v), max(r.Max, v)
 	}
 }

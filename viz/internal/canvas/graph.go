@@ -20,7 +20,15 @@ type span struct{ top, bottom float64 }
 
 var noSpan = span{math.Inf(1), math.Inf(-1)}
 
-func (s *span) include(top, bottom float64) { s.top, s.bottom = min(s.top, top), max(s.bottom, bottom) }
+// include branches, since min and max, which must look out for NaN, take twice as long.
+func (s *span) include(top, bottom float64) {
+	if top < s.top {
+		s.top = top
+	}
+	if bottom > s.bottom {
+		s.bottom = bottom
+	}
+}
 
 // Curve paints a graph across the clip with a round pen. If dash is not zero, it
 // is the length of each dash and of each space, along x.
