@@ -15,8 +15,12 @@ import (
 var grouped = regexp.MustCompile(`^[-+]?\d{1,3}(?:(?:[ '’\x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?` +
 	`|((?:,\d{3})+\.\d+|(?:,\d{3}){2,})|((?:\.\d{3})+,\d+|(?:\.\d{3}){2,}))$`)
 
-// ambiguous matches a number whose one mark could also be that of thousands.
-var ambiguous = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
+// ambiguous says whether the one mark of a number could also be that of thousands.
+func ambiguous(number string, mark byte) bool {
+	digits := strings.TrimLeft(number, "+-−")
+	i := strings.IndexByte(digits, mark)
+	return 1 <= i && i <= 3 && len(digits) == i+4 && digits[0] != '0'
+}
 
 var ungroup = strings.NewReplacer(" ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "")
 
@@ -43,13 +47,21 @@ func (r *Reader) NumberIn(column int, cell string) (float64, error) {
 			return 0, r.Errorf("%s is %.40q, which is %w", r.Header[column], cell, ErrNotANumber)
 		}
 	}
-	if mark != 0 && mark != r.decimals[column] {
-		if r.decimal = cmp.Or(r.decimal, mark); (mark != r.decimal || r.decimals[column] != 0) && ambiguous.MatchString(cell) {
-			return 0, r.Errorf("%s is %.40q, but earlier numbers have another decimal mark; use one mark, and none for thousands", r.Header[column], cell)
-		}
-		r.decimals[column] = mark
+	if mark != 0 && (mark != r.decimals[column] || !r.proven) {
+		return v, r.checkMark(column, cell, mark)
 	}
 	return v, nil
+}
+
+// checkMark refuses two decimal marks in one file, if either could be that of thousands.
+func (r *Reader) checkMark(column int, cell string, mark byte) error {
+	r.decimal = cmp.Or(r.decimal, mark)
+	changed, sure := r.decimals[column] != 0 && r.decimals[column] != mark, !ambiguous(cell, mark)
+	if (changed || mark != r.decimal) && !(sure && r.proven) {
+		return r.Errorf("%s is %.40q, but earlier numbers have another decimal mark; use one mark, and none for thousands", r.Header[column], cell)
+	}
+	r.decimals[column], r.proven = mark, r.proven || sure
+	return nil
 }
 
 // parse reads a number and returns its decimal mark, if it has one.

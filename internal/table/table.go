@@ -30,6 +30,7 @@ type Reader struct {
 	// The decimal mark, '.' or ',', of the file's first number that has one, and of each column's last.
 	decimal  byte
 	decimals []byte
+	proven   bool // some number has shown that the first mark is not that of thousands
 	err      error
 }
 

@@ -84,19 +84,21 @@ func TestNumbersAreRoundedAsStrconvDoes(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                        "f.csv: the file is empty",
-		"title\nx;y\n1;2\n":       `f.csv:2: the needed columns are not among "x, y"`,
-		"PK\x03\x04\x00":          "f.csv:1: this is not a text file",
-		"title\na,b\n1,2\n\n3":    "f.csv:5: the row has 1 cells but the header has 2",
-		"a,b\n1,5,2,5\n":          "f.csv:2: the row has 4 cells",
-		"a,b\n1,2\n3,\"4\n5,6\n":  "f.csv:3: extraneous or missing \"",
-		"a,b\n#DIV/0!,1\n":        `f.csv:2: a is "#DIV/0!"`,
-		"a;b\n####;\n#NV;1\n":     `f.csv:3: a is "#NV"`,
-		"a;b\n#¡VALOR!;1\n":       `f.csv:2: a is "#¡VALOR!"`,
-		"a,b\n####,1\n":           `f.csv:2: a is "####"`,
-		"a,b\n1,fast\n":           `f.csv:2: b is "fast", which is not a number`,
-		"a,b\n1,1.2.3\n":          `f.csv:2: b is "1.2.3"`,
-		"a,b\n0.5,1\n1,\"1,234\"": `f.csv:3: b is "1,234", but earlier numbers have another`,
+		"":                            "f.csv: the file is empty",
+		"title\nx;y\n1;2\n":           `f.csv:2: the needed columns are not among "x, y"`,
+		"PK\x03\x04\x00":              "f.csv:1: this is not a text file",
+		"title\na,b\n1,2\n\n3":        "f.csv:5: the row has 1 cells but the header has 2",
+		"a,b\n1,5,2,5\n":              "f.csv:2: the row has 4 cells",
+		"a,b\n1,2\n3,\"4\n5,6\n":      "f.csv:3: extraneous or missing \"",
+		"a,b\n#DIV/0!,1\n":            `f.csv:2: a is "#DIV/0!"`,
+		"a;b\n####;\n#NV;1\n":         `f.csv:3: a is "#NV"`,
+		"a;b\n#¡VALOR!;1\n":           `f.csv:2: a is "#¡VALOR!"`,
+		"a,b\n####,1\n":               `f.csv:2: a is "####"`,
+		"a,b\n\"10,000\",0.5\n":       `f.csv:2: b is "0.5", but earlier numbers have another`,
+		"a;b\n10.000;1\n11.000;0,5\n": `f.csv:3: b is "0,5", but earlier numbers have another`,
+		"a,b\n1,fast\n":               `f.csv:2: b is "fast", which is not a number`,
+		"a,b\n1,1.2.3\n":              `f.csv:2: b is "1.2.3"`,
+		"a,b\n0.5,1\n1,\"1,234\"":     `f.csv:3: b is "1,234", but earlier numbers have another`,
 	} {
 		_, err := read(text)
 		assert.ErrorContains(t, err, want)

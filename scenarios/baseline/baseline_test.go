@@ -55,6 +55,9 @@ func TestBaselineListsWhatGotWorse(t *testing.T) {
 		_, err := baseline.Read(path)
 		assert.ErrorContains(t, err, `is not a result of "headway test --json"`, text)
 	}
+	require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(old), `"passed":false`, `"passed":"no"`, 1)), 0o666))
+	_, err = baseline.Read(path)
+	assert.ErrorContains(t, err, "old.json:3: ")
 }
 
 // saved returns the report as a baseline that has been through a file.

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,7 +29,8 @@ func Read(path string) (*Baseline, error) {
 		return nil, err
 	}
 	defer f.Close()
-	decoder := json.NewDecoder(charset.NewReader(f)) // PowerShell redirects to UTF-16
+	var lines lineCounter
+	decoder := json.NewDecoder(io.TeeReader(charset.NewReader(f), &lines)) // PowerShell redirects to UTF-16
 	b := &Baseline{conditions: map[string]json.RawMessage{}}
 	if err = b.read(decoder); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is empty or cut short")
@@ -36,9 +38,19 @@ func Read(path string) (*Baseline, error) {
 		err = errors.New("it has no cases")
 	}
 	if err != nil {
-		return nil, fmt.Errorf(`%s is not a result of "headway test --json": %w`, path, err)
+		var unread lineCounter
+		_, _ = io.Copy(&unread, decoder.Buffered()) // neither can fail
+		return nil, fmt.Errorf(`%s:%d: this is not a result of "headway test --json": %w`, path, 1+lines-unread, err)
 	}
 	return b, nil
+}
+
+// A lineCounter counts the line breaks that are written to it.
+type lineCounter int
+
+func (n *lineCounter) Write(text []byte) (int, error) {
+	*n += lineCounter(bytes.Count(text, []byte("\n")))
+	return len(text), nil
 }
 
 // read takes one case at a time, since a report can be far larger than its records.

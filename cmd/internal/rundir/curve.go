@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/headway/headway/agent/train"
+	"github.com/headway/headway/internal/spelling"
 	"github.com/headway/headway/internal/table"
 	"github.com/headway/headway/sim"
 )
@@ -53,15 +54,12 @@ func (c column) value(p *train.Point) float64 {
 	return c.get(p)
 }
 
-func curveHeader() (names []string) {
-	for _, c := range columns {
-		names = append(names, c.name)
-	}
-	return names
-}
-
 func writeCurve(dir string, curve []train.Point) error {
-	rows := [][]string{curveHeader()}
+	var header []string
+	for _, c := range columns {
+		header = append(header, c.name)
+	}
+	rows := [][]string{header}
 	for i := range curve {
 		var row []string
 		for _, c := range columns {
@@ -90,15 +88,24 @@ func ReadCurve(dir string) ([]train.Point, error) {
 		return nil, err
 	}
 	defer f.Close()
-	rows, err := table.NewReader(f.Name(), f, func(names []string) bool { return slices.Equal(names, curveHeader()) })
+	places := make([]int, len(columns)) // a spreadsheet's user may have moved them
+	rows, err := table.NewReader(f.Name(), f, func(names []string) bool {
+		for i, c := range columns {
+			places[i] = slices.IndexFunc(names, func(name string) bool { return spelling.Letters(name) == spelling.Letters(c.name) })
+		}
+		return !slices.Contains(places, -1)
+	})
 	if err != nil {
 		return nil, err
 	}
 	var curve []train.Point
 	for rows.Next() {
+		if updates, err := rows.Number(places[0]); err == nil && math.IsNaN(updates) {
+			continue
+		}
 		var point train.Point
 		for i, c := range columns {
-			v, err := rows.Number(i)
+			v, err := rows.Number(places[i])
 			if err != nil {
 				return nil, err
 			}

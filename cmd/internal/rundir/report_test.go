@@ -1,7 +1,9 @@
 package rundir
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,6 +30,18 @@ func TestVariantsGroupRunsThatDifferOnlyInTheSeed(t *testing.T) {
 		}
 	}
 	assert.Equal(t, map[string][]float64{"wide": {0, 1}, "runs/1": {2}, "runs/2": {3}}, rewards)
+}
+
+func TestACurveSurvivesASpreadsheet(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, writeCurve(dir, []train.Point{{Return: -0.5}}))
+	header, row, _ := strings.Cut(string(contents(t, dir, curveFile)), "\n")
+	edited := "mine," + strings.ToUpper(header) + "\nunits" + strings.Repeat(",-", len(columns)) + "\n7," + row
+	require.NoError(t, os.WriteFile(filepath.Join(dir, curveFile), []byte(edited), 0o666))
+	curve, err := ReadCurve(dir)
+	require.NoError(t, err)
+	require.Len(t, curve, 1)
+	assert.Equal(t, -0.5, curve[0].Return)
 }
 
 func BenchmarkReport(b *testing.B) {
