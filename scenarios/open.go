@@ -17,7 +17,8 @@ type Options struct {
 	Columns recording.Columns
 	// Controls, where set, replace the driver's settings with which each case starts.
 	Controls
-	// KeepGoing lists a file that cannot be read in [Set.Refused], as long as another can.
+	// KeepGoing makes a file that cannot be read no error, unless all are such. It is
+	// then listed in [Set.Refused].
 	KeepGoing bool
 }
 
@@ -28,15 +29,6 @@ type format struct {
 	// A directory's recordings count only if it has no other files, since traces are
 	// often written beside the scenarios that made them.
 	recording bool
-}
-
-// formats maps a file's extension to its format.
-var formats = map[string]format{
-	".yaml": {read: readYAML},
-	".yml":  {read: readYAML},
-	".xosc": {read: readOpenSCENARIO},
-	".csv":  {read: readRecording, recording: true},
-	".tsv":  {read: readRecording, recording: true},
 }
 
 // Open is [Options.Open] with no options.
@@ -74,15 +66,23 @@ func (o Options) open(name string) (Set, error) {
 	return set, nil
 }
 
-func formatOf(path string) (format, bool) {
-	kind, known := formats[strings.ToLower(filepath.Ext(path))]
-	return kind, known
+// formatOf returns the format that a file's extension names.
+func formatOf(path string) (_ format, known bool) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".yaml", ".yml":
+		return format{read: readYAML}, true
+	case ".xosc":
+		return format{read: readOpenSCENARIO}, true
+	case ".csv", ".tsv":
+		return format{read: readRecording, recording: true}, true
+	}
+	return format{}, false
 }
 
 func (o Options) openFile(path string) Set {
 	kind, known := formatOf(path)
 	if !known && o.Columns != (recording.Columns{}) {
-		kind = formats[".csv"]
+		kind = format{read: readRecording, recording: true}
 	} else if !known { // such as a pipe
 		kind.read = readYAML
 	}

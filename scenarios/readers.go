@@ -13,6 +13,9 @@ import (
 
 // OpenRecording reads the recording at a path.
 func (o Options) OpenRecording(path string) (*recording.Recording, error) {
+	if kind, known := formatOf(path); known && !kind.recording {
+		return nil, fmt.Errorf("%s is a scenario, not a recording; headway run and headway test drive it", path)
+	}
 	rec, err := recording.Open(path, o.Columns)
 	if err != nil {
 		return nil, err

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/headway/headway/agent"
@@ -36,9 +34,6 @@ func (f FileFlags) Drives(path string) ([]*recording.Drive, error) {
 	options, err := f.options()
 	if err != nil {
 		return nil, err
-	}
-	if isScenario(path) {
-		return nil, fmt.Errorf("%s is a scenario, not a recording; headway run and headway test drive it", path)
 	}
 	rec, err := options.OpenRecording(path)
 	if err != nil {
@@ -71,11 +66,6 @@ func hintAtController(err error, names ...string) error {
 func IsRun(path string) bool {
 	_, err := os.Stat(filepath.Join(path, agent.PolicyFileName))
 	return err == nil
-}
-
-// isScenario says that a file is named as a scenario is, and not as a recording.
-func isScenario(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".xosc"}, strings.ToLower(filepath.Ext(path)))
 }
 
 var told sync.Map // the set of notes printed so far
