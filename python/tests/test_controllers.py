@@ -139,3 +139,9 @@ def test_ppo_learns_without_a_collision_and_then_drives(tmp_path: Path) -> None:
     )
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["collisions"] == 0
+
+
+def test_a_missing_return_is_named() -> None:
+    done = run("eval", "--episodes=1", "--controller", command("exec:", "-c", "import headway; headway.serve(print)"))
+    assert done.returncode == 2
+    assert "returned None" in done.stderr

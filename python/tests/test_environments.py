@@ -117,7 +117,7 @@ def test_mistakes_are_explained() -> None:
         HeadwayEnv(program="no-such-program")
     with pytest.raises(TypeError, match="list of words"):
         HeadwayEnv("--preset paper")
-    with HeadwayEnv() as env:
+    with HeadwayEnv(["--seed", 3]) as env:
         with pytest.raises(gym.error.ResetNeeded):
             env.step(0)
         env.reset()

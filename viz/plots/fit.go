@@ -1,9 +1,6 @@
 package plots
 
 import (
-	"math"
-	"slices"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -48,9 +45,13 @@ func Fit(title string, r Response) Figure {
 		line
 	}{{"log", line{r.Logged, logged}}, {"command", line{r.Command, pen(palette.Ink, 0.5)}}, {"model", line{r.Model, pen(palette.Orange, 1)}}} {
 		accel.add(l.label, line{accel.fit(l.points), l.pen})
-		near.add("", line{near.fit(slices.DeleteFunc(slices.Clone(l.points), func(p plotter.XY) bool {
-			return math.IsNaN(p.X) || p.X < r.CloseUp[0] || p.X > r.CloseUp[1]
-		})), l.pen})
+		var within plotter.XYs
+		for _, p := range l.points {
+			if r.CloseUp[0] <= p.X && p.X <= r.CloseUp[1] {
+				within = append(within, p)
+			}
+		}
+		near.add("", line{near.fit(within), l.pen})
 	}
 	level := func(y float64) plotter.XYs { return left.fit(plotter.XYs{{X: whole[0], Y: y}, {X: whole[1], Y: y}}) }
 	bound := band{level(-r.Bound), level(r.Bound), palette.Fade(palette.Green, 0.2)}

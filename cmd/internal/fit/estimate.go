@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/headway/headway/internal/parallel"
 )
 
 // The parameters that Gauss–Newton steps move.
@@ -56,15 +58,16 @@ func newEstimator(d *drive) *estimator {
 	for i, p := range e.parameters() {
 		*p = priors[i].value
 	}
-	e.rescale()
+	e.rescale(e.innovations(e.model, e.memory))
 	// The cost has a minimum in the dead time for each period of the commands.
 	e.model = e.best(e.model, func(m *model) *float64 { return &m.deadTime }, floats.Span(make([]float64, 11), 0, 2))
 	return e
 }
 
-func (e *estimator) rescale() {
+// rescale takes the scale from the present model's innovations.
+func (e *estimator) rescale(innovations []float64) {
 	const finest = 0.005 // m/s² or m/s; a simulation's log has no noise
-	e.scale = max(finest, deviation(e.innovations(e.model, e.memory)))
+	e.scale = max(finest, deviation(innovations))
 }
 
 // weight returns Huber's weight of an innovation, over the variance.
@@ -73,9 +76,9 @@ func (e *estimator) weight(innovation float64) float64 {
 	return min(1, knee*e.scale/math.Abs(innovation)) / (e.scale * e.scale)
 }
 
-// cost returns twice the negative log-likelihood of a model, less a constant.
-func (e *estimator) cost(m model, memory float64) (sum float64) {
-	for _, x := range e.innovations(m, memory) {
+// cost returns twice the negative log-likelihood of a model with its innovations, less a constant.
+func (e *estimator) cost(m model, innovations []float64) (sum float64) {
+	for _, x := range innovations {
 		w := e.weight(x)
 		sum += w * x * x * (2 - w*e.scale*e.scale)
 	}
@@ -89,10 +92,11 @@ func (e *estimator) cost(m model, memory float64) (sum float64) {
 // best returns the model with the least costly of some values in one field.
 func (e *estimator) best(m model, field func(*model) *float64, values []float64) model {
 	costs := make([]float64, len(values))
-	for i, v := range values {
-		*field(&m) = v
-		costs[i] = e.cost(m, e.memory)
-	}
+	parallel.Each(len(values), func(i int) {
+		trial := m
+		*field(&trial) = values[i]
+		costs[i] = e.cost(trial, e.innovations(trial, e.memory))
+	})
 	*field(&m) = values[floats.MinIdx(costs)]
 	return m
 }
@@ -103,9 +107,7 @@ func (e *estimator) solve() {
 	// A shorter memory would fit the quickest motion at the cost of what stops a car.
 	memories := []float64{1, 2, 4, 8, 16}
 	costs := make([]float64, len(memories))
-	for i, memory := range memories {
-		costs[i] = e.cost(e.model, memory)
-	}
+	parallel.Each(len(memories), func(i int) { costs[i] = e.cost(e.model, e.innovations(e.model, memories[i])) })
 	e.memory = memories[floats.MinIdx(costs)]
 	e.descend()
 }
@@ -113,18 +115,20 @@ func (e *estimator) solve() {
 // descend takes Gauss–Newton steps, halved where they overshoot, until they gain next to nothing.
 func (e *estimator) descend() {
 	const mostSteps, mostHalvings, enough = 25, 6, 1e-4
+	innovations := e.innovations(e.model, e.memory)
 	for range mostSteps {
-		e.rescale()
-		total, _ := e.linearize()
-		step, before := total.step(), e.cost(e.model, e.memory)
+		e.rescale(innovations)
+		total, _ := e.linearize(innovations)
+		step, before := total.step(), e.cost(e.model, innovations)
 		after := before
 		for halving := 0; halving < mostHalvings && after >= before; halving++ {
 			trial := e.model
 			for i, p := range trial.parameters() {
 				*p = min(max(*p+math.Ldexp(step[i], -halving), priors[i].low), priors[i].high)
 			}
-			if after = e.cost(trial, e.memory); after < before {
-				e.model = trial
+			its := e.innovations(trial, e.memory)
+			if after = e.cost(trial, its); after < before {
+				e.model, innovations = trial, its
 			}
 		}
 		if !(after < (1-enough)*before) {
@@ -158,18 +162,17 @@ func (n *normalEquations) step() []float64 {
 }
 
 // linearize returns the equations of the whole drive with the priors, and those of each block of it.
-func (e *estimator) linearize() (total normalEquations, blocks []normalEquations) {
+func (e *estimator) linearize(innovations []float64) (total normalEquations, blocks []normalEquations) {
 	const nudge = 0.002
-	innovations := e.innovations(e.model, e.memory)
 	var nudged [parameters][]float64
-	for i := range nudged {
+	parallel.Each(parameters, func(i int) {
 		m := e.model
 		p := m.parameters()[i]
 		precision := 1 / (priors[i].stdErr * priors[i].stdErr)
 		total.hessian[i*parameters+i], total.descent[i] = precision, precision*(priors[i].value-*p)
 		*p += nudge
 		nudged[i] = e.innovations(m, e.memory)
-	}
+	})
 
 	blockEnd := math.Inf(-1)
 	for k, x := range innovations {
@@ -198,7 +201,7 @@ func (e *estimator) linearize() (total normalEquations, blocks []normalEquations
 // white noise would cause, and what leaving out each block in turn shows. So one
 // event alone proves nothing, and a car that the model fits badly gets wide errors.
 func (e *estimator) estimates() (found [parameters]estimate) {
-	total, blocks := e.linearize()
+	total, blocks := e.linearize(e.innovations(e.model, e.memory))
 	shifts := mat.NewDense(len(blocks), parameters, nil)
 	for i := range blocks {
 		rest := total

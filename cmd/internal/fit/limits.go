@@ -44,7 +44,7 @@ func (e *estimator) saturate() {
 	asked, unlimited := e.asked(), *e
 	// A car stays at a limit for seconds, which a short memory would take for a hill.
 	e.memory = 8
-	e.rescale()
+	e.rescale(e.innovations(e.model, e.memory))
 	// A low gain stands in for a limit that is left out, and would hide it.
 	e.gain, e.brakeGain = max(1, e.gain), max(1, e.brakeGain)
 	reach := 1.0

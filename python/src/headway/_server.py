@@ -15,7 +15,7 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Flags = Sequence[str | os.PathLike[str]]
+Flags = Sequence[str | float | os.PathLike[str]]
 Program = str | os.PathLike[str]
 
 WAIT, RESET, ACT = range(3)
@@ -28,7 +28,8 @@ class Server:
     def __init__(self, count: int, flags: Flags, program: Program) -> None:
         if isinstance(flags, str):
             raise TypeError(f"flags is a list of words, as in {flags.split()}")
-        self._command = [os.fspath(word) for word in (program, "env", f"--envs={count}", *flags)]
+        self._command = [os.fspath(program), "env", f"--envs={count}"]
+        self._command += [os.fspath(word) if isinstance(word, os.PathLike) else str(word) for word in flags]
         self._count = count
         self._start()
 

@@ -74,6 +74,8 @@ def _answer_lines(key: str, answer: Callable[[dict[str, Any]], ArrayLike]) -> No
     with open(os.dup(1), "wb", buffering=0) as answers:
         os.dup2(2, 1)  # what the user's code prints is no answer
         for line in sys.stdin:
-            value = np.asarray(answer(json.loads(line)), np.float64).item()
+            if (result := answer(json.loads(line))) is None:  # which NumPy would take for NaN
+                sys.exit("the function returned None, where it must return a number")
+            value = np.asarray(result, np.float64).item()
             sys.stdout.flush()
             answers.write(f'{{"{key}":{value!r}}}\n'.encode())
