@@ -46,7 +46,11 @@ func (b *builder) check(ok bool, format string, args ...any) bool {
 // count charges a batch of the shape to the model's limit.
 func (b *builder) count(s Shape) {
 	b.check(min(s.Height, s.Width, s.Channels) > 0, "the shape %+v is empty", s)
-	b.values += float64(b.dims.Rows) * float64(s.Height) * float64(s.Width) * float64(max(s.Channels, kernel.Block))
+	b.charge(float64(b.dims.Rows) * float64(s.Height) * float64(s.Width) * float64(max(s.Channels, kernel.Block)))
+}
+
+func (b *builder) charge(values float64) {
+	b.values += values
 	b.check(b.values <= maxValues, "a batch of %d needs over %d values", b.dims.Rows, maxValues)
 }
 
@@ -72,8 +76,8 @@ func (b *builder) finish(networks []*Network) *Model {
 	return b.Model
 }
 
-// matrix returns room for a batch. A spare block ends each row, so that a
+func (b *builder) matrix(s Shape) Matrix { return newBatch(b.dims.Rows, s) }
+
+// newBatch returns room for so many images. A spare block ends each row, so that a
 // convolution may take any columns of it, with their padding.
-func (b *builder) matrix(s Shape) Matrix {
-	return NewMatrix(b.dims.Rows, s.Len()+kernel.Block).Left(s.Len())
-}
+func newBatch(rows int, s Shape) Matrix { return NewMatrix(rows, s.Len()+kernel.Block).Left(s.Len()) }

@@ -48,6 +48,7 @@ type Model struct {
 	networks  []*Network
 	gradients []func() []float32 // of each network
 	x         Matrix
+	rows      int // of the last Forward
 	chain     stage
 }
 
@@ -85,12 +86,18 @@ func (m *Model) Forward(x, g Matrix) Matrix {
 	if x.Cols != m.dims.In || x.Rows > m.dims.Rows || m.dims.G > 0 && (g.Cols != m.dims.G || g.Rows != x.Rows) {
 		panic("nn: mismatched sizes")
 	}
+	m.rows = x.Rows
 	return m.chain.forward(copyRows(m.x, x), g)
 }
 
 // Backward carries a loss's gradient back from the outputs of the last Forward.
 // dy must not change before the calls of [Model.Gradient].
-func (m *Model) Backward(dy Matrix) { m.chain.backward(dy, false) }
+func (m *Model) Backward(dy Matrix) {
+	if dy.Rows == 0 || dy.Rows != m.rows || dy.Cols != m.dims.Out {
+		panic("nn: mismatched sizes")
+	}
+	m.chain.backward(dy, false)
+}
 
 // Gradient returns the gradient of the last Backward's loss with respect to
 // the parameters of network i, as [Pass.Gradient] does.

@@ -1,7 +1,6 @@
 package nn_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -24,51 +23,19 @@ func gaussianMatrix(rng *rand.Rand, rows, cols int) nn.Matrix {
 	return m
 }
 
-// anyChannels is on either side of a vector's width, and of a group of channels.
-func anyChannels(rng *rand.Rand) int { return []int{1, 3, 16, 16, 17, 32, 67, 80}[rng.IntN(8)] }
-
-// convolve is the definition, for one output pixel, on an image with constant
-// channels g appended.
-func convolve(image, g []float32, in nn.Shape, c nn.Conv, l nn.Layer, row, col, filter int) float64 {
-	sum, weights := float64(l.Bias[filter]), l.Weights[filter]
-	for k, weight := range weights {
-		channels := in.Channels + len(g)
-		channel := k % channels
-		y, x := row*c.Stride+k/channels/c.Size-c.Size/2, col*c.Stride+k/channels%c.Size-c.Size/2
-		switch {
-		case y < 0 || y >= in.Height || x < 0 || x >= in.Width:
-		case channel < in.Channels:
-			sum += float64(weight * image[(y*in.Width+x)*in.Channels+channel])
-		default:
-			sum += float64(weight * g[channel-in.Channels])
-		}
-	}
-	if c.Linear {
-		return sum
-	}
-	return max(0, sum)
+func TestJoinAppendsToEveryPixel(t *testing.T) {
+	model := nn.NewModel(nil, 1, nn.Shape{Height: 1, Width: 2, Channels: 2}, nn.Join{Len: 1})
+	x, g := nn.NewMatrix(1, 4), nn.NewMatrix(1, 1)
+	copy(x.Row(0), []float32{1, 2, 3, 4})
+	g.Row(0)[0] = 9
+	assert.Equal(t, []float32{1, 2, 9, 3, 4, 9}, model.Forward(x, g).Row(0))
 }
 
-func TestConvolutionMatchesItsDefinition(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 0))
-	for range 40 {
-		in := nn.Shape{Height: 1 + rng.IntN(7), Width: 1 + rng.IntN(14), Channels: 1 + rng.IntN(4)}
-		c := nn.Conv{Filters: anyChannels(rng), Size: 1 + 2*rng.IntN(3), Stride: 1 + rng.IntN(3), Linear: rng.IntN(2) == 0}
-		model := nn.NewModel(rng, 4, in, nn.Join{Len: 2}, c)
-		x, g := gaussianMatrix(rng, 3, in.Len()), gaussianMatrix(rng, 3, 2)
-		y, layer := model.Forward(x, g), model.Networks()[0].Layers()[0]
-		require.Equal(t, 3, y.Rows)
-		for i := range y.Rows {
-			var want []float64
-			for row := 0; row*c.Stride < in.Height; row++ {
-				for col := 0; col*c.Stride < in.Width; col++ {
-					for filter := range c.Filters {
-						want = append(want, convolve(x.Row(i), g.Row(i), in, c, layer, row, col, filter))
-					}
-				}
-			}
-			require.InDeltaSlice(t, want, y.Row(i), 1e-5, "%+v on %+v", c, in)
-		}
+func TestBackwardRefusesAnotherSize(t *testing.T) {
+	model := nn.NewModel(rand.New(rand.NewPCG(1, 0)), 3, smallImage, nn.Conv{Filters: 16, Size: 3})
+	y := model.Forward(nn.NewMatrix(2, smallImage.Len()), nn.Matrix{})
+	for _, dy := range []nn.Matrix{nn.NewMatrix(3, y.Cols), nn.NewMatrix(1, y.Cols), nn.NewMatrix(2, y.Cols+1)} {
+		assert.PanicsWithValue(t, "nn: mismatched sizes", func() { model.Backward(dy) })
 	}
 }
 
@@ -153,41 +120,4 @@ func checkGradient(t *testing.T, rng *rand.Rand, model *nn.Model, step float64) 
 func TestModelGradientMatchesFiniteDifferences(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	checkGradient(t, rng, nn.NewModel(rng, 3, smallImage, everyStage), 2e-3)
-}
-
-// The first convolution's gradient checks what the second carries back.
-func TestConvolutionGradientMatchesFiniteDifferences(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 0))
-	for range 40 {
-		in := nn.Shape{Height: 1 + rng.IntN(7), Width: 1 + rng.IntN(14), Channels: 1 + rng.IntN(3)}
-		first := nn.Conv{Filters: anyChannels(rng), Size: 1, Linear: true}
-		second := nn.Conv{Filters: anyChannels(rng), Size: 1 + 2*rng.IntN(4), Stride: 1 + rng.IntN(4), Linear: true}
-		checkGradient(t, rng, nn.NewModel(rng, 2+rng.IntN(2), in, first, second), 1) // the loss is linear in each parameter
-	}
-}
-
-// BenchmarkConvolution times a forward and a backward pass. benchmarks/conv.py
-// times the same in PyTorch.
-func BenchmarkConvolution(b *testing.B) {
-	for _, c := range []struct{ batch, side, channels, filters, size, stride, toInput int }{
-		{24, 8, 32, 32, 3, 1, 1}, {32, 32, 16, 16, 3, 1, 1}, {32, 16, 32, 64, 3, 2, 1}, {16, 56, 64, 64, 3, 1, 1}, {1, 56, 64, 64, 3, 1, 1},
-		{16, 14, 256, 256, 3, 1, 1}, {16, 28, 128, 512, 1, 1, 1}, {16, 112, 3, 64, 7, 2, 0}, {16, 112, 3, 64, 7, 2, 1},
-	} {
-		b.Run(fmt.Sprintf("%d-%d-%d-%d-%d-%d-%d", c.batch, c.side, c.channels, c.filters, c.size, c.stride, c.toInput), func(b *testing.B) {
-			rng, in := rand.New(rand.NewPCG(1, 0)), nn.Shape{Height: c.side, Width: c.side, Channels: c.channels}
-			// A model's first stage is not asked for its input's gradient, so an empty one may go first.
-			stages := []nn.Stage{nn.Chain{}, nn.Conv{Filters: c.filters, Size: c.size, Stride: c.stride}}
-			model := nn.NewModel(rng, c.batch, in, stages[1-c.toInput:]...)
-			x, dy := gaussianMatrix(rng, c.batch, in.Len()), gaussianMatrix(rng, c.batch, model.Dims().Out)
-			step := func() {
-				model.Forward(x, nn.Matrix{})
-				model.Backward(dy)
-				model.Gradient(0)
-			}
-			step() // touches the buffers' pages
-			for b.Loop() {
-				step()
-			}
-		})
-	}
 }

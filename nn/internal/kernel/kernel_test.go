@@ -220,6 +220,33 @@ func TestAddAndGateMatchGonum(t *testing.T) {
 	})
 }
 
+func TestTransformAndCopyMatchGonum(t *testing.T) {
+	versions(t, func(t *testing.T, rng *rand.Rand) {
+		for trial, cols := range sizes {
+			const count = 3
+			rows, depth, accumulate := 1+rng.IntN(6), 2+trial%5, trial%2 == 0
+			a, exactA := thinned(rng, rows, depth, 0.8)
+			b, exactB := random(rng, count*depth, cols)
+			c, check := fenced(t, rng, rows*count, cols)
+			// B's matrices follow one another, and C's interleave.
+			from, to := &Batch{b.Data, b.Stride, depth * b.Stride}, &Batch{c.Data, count * c.Stride, c.Stride}
+			want := mat.NewDense(c.Rows, cols, nil)
+			want.Apply(func(i, j int, _ float64) float64 {
+				column := exactB.Slice(i%count*depth, (i%count+1)*depth, j, j+1).(*mat.Dense).ColView(0)
+				return mat.Dot(exactA.RowView(i/count), column) + float64(flag(accumulate))*float64(c.Row(i)[j])
+			}, want)
+			Transform(to, &a, from, count, cols, accumulate)
+			check(want)
+
+			CopyBatch(to, from, count, 1, cols)
+			for n := range count {
+				want.SetRow(n, exactB.RawRowView(n*depth))
+			}
+			check(want)
+		}
+	})
+}
+
 func TestUpdatesMatchTheirFormulas(t *testing.T) {
 	versions(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range []int{16, 48, 208} {

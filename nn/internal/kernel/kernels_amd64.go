@@ -26,10 +26,28 @@ func adamAVX512(params, grads, means, squares *float32, blocks int, rate, gain1,
 func blendAVX512(dst, src *float32, blocks int, rate float32)
 
 //go:noescape
-func addAVX512(dst, a, b *float32, blocks int)
+func transform2AVX512(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
 
 //go:noescape
-func gateAVX512(dst, a, b *float32, blocks int)
+func transform3AVX512(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform4AVX512(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform5AVX512(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform6AVX512(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func copyAVX512(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
+
+//go:noescape
+func addAVX512(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
+
+//go:noescape
+func gateAVX512(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
 
 //go:noescape
 func product6x64BFloat16(c, a, b, start, gate *float32, rows, depth, cStep, aStep, aDepthStep, bStep, startStep, relu int)
@@ -59,10 +77,28 @@ func adamAVX2(params, grads, means, squares *float32, blocks int, rate, gain1, g
 func blendAVX2(dst, src *float32, blocks int, rate float32)
 
 //go:noescape
-func addAVX2(dst, a, b *float32, blocks int)
+func transform2AVX2(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
 
 //go:noescape
-func gateAVX2(dst, a, b *float32, blocks int)
+func transform3AVX2(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform4AVX2(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform5AVX2(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform6AVX2(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func copyAVX2(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
+
+//go:noescape
+func addAVX2(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
+
+//go:noescape
+func gateAVX2(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
 
 //go:noescape
 func masksAVX2(masks *uint64, a *float32, rows, aStep int)

@@ -23,7 +23,25 @@ func adamNEON(params, grads, means, squares *float32, blocks int, rate, gain1, g
 func blendNEON(dst, src *float32, blocks int, rate float32)
 
 //go:noescape
-func addNEON(dst, a, b *float32, blocks int)
+func transform2NEON(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
 
 //go:noescape
-func gateNEON(dst, a, b *float32, blocks int)
+func transform3NEON(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform4NEON(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform5NEON(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func transform6NEON(c, a, b *float32, count, blocks, rows, cStep, aStep, bStep, cNext, bNext, accumulate int)
+
+//go:noescape
+func copyNEON(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
+
+//go:noescape
+func addNEON(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)
+
+//go:noescape
+func gateNEON(dst, a, b *float32, rows, blocks, dstStep, aStep, bStep int)

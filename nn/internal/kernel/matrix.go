@@ -60,7 +60,7 @@ func (m Matrix) Left(cols int) Matrix {
 
 // is reports whether m has the given size, and memory for it and its padding.
 func (m *Matrix) is(rows, cols int) bool {
-	return m.Rows == rows && m.Cols == cols && m.Stride > 0 && len(m.Data) >= (rows-1)*m.Stride+Pad(cols)
+	return m.Rows == rows && m.Cols == cols && m.Stride >= 0 && len(m.Data) >= (rows-1)*m.Stride+Pad(cols)
 }
 
 func require(ok bool) {

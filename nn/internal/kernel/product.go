@@ -141,10 +141,7 @@ func (p *Product) finish(j int) (gate *float32, relu int) {
 	if p.Gate != nil {
 		gate = &p.Gate[j]
 	}
-	if p.ReLU {
-		relu = 1
-	}
-	return gate, relu
+	return gate, flag(p.ReLU)
 }
 
 // Dot sets column j of c to a·w + bias, where w is padded as a row of a is. A

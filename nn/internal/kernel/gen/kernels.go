@@ -13,6 +13,10 @@ func emitAll(f *file, m machine) {
 	emitTranspose(f, m)
 	emitAdam(f, m)
 	emitBlend(f, m)
+	for depth := 2; depth <= 6; depth++ {
+		emitTransform(f, m, depth)
+	}
+	emitPair(f, m, "copy", nil)
 	emitPair(f, m, "add", func(a, b, _ vec) { m.arith(add, a, a, b) })
 	emitPair(f, m, "gate", m.keepIfPositive)
 }
@@ -248,18 +252,29 @@ func emitBlend(f *file, m machine) {
 	m.ret()
 }
 
-// emitPair writes a pairFunc. combine leaves its result in a.
+// emitPair writes a pairFunc. combine leaves its result in a; without it, the result is a.
 func emitPair(f *file, m machine, name string, combine func(a, b, zero vec)) {
-	const dst, left, right, count reg = 0, 1, 2, 3
+	const dstRow, aRow, bRow, rows, dstStep, aStep, bStep, dst, left, right, count reg = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 	const a, b, zero vec = 0, 1, 2
-	f.function(name+m.name(), "dst, a, b *float32", "blocks int")
-	loadArgs(m, "dst", "a", "b", "blocks")
+	f.function(name+m.name(), "dst, a, b *float32", "rows, blocks, dstStep, aStep, bStep int")
+	loadArgs(m, "dst", "a", "b", "rows", "dstStep", "aStep", "bStep")
 	m.zero(zero)
+	f.label("row")
+	m.move(dst, dstRow)
+	m.move(left, aRow)
+	m.move(right, bRow)
+	m.loadArg(count, "blocks")
 	forBlocks(f, m, count, []reg{dst, left, right}, func(offset int) {
 		m.load(a, left, offset)
-		m.load(b, right, offset)
-		combine(a, b, zero)
+		if combine != nil {
+			m.load(b, right, offset)
+			combine(a, b, zero)
+		}
 		m.store(dst, offset, a)
 	})
+	m.addReg(dstRow, dstRow, dstStep)
+	m.addReg(aRow, aRow, aStep)
+	m.addReg(bRow, bRow, bStep)
+	m.countDown(rows, "row")
 	m.ret()
 }

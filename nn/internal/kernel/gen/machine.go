@@ -37,6 +37,7 @@ type machine interface {
 	broadcastArg(dst vec, arg string)
 	// loadScalar and mulAddScalar together add x times one float32 to acc.
 	loadScalar(dst vec, base, index reg)
+	loadScalarAt(dst vec, base reg, offset int)
 	mulAddScalar(acc, x, scalar vec)
 	// storeSum stores the sum of x's lanes and the first lane of plus. It
 	// overwrites x and tmp.

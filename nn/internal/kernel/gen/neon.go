@@ -52,6 +52,10 @@ func (m neon) loadScalar(dst vec, base, index reg) {
 	m.op("FMOVS", fmt.Sprintf("(%s)(%s)", m.r(base), m.r(index)), m.f(dst))
 }
 
+func (m neon) loadScalarAt(dst vec, base reg, offset int) {
+	m.op("FMOVS", m.at(base, offset), m.f(dst))
+}
+
 func (m neon) mulAddScalar(acc, x, scalar vec) {
 	m.encode(fmt.Sprintf("FMLA V%d, V%d.S[0]", x, scalar), 0x4f801000, acc, x, scalar)
 }

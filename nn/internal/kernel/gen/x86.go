@@ -46,6 +46,9 @@ func (m x86) broadcastArg(dst vec, arg string)    { m.op("VBROADCASTSS", m.arg(a
 func (m x86) loadScalar(dst vec, base, index reg) {
 	m.op("VBROADCASTSS", m.indexed(base, index), m.v(dst))
 }
+func (m x86) loadScalarAt(dst vec, base reg, offset int) {
+	m.op("VBROADCASTSS", m.at(base, offset), m.v(dst))
+}
 func (m x86) mulAddScalar(acc, x, scalar vec) { m.mulAdd(acc, x, scalar) }
 func (m x86) zero(dst vec)                    { m.op("VXORPS", m.v(dst), m.v(dst), m.v(dst)) }
 func (m x86) mulAdd(acc, x, y vec)            { m.op("VFMADD231PS", m.v(x), m.v(y), m.v(acc)) }
@@ -95,7 +98,8 @@ type avx512 struct{ x86 }
 func (avx512) name() string { return "AVX512" }
 func (avx512) lanes() int   { return 16 }
 func (avx512) shapes() []shape {
-	return []shape{{4, []int{6, 5, 4, 3, 2, 1}}, {2, []int{6, 1}}, {1, []int{6, 1}}}
+	heights := []int{6, 5, 4, 3, 2, 1}
+	return []shape{{4, heights}, {2, heights}, {1, heights}}
 }
 
 func (m avx512) loadQuad(dst vec, quad int, base reg) { m.insertQuad("VINSERTF32X4", dst, quad, base) }
