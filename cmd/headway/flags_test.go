@@ -51,7 +51,8 @@ func TestNoFlagIsIgnored(t *testing.T) {
 						taken = true
 						continue
 					}
-					without, with := trials.run(t, use), trials.run(t, use+" "+sample)
+					rest := regexp.MustCompile(" --"+flag.Name+`=('[^']*'|\S+)`).ReplaceAllString(use, "")
+					without, with := trials.run(t, use), trials.run(t, rest+" "+sample)
 					require.NotEqual(t, exitBadInput, without.status, "%s: %s", use, without.printed)
 					if with.status == exitBadInput {
 						assert.Contains(t, with.printed, flag.Name, "%s %s is refused, but not by name", use, sample)

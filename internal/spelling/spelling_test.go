@@ -8,7 +8,7 @@ import (
 
 func TestHintNamesOnlyALikelySlip(t *testing.T) {
 	names := []string{"name", "gap", "at", "speed", "accel"}
-	for word, want := range map[string]string{"nmae": "name", "Gaps": "gap", "ta": "at", "sped": "speed", "acell": "accel"} {
+	for word, want := range map[string]string{"acecl": "accel", "gpa": "gap", "Gaps": "gap", "ta": "at", "sped": "speed", "acell": "accel"} {
 		assert.Equal(t, `; did you mean "`+want+`"?`, Hint(word, names), word)
 	}
 	for _, word := range []string{"lane", "grip", "x", "time"} {

@@ -57,7 +57,7 @@ func (r *Reader) NumberIn(column int, cell string) (float64, error) {
 func (r *Reader) checkMark(column int, cell string, mark byte) error {
 	r.decimal = cmp.Or(r.decimal, mark)
 	changed, sure := r.decimals[column] != 0 && r.decimals[column] != mark, !ambiguous(cell, mark)
-	if (changed || mark != r.decimal) && !(sure && r.proven) {
+	if (changed || mark != r.decimal) && (!sure || !r.proven) {
 		return r.Errorf("%s is %.40q, but earlier numbers have another decimal mark; use one mark, and none for thousands", r.Header[column], cell)
 	}
 	r.decimals[column], r.proven = mark, r.proven || sure

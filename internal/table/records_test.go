@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -34,7 +35,7 @@ func TestLongTablesKeepTheirOrderLinesAndFaults(t *testing.T) {
 		}
 		require.Equal(t, rows, n)
 		require.False(t, r.Next())
-		if end == io.EOF {
+		if errors.Is(end, io.EOF) {
 			require.NoError(t, r.Err())
 		} else {
 			require.ErrorIs(t, r.Err(), end)

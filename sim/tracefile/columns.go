@@ -14,8 +14,6 @@ type row = sim.Row
 const (
 	maxRows  = 5_000_000 // over five days
 	maxValue = 1e12
-	maxSpeed = 1000 // m/s
-	maxSize  = 1e5  // m; OpenSCENARIO has walls and barriers
 )
 
 var (
@@ -47,10 +45,10 @@ func openSeen(r *row) *sim.Observation {
 var required = []column{
 	whole.number("time_s", func(r *row) *float64 { return &r.Time }),
 	whole.number("ego_position_m", func(r *row) *float64 { return &r.Ego.Position }),
-	whole.within("ego_speed_mps", 0, maxSpeed, func(r *row) *float64 { return &r.Ego.Speed }),
+	whole.within("ego_speed_mps", 0, maxValue, func(r *row) *float64 { return &r.Ego.Speed }),
 	whole.number("ego_accel_mps2", func(r *row) *float64 { return &r.Ego.Accel }),
 	lead.number("gap_m", func(l *sim.Lead) *float64 { return &l.Gap }),
-	lead.within("lead_speed_mps", -maxSpeed, maxSpeed, func(l *sim.Lead) *float64 { return &l.Speed }),
+	lead.number("lead_speed_mps", func(l *sim.Lead) *float64 { return &l.Speed }),
 	lead.number("lead_accel_mps2", func(l *sim.Lead) *float64 { return &l.Accel }).passive(),
 	anyNumber("request_mps2", func(r *row) *float64 { return &r.Request }), // a controller that has failed may ask for NaN
 	whole.number("low_mps2", func(r *row) *float64 { return &r.Low }),
@@ -84,8 +82,8 @@ func occasional(cars, objects int) []column {
 		contact.flag("contact_side", func(c *sim.Contact) *bool { return &c.Side }),
 		grade.within("grade", -1, 1, func(v *float64) *float64 { return v }),
 		pedal.number("pedal_mps2", func(v *float64) *float64 { return v }),
-		egoSize.within("ego_length_m", 0, maxSize, func(s *sim.Size) *float64 { return &s.Length }),
-		egoSize.within("ego_width_m", 0, maxSize, func(s *sim.Size) *float64 { return &s.Width }),
+		egoSize.within("ego_length_m", 0, maxValue, func(s *sim.Size) *float64 { return &s.Length }),
+		egoSize.within("ego_width_m", 0, maxValue, func(s *sim.Size) *float64 { return &s.Width }),
 		seen.number("seen_speed_mps", func(o *sim.Observation) *float64 { return &o.Speed }),
 		seen.number("seen_accel_mps2", func(o *sim.Observation) *float64 { return &o.Accel }),
 		seenLead.number("seen_gap_m", func(o *sim.Observation) *float64 { return &o.Gap }),
@@ -98,11 +96,11 @@ func occasional(cars, objects int) []column {
 			car.integer(prefix+"id", func(c *sim.Car) *int { return &c.ID }),
 			car.number(prefix+"gap_m", func(c *sim.Car) *float64 { return &c.Gap }),
 			car.number(prefix+"lateral_m", func(c *sim.Car) *float64 { return &c.Lateral }),
-			car.within(prefix+"speed_mps", -maxSpeed, maxSpeed, func(c *sim.Car) *float64 { return &c.Speed }),
-			car.within(prefix+"lateral_speed_mps", -maxSpeed, maxSpeed, func(c *sim.Car) *float64 { return &c.LateralSpeed }),
+			car.number(prefix+"speed_mps", func(c *sim.Car) *float64 { return &c.Speed }),
+			car.number(prefix+"lateral_speed_mps", func(c *sim.Car) *float64 { return &c.LateralSpeed }),
 			car.number(prefix+"accel_mps2", func(c *sim.Car) *float64 { return &c.Accel }),
-			car.within(prefix+"length_m", 0, maxSize, func(c *sim.Car) *float64 { return &c.Length }),
-			car.within(prefix+"width_m", 0, maxSize, func(c *sim.Car) *float64 { return &c.Width }),
+			car.within(prefix+"length_m", 0, maxValue, func(c *sim.Car) *float64 { return &c.Length }),
+			car.within(prefix+"width_m", 0, maxValue, func(c *sim.Car) *float64 { return &c.Width }),
 			car.flag(prefix+"ghost", func(c *sim.Car) *bool { return &c.Ghost }),
 			car.flag(prefix+"hidden", func(c *sim.Car) *bool { return &c.Hidden }),
 		)

@@ -118,7 +118,7 @@ func TestDamagedTraceNamesItsLine(t *testing.T) {
 		header:                                               "t.csv:1: the trace has no rows",
 		strings.Replace(start, "command_mps2", "command", 1): "t.csv:1: the trace lacks the column command_mps2",
 
-		start + "0.1,2,-1,0,30,20,0,0,-1,1,0,normal,1\n":                                       `t.csv:3: ego_speed_mps is "-1", but must be a number from 0 to 1000`,
+		start + "0.1,2,-1,0,30,20,0,0,-1,1,0,normal,1\n":                                       `t.csv:3: ego_speed_mps is "-1", but must be a number from 0 to`,
 		with("car1_id,car1_gap_m,car1_lateral_m,car1_speed_mps,car1_length_m", "1,30,0,20,-4"): `t.csv:2: car1_length_m is "-4", but must be a number from 0 to`,
 		with("ego_width_m", "-2"): `ego_width_m is "-2", but must be a number from 0 to`,
 		with("time_gap_s", "-1"):  `time_gap_s is "-1", but must not be negative`,

@@ -53,7 +53,7 @@ func hintAtController(err error, names ...string) error {
 			continue // a pipe cannot be read again
 		}
 		if _, unknown := agent.Lookup(name); unknown == nil {
-			return fmt.Errorf("%s is a controller, not traffic; to drive with it, put --controller before it", name)
+			return fmt.Errorf("%w\n%s is a controller; to drive with it, put --controller before it", err, name)
 		}
 		if runs, _ := fs.Glob(os.DirFS(name), "*/"+agent.PolicyFileName); runs != nil {
 			return fmt.Errorf("%w\n%s holds training runs, such as %s, which are controllers", err, name, filepath.Join(name, filepath.Dir(runs[0])))

@@ -75,6 +75,8 @@ func (r *Result) findLimits() {
 	} {
 		const tolerance = 0.95 // of the given limit
 		switch most := r.delivered(limit(l)); {
+		case math.IsInf(most, 0) && math.IsInf(s.given, 0):
+			r.assume(s.key, *s.setting, s.unit, "0 is no limit; the log asks for %.3g at most", r.asked[l])
 		case math.IsInf(most, 0):
 			r.assume(s.key, *s.setting, s.unit, "the log asks for %.3g at most", r.asked[l])
 		case most/s.given > tolerance:
