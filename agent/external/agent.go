@@ -3,46 +3,14 @@ package external
 import (
 	"encoding/json"
 	"os/exec"
-	"strconv"
 
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/agent/policy"
-	"github.com/headway/headway/safety"
 	"github.com/headway/headway/sim"
 )
 
-// An Outcome is what an agent is told of a step, in Gymnasium's terms.
-type Outcome struct {
-	Observation           []float32
-	Reward                float64
-	Terminated, Truncated bool
-	// Info has for its interval the commands among which the agent chooses.
-	Info Situation
-}
-
-// AppendLine appends the outcome as a line of JSON.
-func (o *Outcome) AppendLine(b []byte) []byte {
-	b = append(b, `{"observation":[`...)
-	for i, feature := range o.Observation {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = appendNumber(b, float64(feature), 32)
-	}
-	b = appendNumber(append(b, `],"reward":`...), o.Reward, 64)
-	b = strconv.AppendBool(append(b, `,"terminated":`...), o.Terminated)
-	b = strconv.AppendBool(append(b, `,"truncated":`...), o.Truncated)
-	return append(o.Info.appendJSON(append(b, `,"info":`...)), "}\n"...)
-}
-
-// Request returns the acceleration that an action asks for. Actions from −1 to 1
-// span the choice, and others count as the nearer end.
-func Request(action float64, choice safety.Interval) float64 {
-	share := (min(max(action, -1), 1) + 1) / 2
-	return choice.Clamp(choice.Low + share*(choice.High-choice.Low))
-}
-
 // Agent returns the constructor of the controller named "agent:COMMAND". The command
-// is sent each [Outcome] as a line of JSON, and answers as it would answer the
+// is sent each observation as a line of JSON, and answers as it would answer the
 // training environment, whose features, cruising and hold it has. It gets no reward.
 func Agent(name string) (Constructor, error) {
 	words, err := commandOf(name)
@@ -61,7 +29,7 @@ type agent struct {
 	features policy.FeatureSet
 	guard    policy.Guard
 	actor    policy.Actor
-	outcome  Outcome
+	outcome  message.Outcome
 	line     []byte
 }
 
@@ -93,5 +61,5 @@ func (a *agent) parseAction(line []byte) (float64, error) {
 	case said.Accel != nil:
 		return a.outcome.Info.Clamp(*said.Accel), nil
 	}
-	return Request(*said.Action, a.outcome.Info.Interval), nil
+	return message.Request(*said.Action, a.outcome.Info.Interval), nil
 }

@@ -9,12 +9,13 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/internal/proctree"
 	"github.com/headway/headway/sim"
 )
 
 // Program returns the constructor of the controller named "exec:COMMAND". The
-// command is sent each [Situation] as a line of JSON, and answers with its request.
+// command is sent each step as a line of JSON, and answers with its request.
 func Program(name string) (Constructor, error) {
 	words, err := commandOf(name)
 	return func(o Options) (sim.Controller, error) {
@@ -28,7 +29,7 @@ func Program(name string) (Constructor, error) {
 
 type program struct {
 	*process
-	situation Situation
+	situation message.Situation
 	line      []byte
 }
 
@@ -39,7 +40,7 @@ func (p *program) Reset() { p.situation.First = true }
 
 func (p *program) Accel(obs sim.Observation) (float64, error) {
 	p.situation.Observation = obs
-	p.line = append(p.situation.appendJSON(p.line[:0]), '\n')
+	p.line = p.situation.AppendLine(p.line[:0])
 	p.situation.First = false
 	return p.ask(obs.Time, p.line)
 }

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/internal/fmi"
 	"github.com/headway/headway/sim"
@@ -103,8 +104,8 @@ type cosimulation struct {
 	options   Options
 	host      *process // nil until the first step
 	step      float64  // s, in the host's plan
-	situation Situation
-	message   []byte
+	situation message.Situation
+	frame     []byte
 	closed    bool
 }
 
@@ -127,26 +128,26 @@ func (c *cosimulation) Reset() { c.situation.First = true }
 
 func (c *cosimulation) Accel(obs sim.Observation) (float64, error) {
 	b, objects := c.fmu.binding, c.situation.Objects
-	if c.situation.Observation, c.message = obs, c.message[:0]; b.report {
-		c.situation.showReport(objects)
+	if c.situation.Observation, c.frame = obs, c.frame[:0]; b.report {
+		showReport(&c.situation, objects)
 	} else {
-		c.situation.showForemost(objects)
+		showForemost(&c.situation, objects)
 	}
 	if c.host == nil || c.situation.First && (c.fmu.archive.OncePerProcess || c.step != c.options.Config.Vehicle.Step) {
 		if err := c.startHost(); err != nil {
 			return 0, err
 		}
 	}
-	c.message = binary.LittleEndian.AppendUint64(c.message, math.Float64bits(truth(c.situation.First)))
+	c.frame = binary.LittleEndian.AppendUint64(c.frame, math.Float64bits(message.Truth(c.situation.First)))
 	for i := range b.inputs {
-		c.message = binary.LittleEndian.AppendUint64(c.message, math.Float64bits(b.inputs[i].value(&c.situation)))
+		c.frame = binary.LittleEndian.AppendUint64(c.frame, math.Float64bits(b.inputs[i].value(&c.situation)))
 	}
 	c.situation.First = false
-	output, err := c.host.ask(obs.Time, c.message)
+	output, err := c.host.ask(obs.Time, c.frame)
 	return b.output.Factor*output + b.output.Offset, err
 }
 
-// startHost starts a new process, and puts its plan at the start of the message.
+// startHost starts a new process, and puts its plan at the start of the frame.
 func (c *cosimulation) startHost() error {
 	if err := c.stopHost(); err != nil {
 		return err
@@ -159,7 +160,7 @@ func (c *cosimulation) startHost() error {
 	if err != nil {
 		return err
 	}
-	c.message, c.situation.First = fmt.Appendf(c.message, "%s\n", line), true
+	c.frame, c.situation.First = fmt.Appendf(c.frame, "%s\n", line), true
 
 	cmd := exec.Command(c.fmu.host, "serve")
 	cmd.Dir = c.fmu.dir // so that the files it writes are removed too

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/internal/fmi"
 	"github.com/headway/headway/internal/spelling"
 )
@@ -83,14 +84,14 @@ type binding struct {
 
 // An input is the source of one value.
 type input struct {
-	signal   func(*Situation) float64 // nil for a constant
+	signal   func(*message.Situation) float64 // nil for a constant
 	constant float64
 	unit     fmi.Unit
 	min, max float64
 	whole    bool
 }
 
-func (in *input) value(s *Situation) float64 {
+func (in *input) value(s *message.Situation) float64 {
 	if in.signal == nil {
 		return in.constant
 	}
@@ -102,7 +103,7 @@ func (in *input) value(s *Situation) float64 {
 }
 
 func bind(model *fmi.Model, entries []entry) (*binding, error) {
-	signals := map[string]func(*Situation) float64{}
+	signals := map[string]func(*message.Situation) float64{}
 	for _, signal := range fmuSignals() {
 		signals[signal.Name] = signal.Value
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/internal/fmi"
 	"github.com/headway/headway/safety"
 )
@@ -19,24 +20,24 @@ const emptyRoad = 1000
 
 // fmuSignals returns what an FMU's variables can be bound to. None is ever NaN: an
 // empty road has a lead far ahead, at the ego's speed.
-func fmuSignals() []Signal[Situation] {
-	onEmptyRoad := map[string]func(*Situation) float64{
-		"gap_m":          func(*Situation) float64 { return emptyRoad },
-		"lead_speed_mps": func(s *Situation) float64 { return s.Speed },
+func fmuSignals() []message.Signal[message.Situation] {
+	onEmptyRoad := map[string]func(*message.Situation) float64{
+		"gap_m":          func(*message.Situation) float64 { return emptyRoad },
+		"lead_speed_mps": func(s *message.Situation) float64 { return s.Speed },
 	}
-	signals := slices.Concat(Signals, []Signal[Situation]{
-		flag("has_lead", func(s *Situation) bool { return s.HasLead }),
-		number("relative_speed_mps", func(s *Situation) float64 { return s.ofLead(s.LeadSpeed - s.Speed) }),
-		flag("has_pedal", func(s *Situation) bool { return s.reading().HasPedal }),
-		number("pedal_mps2", func(s *Situation) float64 { return s.reading().Pedal }),
-		number("ego_length_m", func(s *Situation) float64 { return cmp.Or(s.reading().Length, safety.DefaultLength) }),
-		number("ego_width_m", func(s *Situation) float64 { return cmp.Or(s.reading().Width, safety.DefaultWidth) }),
-		number("object_count", func(s *Situation) float64 { return float64(len(s.Objects)) }),
+	signals := slices.Concat(message.Signals, []message.Signal[message.Situation]{
+		message.Flag("has_lead", func(s *message.Situation) bool { return s.HasLead }),
+		message.Number("relative_speed_mps", func(s *message.Situation) float64 { return s.OfLead(s.LeadSpeed - s.Speed) }),
+		message.Flag("has_pedal", func(s *message.Situation) bool { return s.Report().HasPedal }),
+		message.Number("pedal_mps2", func(s *message.Situation) float64 { return s.Report().Pedal }),
+		message.Number("ego_length_m", func(s *message.Situation) float64 { return cmp.Or(s.Report().Length, safety.DefaultLength) }),
+		message.Number("ego_width_m", func(s *message.Situation) float64 { return cmp.Or(s.Report().Width, safety.DefaultWidth) }),
+		message.Number("object_count", func(s *message.Situation) float64 { return float64(len(s.Objects)) }),
 	})
 	for i := range safety.MaxObjects {
 		prefix := fmt.Sprintf("objects[%d].", i+1)
-		for _, signal := range objectSignals {
-			signals = append(signals, number(prefix+signal.Name, func(s *Situation) float64 {
+		for _, signal := range message.ObjectSignals {
+			signals = append(signals, message.Number(prefix+signal.Name, func(s *message.Situation) float64 {
 				if i >= len(s.Objects) {
 					return 0
 				}
@@ -44,13 +45,13 @@ func fmuSignals() []Signal[Situation] {
 			}))
 		}
 		signals = append(signals,
-			flag(prefix+"confirmed", func(s *Situation) bool { return i < len(s.Objects) && s.reading().Objects()[i].Confirmed }),
-			flag(prefix+"left", func(s *Situation) bool { return i < len(s.Objects) && s.reading().Objects()[i].Left }),
+			message.Flag(prefix+"confirmed", func(s *message.Situation) bool { return i < len(s.Objects) && s.Report().Objects()[i].Confirmed }),
+			message.Flag(prefix+"left", func(s *message.Situation) bool { return i < len(s.Objects) && s.Report().Objects()[i].Left }),
 		)
 	}
 	for i, signal := range signals {
 		otherwise := onEmptyRoad[signal.Name]
-		signals[i].Value = func(s *Situation) float64 {
+		signals[i].Value = func(s *message.Situation) float64 {
 			switch v := signal.Value(s); {
 			case !math.IsNaN(v):
 				return v
@@ -70,9 +71,9 @@ func ofReport(signal string) bool {
 }
 
 // showReport puts the sensor's report in the place of the lead and the objects, whose storage it reuses.
-func (s *Situation) showReport(objects []safety.Track) {
-	s.State, s.Objects = s.reading().State, objects[:0]
-	for _, o := range s.reading().Objects() {
+func showReport(s *message.Situation, objects []safety.Track) {
+	s.State, s.Objects = s.Report().State, objects[:0]
+	for _, o := range s.Report().Objects() {
 		s.Objects = append(s.Objects, safety.Track{
 			ID: o.ID, Gap: o.Gap, Lateral: o.Lateral, Speed: o.Speed, Accel: o.Accel, Length: o.Length, Width: o.Width,
 		})
@@ -81,10 +82,10 @@ func (s *Situation) showReport(objects []safety.Track) {
 
 // showForemost copies the objects, with those in the ego's path or moving into it first, and
 // then the nearest. An FMU with few places for them so gets those that matter.
-func (s *Situation) showForemost(objects []safety.Track) {
+func showForemost(s *message.Situation, objects []safety.Track) {
 	objects = append(objects[:0], s.Objects...)
 	slices.SortStableFunc(objects, func(a, b safety.Track) int {
-		return cmp.Or(cmp.Compare(truth(b.InPath || b.Entering), truth(a.InPath || a.Entering)), cmp.Compare(math.Abs(a.Gap), math.Abs(b.Gap)))
+		return cmp.Or(cmp.Compare(message.Truth(b.InPath || b.Entering), message.Truth(a.InPath || a.Entering)), cmp.Compare(math.Abs(a.Gap), math.Abs(b.Gap)))
 	})
 	s.Objects = objects[:min(len(objects), safety.MaxObjects)]
 }

@@ -27,12 +27,6 @@ type Model struct {
 	fixedStep  bool
 }
 
-// A Setting is a dotted key of a settings file, with its value as JSON.
-type Setting struct {
-	Key   string `xml:"key,attr"`
-	Value string `xml:"value,attr"`
-}
-
 // Step returns the step at which to call the model, for a caller with the given one, in s.
 func (m *Model) Step(caller float64) float64 {
 	if m.step == 0 || m.fixedStep {

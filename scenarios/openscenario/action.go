@@ -169,7 +169,7 @@ func (w *world) distanceAction(e element, o *object) effect {
 	} else {
 		distance = e.size("distance")
 	}
-	limits, limited := e.only("DynamicConstraints").optional("DynamicConstraints")
+	limits, limited := e.only("DynamicConstraints").within("DynamicConstraints"), e.holds("DynamicConstraints")
 	top, accel, braking := limits.numberOr("maxSpeed", topSpeed), limits.numberOr("maxAcceleration", largest), limits.numberOr("maxDeceleration", largest)
 	w.checkNotEgo(e, o, !limited && !continuous)
 

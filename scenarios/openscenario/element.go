@@ -48,20 +48,22 @@ func (e element) children(names ...string) iter.Seq[element] {
 	}
 }
 
-// optional returns the first child of a name.
+// optional returns the first child of a name. Without one, the element is of no use.
 func (e element) optional(name string) (element, bool) {
 	for _, n := range e.nodes {
 		if n.name == name {
 			return element{n, e.scope}, true
 		}
 	}
-	return element{&node{file: e.file, line: e.line}, e.scope}, false
+	return element{}, false
 }
 
 // within returns the first child of a name, or an empty element.
 func (e element) within(name string) element {
-	child, _ := e.optional(name)
-	return child
+	if child, ok := e.optional(name); ok {
+		return child
+	}
+	return element{&node{file: e.file, line: e.line}, e.scope}
 }
 
 // child returns the child of a name, which must exist.
@@ -69,6 +71,7 @@ func (e element) child(name string) element {
 	child, ok := e.optional(name)
 	if !ok {
 		e.fail("%s lacks its %s", e.name, name)
+		return e.within(name)
 	}
 	return child
 }

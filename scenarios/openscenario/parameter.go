@@ -56,10 +56,10 @@ func (e element) sameValue(other element) bool {
 
 // declare returns the element in the scope of its own ParameterDeclarations.
 func (e element) declare(assigned []assignment) element {
-	declarations, ok := e.optional("ParameterDeclarations")
-	if !ok && assigned == nil {
+	if _, ok := e.optional("ParameterDeclarations"); !ok && assigned == nil {
 		return e
 	}
+	declarations := e.within("ParameterDeclarations")
 	inner := &scope{fault: e.fault, outer: e.scope, parameters: make(map[string]*parameter, len(declarations.nodes))}
 	declarations.scope = inner
 	for d := range declarations.only("ParameterDeclaration").children() {

@@ -51,7 +51,7 @@ func (w *world) newPart(e element, parent *part) *part {
 	if e.has("maximumExecutionCount") {
 		p.maxRuns = e.integer("maximumExecutionCount")
 	}
-	p.start, p.stop = w.readTrigger(e.within("StartTrigger")), w.readTrigger(e.within("StopTrigger"))
+	p.start, p.stop = w.readTrigger(e, "StartTrigger"), w.readTrigger(e, "StopTrigger")
 	parent.parts, w.parts[p.name] = append(parent.parts, p), append(w.parts[p.name], p)
 	return p
 }

@@ -63,8 +63,12 @@ func (w *world) nearing(g *gauge) bool {
 	return wait >= 0 && w.time+wait <= maxDuration
 }
 
-// readTrigger reads a StartTrigger or StopTrigger. It is nil if it has no condition.
-func (w *world) readTrigger(e element) (t trigger) {
+// readTrigger reads the StartTrigger or StopTrigger of an element. It is nil if it has no condition.
+func (w *world) readTrigger(owner element, name string) (t trigger) {
+	e, ok := owner.optional(name)
+	if !ok {
+		return nil
+	}
 	for group := range e.only("ConditionGroup").children() {
 		var conditions []*condition
 		for c := range group.only("Condition").children() {

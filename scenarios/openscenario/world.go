@@ -87,7 +87,7 @@ func (f *File) read(assigned []assignment, oneWay bool) *world {
 	for story := range board.children("Story") {
 		w.readStory(story)
 	}
-	w.storyboard.stop = w.readTrigger(board.within("StopTrigger"))
+	w.storyboard.stop = w.readTrigger(board, "StopTrigger")
 	w.stopsOnSpeeds = board.within("StopTrigger").holds("RelativeSpeedCondition")
 	for _, link := range w.links {
 		link()

@@ -9,7 +9,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/internal/parallel"
 )
@@ -33,7 +33,7 @@ var little = binary.LittleEndian
 
 // Frames lets another program reset and step n environments like e, until r ends.
 // It reads one order for each, and writes one outcome for each: as float64 the
-// reward, terminated, truncated and the [external.Signals], then as float32 the
+// reward, terminated, truncated and the numbers that the greeting names, then as float32 the
 // observation. All is little-endian. An order that breaks the protocol is an error.
 func Frames(e *train.Environment, n int, r io.Reader, w io.Writer) error {
 	sessions := make([]session, n)
@@ -42,10 +42,10 @@ func Frames(e *train.Environment, n int, r io.Reader, w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		sessions[i] = session{env: env, outcome: external.Outcome{Observation: env.Features()}}
+		sessions[i] = session{env: env, outcome: message.Outcome{Observation: env.Features()}}
 	}
 	hello := greet(e)
-	for _, signal := range external.Signals {
+	for _, signal := range message.Signals {
 		hello.Info = append(hello.Info, signal.Name)
 	}
 	if err := json.NewEncoder(w).Encode(hello); err != nil {
@@ -107,7 +107,7 @@ func (s *session) appendOutcome(b []byte) []byte {
 		}
 		b = little.AppendUint64(b, math.Float64bits(v))
 	}
-	for _, signal := range external.Signals {
+	for _, signal := range message.Signals {
 		b = little.AppendUint64(b, math.Float64bits(signal.Value(&s.outcome.Info)))
 	}
 	for _, feature := range s.outcome.Observation {

@@ -4,7 +4,7 @@ package serve
 
 import (
 	"github.com/headway/headway/agent"
-	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/td3"
@@ -48,7 +48,7 @@ type session struct {
 	env            *train.Environment
 	seed, episodes uint64 // the series, and how many of it have started
 	running        bool
-	outcome        external.Outcome
+	outcome        message.Outcome
 }
 
 // reset starts the next episode of the series.
@@ -65,7 +65,7 @@ func (s *session) reseed(seed uint64) {
 	s.reset()
 }
 
-func (s *session) act(action float64) { s.step(external.Request(action, s.env.Choice())) }
+func (s *session) act(action float64) { s.step(message.Request(action, s.env.Choice())) }
 
 func (s *session) step(request float64) { s.report(s.env.Step(request)) }
 

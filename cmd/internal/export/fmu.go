@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/headway/headway/agent/external"
+	"github.com/headway/headway/internal/fmi"
 )
 
 // Compiler returns the command of a C compiler: that in $CC, or else a usual one.
@@ -47,7 +47,7 @@ func (d *Driver) WriteFMU(w io.Writer, compiler []string) error {
 	}
 	sum := sha256.Sum256(slices.Concat(sources["headway_shield.c"], sources["headway_policy.c"], sources["headway_weights.h"], sources["headway_signals.h"]))
 	s.GUID = fmt.Sprintf("{%x-%x-%x-%x-%x}", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
-	s.Settings = external.FixedSettings(d.cfg.Safety())
+	s.Settings = fmi.Settings(d.cfg.Safety())
 	const description, wrapper = "modelDescription.xml", "headway_fmu.c"
 	files, err := s.render(description, wrapper)
 	if err != nil {
