@@ -21,6 +21,8 @@ Argument = str | int | Path  # of a command
 HERE = Path(__file__).parent
 CORES = sorted(os.sched_getaffinity(0))
 
+INPUTS = 32  # of Headway's default features
+
 # Updates in a run, by width: one or two seconds' worth.
 UPDATES = {
     "Headway": {64: 10000, 256: 1500},
@@ -45,7 +47,7 @@ def speed(command: Sequence[Argument], cores: int) -> float:
 def train(headway: str, cores: int, *flags: Argument, config: str = "") -> float:
     with tempfile.TemporaryDirectory() as folder:
         settings = Path(folder, "config.yaml")
-        settings.write_text(f"validation_episodes: 1\nfeatures: v1\n{config}")  # validation is not timed
+        settings.write_text(f"validation_episodes: 1\n{config}")  # validation is not timed
         return speed(
             [headway, "train", "--refine", "off", "--json", "--out", Path(folder, "run"), "--config", settings, *flags],
             cores,
@@ -85,7 +87,7 @@ def peers(args: argparse.Namespace, width: int, cores: int) -> None:
         "Headway, float32 only": lambda: train(args.headway, cores, *flags, config="training: {bfloat16: false}"),
     }
     for name, command in commands.items():
-        contenders[name] = partial(speed, [*command, width, UPDATES[name][width]], cores)
+        contenders[name] = partial(speed, [*command, width, UPDATES[name][width], args.inputs], cores)
     report(f"{width}\N{MULTIPLICATION SIGN}{width} on {cores} of the cores", alternate(contenders, args.rounds))
 
 
@@ -110,7 +112,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="runs of each contender")
     parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--widths", type=int, nargs="+", default=[64, 256], choices=[64, 256])
-    parser.add_argument("--rltools", metavar="COMMAND", help="takes WIDTH UPDATES, and prints as td3_jax.py does")
+    parser.add_argument("--rltools", metavar="COMMAND", help="takes and prints what td3_jax.py does")
+    parser.add_argument("--inputs", type=int, default=INPUTS, help="the size of the rivals' observations")
     parser.add_argument(
         "--busy", type=int, nargs="+", metavar="N", help="instead, time the default thread count beside N busy programs"
     )

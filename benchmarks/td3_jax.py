@@ -1,6 +1,6 @@
 """Times TD3 in JAX on a pendulum, with the whole loop compiled.
 
-Usage: td3_jax.py WIDTH UPDATES
+Usage: td3_jax.py WIDTH UPDATES INPUTS
 """
 
 import json
@@ -13,7 +13,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-BATCH, WARMUP, EPISODE, OBS = 256, 1000, 200, 3
+WIDTH, UPDATES, OBS = map(int, sys.argv[1:])
+BATCH, WARMUP, EPISODE = 256, 1000, 200
 DISCOUNT, POLYAK, RATE = 0.99, 0.005, 3e-4
 
 Network = list[tuple[Array, Array]]  # each layer's weights and bias
@@ -80,8 +81,9 @@ def follow(state: Learner[Params]) -> Learner[Params]:
 
 
 def observe(pendulum: Array) -> Array:
+    """Repeats the usual three values, to fill the inputs."""
     angle, speed = pendulum
-    return jnp.stack([jnp.cos(angle), jnp.sin(angle), speed])
+    return jnp.resize(jnp.stack([jnp.cos(angle), jnp.sin(angle), speed]), OBS)
 
 
 def explore(s: State, key: Array) -> State:
@@ -126,11 +128,11 @@ def repeat(step: Callable[[State, Array], State], s: State, key: Array, times: i
 
 
 def main() -> None:
-    width, rounds = int(sys.argv[1]), int(sys.argv[2]) // 2
+    rounds = UPDATES // 2
     keys = jax.random.split(jax.random.key(0), 5)
     s: State = {
-        "actor": learner(network(keys[0], [OBS, width, width, 1])),
-        "critics": learner([network(key, [OBS + 1, width, width, 1]) for key in keys[1:3]]),
+        "actor": learner(network(keys[0], [OBS, WIDTH, WIDTH, 1])),
+        "critics": learner([network(key, [OBS + 1, WIDTH, WIDTH, 1]) for key in keys[1:3]]),
         "replay": jnp.zeros((WARMUP + 2 * rounds, 2 * OBS + 2)),
         "pendulum": jnp.zeros(2),
         "steps": jnp.int32(0),

@@ -1,6 +1,6 @@
 """Times Stable-Baselines3's TD3 on a pendulum.
 
-Usage: td3_sb3.py WIDTH UPDATES
+Usage: td3_sb3.py WIDTH UPDATES INPUTS
 """
 
 import json
@@ -8,8 +8,10 @@ import os
 import sys
 import time
 
+import gymnasium
 import numpy as np
 import torch
+from gymnasium.wrappers import TransformObservation
 from stable_baselines3 import TD3
 from stable_baselines3.common.noise import NormalActionNoise
 
@@ -17,11 +19,13 @@ WARMUP = 300
 
 
 def main() -> None:
-    width, updates = int(sys.argv[1]), int(sys.argv[2])
+    width, updates, inputs = map(int, sys.argv[1:])
     torch.set_num_threads(len(os.sched_getaffinity(0)))
+    space = gymnasium.spaces.Box(-8, 8, (inputs,))
+    env = TransformObservation(gymnasium.make("Pendulum-v1"), lambda obs: np.resize(obs, inputs), space)
     model = TD3(
         "MlpPolicy",
-        "Pendulum-v1",
+        env,
         batch_size=256,
         learning_starts=WARMUP,
         action_noise=NormalActionNoise(np.zeros(1), np.full(1, 0.1)),
