@@ -28,7 +28,7 @@ type (
 			Step float64 `xml:"stepSize,attr"`
 		}
 		Units           []xmlUnit `xml:"UnitDefinitions>Unit"`
-		Settings        []Setting `xml:"VendorAnnotations>Tool>HeadwaySetting"`
+		Settings        []Setting `xml:"VendorAnnotations>Tool>HeadwaySettings>Setting"`
 		TypeDefinitions xmlList
 		ModelVariables  xmlList
 	}

@@ -19,9 +19,11 @@
   <DefaultExperiment startTime="0" stopTime="10" stepSize="{{.Step}}"/>
   <VendorAnnotations>
     <Tool name="Headway">
+      <HeadwaySettings>
 {{- range .Settings}}
-      <HeadwaySetting key="{{.Key}}" value="{{html .Value}}"/>
+        <Setting key="{{.Key}}" value="{{html .Value}}"/>
 {{- end}}
+      </HeadwaySettings>
     </Tool>
   </VendorAnnotations>
   <ModelVariables>
