@@ -1,6 +1,5 @@
-"""Steps a second that the Python package gives: python benchmarks/vector_env.py [ENVIRONMENTS]"""
+"""Steps a second that the Python package gives, beside Gymnasium's Pendulum: python benchmarks/vector_env.py"""
 
-import sys
 import time
 
 import gymnasium as gym
@@ -8,13 +7,27 @@ import numpy as np
 
 from headway.sb3 import make_vec_env
 
-count = int(sys.argv[1]) if len(sys.argv) > 1 else 256
-steps = 1500  # so that every environment also starts a new episode
-actions = np.random.default_rng(1).uniform(-1, 1, (steps, count, 1)).astype(np.float32)
-for name, envs in ("Gymnasium", gym.make_vec("Headway-v0", count)), ("Stable-Baselines3", make_vec_env(count)):
-    envs.reset()
-    start = time.perf_counter()
-    for action in actions:
-        envs.step(action)
-    print(f"{name}: {steps * count / (time.perf_counter() - start):,.0f}")
-    envs.close()
+STEPS = 1500  # so that every environment also starts a new episode
+
+
+def actions(count: int, steps: int = STEPS) -> np.ndarray:
+    return np.random.default_rng(1).uniform(-1, 1, (steps, count, 1)).astype(np.float32)
+
+
+for name in "Headway-v0", "Pendulum-v1":
+    with gym.make(name) as env:
+        env.reset()
+        start = time.perf_counter()
+        for [action] in actions(1, 20 * STEPS):
+            if any(env.step(action)[2:4]):
+                env.reset()
+        print(f"{name}, alone: {20 * STEPS / (time.perf_counter() - start):,.0f}")
+
+for count in 256, 2560:
+    for name, envs in ("Gymnasium", gym.make_vec("Headway-v0", count)), ("Stable-Baselines3", make_vec_env(count)):
+        envs.reset()
+        batches, start = actions(count), time.perf_counter()
+        for batch in batches:
+            envs.step(batch)
+        print(f"{name}, {count}: {STEPS * count / (time.perf_counter() - start):,.0f}")
+        envs.close()
