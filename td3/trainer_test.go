@@ -325,6 +325,22 @@ func TestRoundsDoNotAllocate(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(100, trainer.round))
 }
 
+func TestEverySettingTrainsAtItsLeast(t *testing.T) {
+	for name, change := range map[string]func(*Config){
+		"sizes":    func(c *Config) { c.Hidden, c.Steps, c.Batch, c.Envs, c.NStep, c.PolicyDelay = []int{1}, 1, 1, 1, 1, 1 },
+		"replay":   func(c *Config) { c.Warmup, c.Replay = 0, c.Envs*minRingRows(*c) },
+		"decay":    func(c *Config) { c.Decay = 0 },
+		"discount": func(c *Config) { c.Discount = 0 },
+		"losses":   func(c *Config) { c.Huber, c.ValueKnee, c.RawPenalty = 0, 0, 0 },
+		"noise":    func(c *Config) { c.ExplorationNoise, c.TargetNoise, c.TargetNoiseClip = 0, 0, 0 },
+	} {
+		c := small()
+		change(&c)
+		_, err := newWalker(t, c).Run(t.Context(), c.Steps)
+		assert.NoError(t, err, name)
+	}
+}
+
 func TestValidateNamesTheSetting(t *testing.T) {
 	require.NoError(t, DefaultConfig().Validate())
 	for want, change := range map[string]func(*Config){

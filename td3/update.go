@@ -108,6 +108,9 @@ func (t *Trainer) improveActor() {
 
 // decay is the present factor on the learning rates.
 func (t *Trainer) decay() float64 {
+	if t.config.Decay == 0 {
+		return 1 // after the last update, left/Decay would be 0/0
+	}
 	left := 1 - float64(t.updates)/float64(t.config.Steps)
 	return min(1, left/t.config.Decay)
 }
