@@ -22,16 +22,17 @@ type Config struct {
 	Decay float64     // weight of half the sum of squared parameters
 	// Pull weights half the squared distance from a proposal to the output, for
 	// guards that correct a proposal. At a vertex the loss has no gradient, and
-	// this brings the proposal back to the set.
+	// this brings the proposal back to the set. In a Product it acts on each such part.
 	Pull float64
 }
 
 // A Trainer fits a model with Adam, in batches of the model's rows.
 type Trainer struct {
-	config Config
-	model  *nn.Model
-	adams  []*nn.Adam
-	order  []int
+	config    Config
+	model     *nn.Model
+	adams     []*nn.Adam
+	order     []int
+	proposals []proposal // those that Pull acts on
 
 	batch        []Example
 	x, g, dRaw   nn.Matrix
@@ -48,16 +49,15 @@ func New(model *nn.Model, c Config) (*Trainer, error) {
 		}
 		outputs = c.Guard.Dims().Out
 	}
-	if c.Pull != 0 && outputs > d.Out {
-		return nil, errors.New("supervised: Pull needs a guard that corrects a proposal")
-	}
-	if c.Loss == nil {
-		c.Loss = MSE
-	}
 	t := &Trainer{
 		config: c, model: model, batch: make([]Example, d.Rows),
 		x: nn.NewMatrix(d.Rows, d.In), g: nn.NewMatrix(d.Rows, d.G), dRaw: nn.NewMatrix(d.Rows, d.Out),
 		z: make([]float64, d.Out), dz: make([]float64, d.Out), y: make([]float64, outputs), dy: make([]float64, outputs),
+	}
+	if c.Pull != 0 && c.Guard != nil {
+		if t.proposals = findProposals(c.Guard, 0, 0); len(t.proposals) == 0 {
+			return nil, errors.New("supervised: Pull needs a guard that corrects a proposal")
+		}
 	}
 	for _, net := range model.Networks() {
 		t.adams = append(t.adams, nn.NewAdam(net.Params()))
@@ -89,12 +89,17 @@ func (t *Trainer) Epoch(data Data, rng *rand.Rand, rate float64) (float64, error
 	rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	total := 0.0
 	for batch := range slices.Chunk(order, len(t.batch)) {
-		err := t.forward(data, rng, batch, func(row int) {
-			total += t.config.Loss(t.dy, t.y, t.batch[row])
+		err := t.forward(data, rng, batch, func(row int) error {
+			loss, err := t.loss(t.batch[row])
+			if err != nil {
+				return err
+			}
+			total += loss
 			t.throughGuard(t.batch[row].S)
 			for j, d := range t.dz {
 				t.dRaw.Row(row)[j] = float32(d / float64(len(batch)))
 			}
+			return nil
 		})
 		if err != nil {
 			return 0, err
@@ -114,7 +119,7 @@ func (t *Trainer) Epoch(data Data, rng *rand.Rand, rate float64) (float64, error
 // that call only.
 func (t *Trainer) Predict(data Data, rng *rand.Rand, visit func(y []float64, e Example)) error {
 	for batch := range slices.Chunk(t.indices(data), len(t.batch)) {
-		if err := t.forward(data, rng, batch, func(row int) { visit(t.y, t.batch[row]) }); err != nil {
+		if err := t.forward(data, rng, batch, func(row int) error { visit(t.y, t.batch[row]); return nil }); err != nil {
 			return err
 		}
 	}
@@ -130,7 +135,7 @@ func (t *Trainer) indices(data Data) []int {
 }
 
 // forward runs a batch, and calls visit for each row with z and y set.
-func (t *Trainer) forward(data Data, rng *rand.Rand, batch []int, visit func(row int)) error {
+func (t *Trainer) forward(data Data, rng *rand.Rand, batch []int, visit func(row int) error) error {
 	for row, i := range batch {
 		if err := t.load(row, data.Draw(i, rng)); err != nil {
 			return fmt.Errorf("example %d: %w", i, err)
@@ -141,12 +146,18 @@ func (t *Trainer) forward(data Data, rng *rand.Rand, batch []int, visit func(row
 		for j, z := range raw.Row(row) {
 			t.z[j] = float64(z)
 		}
+		var err error
 		if t.config.Guard == nil {
 			copy(t.y, t.z)
-		} else if err := t.config.Guard.Forward(t.y, t.z, t.batch[row].S); err != nil {
+		} else {
+			err = t.config.Guard.Forward(t.y, t.z, t.batch[row].S)
+		}
+		if err == nil {
+			err = visit(row)
+		}
+		if err != nil {
 			return fmt.Errorf("example %d: %w", i, err)
 		}
-		visit(row)
 	}
 	return nil
 }
@@ -169,6 +180,17 @@ func (t *Trainer) load(row int, e Example) error {
 	return nil
 }
 
+// loss scores y, and sets dy.
+func (t *Trainer) loss(e Example) (float64, error) {
+	switch {
+	case t.config.Loss != nil:
+		return t.config.Loss(t.dy, t.y, e), nil
+	case len(e.Target) != len(t.y):
+		return 0, fmt.Errorf("its Target has %d values, but the output has %d", len(e.Target), len(t.y))
+	}
+	return MSE(t.dy, t.y, e), nil
+}
+
 // throughGuard sets dz from dy.
 func (t *Trainer) throughGuard(s []float64) {
 	if t.config.Guard == nil {
@@ -176,10 +198,8 @@ func (t *Trainer) throughGuard(s []float64) {
 		return
 	}
 	t.config.Guard.Backward(t.dz, t.dy, t.z, s)
-	if t.config.Pull != 0 {
-		for j, y := range t.y {
-			t.dz[j] += t.config.Pull * (t.z[j] - y)
-		}
+	for _, p := range t.proposals {
+		t.dz[p.raw] += t.config.Pull * (t.z[p.raw] - t.y[p.output])
 	}
 }
 

@@ -65,6 +65,21 @@ func TestPullFreesAProposalFromAVertex(t *testing.T) {
 	}
 }
 
+func TestPullActsOnEachProposalOfAProduct(t *testing.T) {
+	interval := func() guard.Guard { return newCAffNet(t, guard.CAffNetConfig{Outputs: 1, Inequalities: 2}) }
+	segment := guard.Polytope{Dim: 1, Vertices: 2}
+	example := func(low float64) supervised.Example {
+		return supervised.Example{X: []float32{1}, S: []float64{0, 10, 1, 6, -1, -low, 1, -low, -1, 6}, Target: []float64{8, 5.5, -5.5}}
+	}
+	data := supervised.Fixed{example(4), example(5)}
+	trainer, rng := newTrainer(t, supervised.Config{Guard: guard.Product{segment, interval(), interval()}, Pull: 0.1}, nn.Dense{8, 6})
+	require.NoError(t, trainer.Fit(data, rng, 1000, 3e-2))
+	assert.InDeltaSlice(t, data[1].Target, predict(t, trainer, data), 1e-2)
+
+	_, err := supervised.New(nn.NewModel(rng, 1, nn.Vector(1), nn.Dense{2}), supervised.Config{Guard: segment, Pull: 0.1})
+	assert.ErrorContains(t, err, "Pull needs a guard that corrects a proposal")
+}
+
 func TestDecayIsRidgeRegression(t *testing.T) {
 	// (w + b − 3)² + (w² + b²)/2 is least at w = b = 1.2.
 	data := supervised.Fixed{{X: []float32{1}, Target: []float64{3}}}
@@ -92,6 +107,8 @@ func TestErrors(t *testing.T) {
 	assert.ErrorIs(t, fit(supervised.Example{X: x, S: wide, Target: []float64{math.NaN()}}), supervised.ErrDiverged)
 	assert.EqualError(t, fit(supervised.Example{X: x}), "epoch 1: example 0: its S has 0 values, but the guard takes 4")
 	assert.ErrorContains(t, fit(supervised.Example{S: wide}), "X has 0 values")
+	assert.ErrorContains(t, fit(supervised.Example{X: x, S: wide}), "example 0: its Target has 0 values, but the output has 1")
+	assert.ErrorContains(t, fit(supervised.Example{X: x, S: wide, Target: []float64{1, 2}}), "Target has 2 values")
 	assert.ErrorContains(t, fit(), "no examples")
 
 	_, err := supervised.New(nn.NewModel(rand.New(rand.NewPCG(1, 0)), 1, nn.Vector(1), nn.Dense{3}), supervised.Config{Guard: g})
