@@ -33,6 +33,8 @@ const (
 	PDF Format = ".pdf"
 )
 
+const dotsPerInch = 200
+
 // FormatOf returns the format that a file's name asks for.
 func FormatOf(path string) (Format, error) {
 	switch f := Format(strings.ToLower(filepath.Ext(path))); f {
@@ -62,7 +64,7 @@ func (f Figure) Write(w io.Writer, format Format) error {
 	var page vg.CanvasWriterTo
 	switch format {
 	case PNG:
-		page = pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(200))}}
+		page = pngCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(dotsPerInch))}}
 	case SVG:
 		page = &svgCanvas{Canvas: vgsvg.New(f.Width, f.Height)}
 	case PDF:
@@ -88,7 +90,7 @@ func printable(s string) string {
 	}, s)
 }
 
-// pngCanvas strokes a long line in pieces: the rasteriser's time grows with the
+// pngCanvas strokes and fills a long path in pieces: the rasteriser's time grows with the
 // square of how often one path crosses a row of pixels.
 type pngCanvas struct{ vgimg.PngCanvas }
 
@@ -101,6 +103,34 @@ func (c pngCanvas) Stroke(path vg.Path) {
 		path[0].Type = vg.MoveComp
 	}
 	c.PngCanvas.Stroke(path)
+}
+
+// Fill takes a long path, which is a band's polygon, in upright strips. They meet between pixels, so no seam shows.
+func (c pngCanvas) Fill(path vg.Path) {
+	const long, stripWidth = 500, 16 * vg.Inch / dotsPerInch
+	if len(path) < long {
+		c.PngCanvas.Fill(path)
+		return
+	}
+	var corners []vg.Point
+	for _, part := range path {
+		if part.Type != vg.CloseComp {
+			corners = append(corners, part.Pos)
+		}
+	}
+	width, _ := c.Size()
+	var strip draw.Canvas
+	for ; strip.Min.X < width; strip.Min.X = strip.Max.X {
+		strip.Max.X += stripWidth
+		var piece vg.Path
+		for i, corner := range strip.ClipPolygonX(corners) {
+			if i == 0 {
+				piece.Move(corner)
+			}
+			piece.Line(corner)
+		}
+		c.PngCanvas.Fill(piece)
+	}
 }
 
 // svgCanvas makes the output of vgsvg look the same everywhere, and shorter. Each

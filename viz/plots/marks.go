@@ -53,7 +53,8 @@ func (b band) Thumbnail(c *draw.Canvas) {
 func project(c draw.Canvas, p *plot.Plot, points plotter.XYs) (stretches [][]vg.Point) {
 	const breadth = 0.25 // points
 	x, y := p.Transforms(&c)
-	var stretch, column []vg.Point // the column is the latest points, while they lie within that breadth
+	stretch := make([]vg.Point, 0, min(len(points), 1<<13))
+	var column []vg.Point // the latest points, while they lie within that breadth
 	for i, point := range points {
 		drawn := finite.Is(point.X) && finite.Is(point.Y)
 		if drawn {

@@ -45,7 +45,9 @@ func New(xLabel, yLabel string) *plot.Plot {
 	p.BackgroundColor = nil
 	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
 	p.Title.TextStyle.Font, p.Legend.TextStyle.Font = lettering(10).Font, lettering(8).Font
+	measured := measuredText{plot.DefaultTextHandler, map[typeset][3]vg.Length{}}
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
+		a.Label.TextStyle.Handler, a.Tick.Label.Handler = measured, measured
 		a.Label.TextStyle.Font, a.Label.TextStyle.Color, a.Label.Padding = lettering(9).Font, palette.Ink, 4
 		a.Tick.Label.Font, a.Tick.Label.Color = lettering(8).Font, palette.Ink
 		a.LineStyle, a.Tick.LineStyle = pen(palette.Grey, 0.6), pen(palette.Grey, 0.6)
@@ -55,6 +57,26 @@ func New(xLabel, yLabel string) *plot.Plot {
 	faint := pen(tint(palette.Grey, 0.18), 0.5)
 	p.Add(&plotter.Grid{Vertical: faint, Horizontal: faint})
 	return p
+}
+
+// measuredText remembers the size of each label, which laying out a plot asks for many times.
+type measuredText struct {
+	text.Handler
+	sizes map[typeset][3]vg.Length
+}
+
+type typeset struct {
+	text string
+	font font.Font
+}
+
+func (m measuredText) Box(text string, f font.Font) (width, height, depth vg.Length) {
+	size, ok := m.sizes[typeset{text, f}]
+	if !ok {
+		size[0], size[1], size[2] = m.Handler.Box(text, f)
+		m.sizes[typeset{text, f}] = size
+	}
+	return size[0], size[1], size[2]
 }
 
 func roundTicks(parts int) plot.TickerFunc {
