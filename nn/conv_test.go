@@ -11,15 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func fillGaussian(rng *rand.Rand, m Matrix) Matrix {
-	for i := range m.Rows {
-		for j := range m.Cols {
-			m.Row(i)[j] = float32(rng.NormFloat64())
-		}
-	}
-	return m
-}
-
 // eachTerm is the definition: output value y sums input value x times weight k of a filter.
 func eachTerm(c Conv, in Shape, visit func(y, x, filter, k int)) {
 	y := 0
@@ -52,7 +43,7 @@ func requireClose(t *testing.T, want []float64, padded []float32, what string) {
 // checkConv compares a stage's output and gradients for a batch with sums in float64.
 func checkConv(t *testing.T, rng *rand.Rand, s *convStage, c Conv, in Shape, filters *Network, rows int) {
 	t.Helper()
-	x, dy := fillGaussian(rng, newBatch(rows, in)), fillGaussian(rng, NewMatrix(rows, c.output(in).Len()))
+	x, dy := copyRows(newBatch(rows, in), randomBatch(rng, rows, in.Len())), randomBatch(rng, rows, c.output(in).Len())
 	y := s.forward(x, Matrix{})
 	s.backward(dy, rng.IntN(2) == 0) // the second must not depend on it
 	dx := s.backward(dy, true)
@@ -139,7 +130,7 @@ func BenchmarkConvolution(b *testing.B) {
 			// A model's first stage is not asked for its input's gradient, so an empty one may go first.
 			stages := []Stage{Chain{}, Conv{Filters: c.filters, Size: c.size, Stride: c.stride}}
 			model := NewModel(rng, c.batch, in, stages[1-c.toInput:]...)
-			x, dy := fillGaussian(rng, NewMatrix(c.batch, in.Len())), fillGaussian(rng, NewMatrix(c.batch, model.Dims().Out))
+			x, dy := randomBatch(rng, c.batch, in.Len()), randomBatch(rng, c.batch, model.Dims().Out)
 			step := func() {
 				model.Forward(x, Matrix{})
 				model.Backward(dy)

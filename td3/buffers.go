@@ -40,7 +40,7 @@ func newCritic(rng *rand.Rand, p Problem, c Config) *critic {
 // An actor holds what the actor needs to learn and to explore.
 type actor struct {
 	learner
-	chooser
+	sampler
 	dq, dRaw nn.Matrix // the loss's gradients at the critic's and the actor's outputs
 	present  nn.Matrix // each environment's observation
 }
@@ -59,7 +59,7 @@ func newActor(rng *rand.Rand, p Problem, c Config) *actor {
 
 // targets holds what it takes to run the target networks.
 type targets struct {
-	chooser
+	sampler
 	actor   *nn.Pass
 	critics [2]*nn.Pass
 }
@@ -90,8 +90,8 @@ func streamAt(stream uint64, count int) uint64 {
 	return (uint64(count)*streams + stream) * spread
 }
 
-// A chooser is one goroutine's means to choose actions for a batch of states.
-type chooser struct {
+// A sampler is one goroutine's means to draw a batch of states, and noisy actions for them.
+type sampler struct {
 	states *batch
 	picks  []place // where in the replay buffer they are from
 	head   Head
@@ -100,14 +100,14 @@ type chooser struct {
 	draws  []float32
 }
 
-func (c *chooser) init(p Problem, config Config) {
+func (c *sampler) init(p Problem, config Config) {
 	c.states, c.picks = newBatch(p, config.Batch), make([]place, config.Batch)
 	c.head, c.rng = p.NewHead(), rand.New(&c.source)
 	c.draws = nn.NewMatrix(1, p.Action).Row(0) // on a cache line of its own
 }
 
 // noise returns clipped normal noise for one action.
-func (c *chooser) noise(deviation, clip float64) []float32 {
+func (c *sampler) noise(deviation, clip float64) []float32 {
 	for i := range c.draws {
 		c.draws[i] = float32(min(max(deviation*c.rng.NormFloat64(), -clip), clip))
 	}

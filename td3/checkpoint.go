@@ -22,13 +22,13 @@ const formatLine = "td3 checkpoint 1\n"
 // A checkpoint holds no replay buffer, only the actions that rebuild it, which
 // are a twentieth of its size or so.
 type checkpoint struct {
-	Config                            []byte // as JSON, which tells a setting that is absent from one that is 0; nil in the first release
-	Updates, ActorRestsUntil, EmptyAt int
-	Counts                            counts
-	Vectors                           [][]float32 // the actor is the first
-	AdamSteps                         []int
-	Histories                         []history
-	Digest                            uint32 // of the latest rows, to tell if the replay went the same way
+	Config                             []byte // as JSON, which tells a setting that is absent from one that is 0; nil in the first release
+	Updates, ActorFrozenUntil, EmptyAt int
+	Counts                             counts
+	Vectors                            [][]float32 // the actor is the first
+	AdamSteps                          []int
+	Histories                          []history
+	Digest                             uint32 // of the latest rows, to tell if the replay went the same way
 }
 
 // state lists the trainer's vectors and optimisers.
@@ -43,9 +43,9 @@ func (t *Trainer) state() (vectors [][]float32, adams []*nn.Adam) {
 // digest is a checksum of each ring's latest rows.
 func (r *replay) digest() uint32 {
 	sum := crc32.NewIEEE()
-	for _, l := range r.rings {
-		for i := max(0, l.head+1-min(l.capacity, 64)); i <= l.head; i++ {
-			_ = binary.Write(sum, binary.LittleEndian, l.row(i)) // a hash takes any write
+	for _, ring := range r.rings {
+		for i := max(0, ring.head+1-min(ring.capacity, 64)); i <= ring.head; i++ {
+			_ = binary.Write(sum, binary.LittleEndian, ring.row(i)) // a hash takes any write
 		}
 	}
 	return sum.Sum32()
@@ -64,14 +64,14 @@ func (t *Trainer) Save(w io.Writer) error {
 		return err
 	}
 	c := checkpoint{
-		Config: config, Updates: t.updates, ActorRestsUntil: t.actorRestsUntil, EmptyAt: t.emptyAt,
+		Config: config, Updates: t.updates, ActorFrozenUntil: t.actorFrozenUntil, EmptyAt: t.emptyAt,
 		Counts: t.tally.counts, Vectors: vectors, Digest: t.replay.digest(),
 	}
 	for _, adam := range adams {
 		c.AdamSteps = append(c.AdamSteps, adam.Steps)
 	}
-	for _, l := range t.replay.rings {
-		c.Histories = append(c.Histories, l.history)
+	for _, ring := range t.replay.rings {
+		c.Histories = append(c.Histories, ring.history)
 	}
 	sum := crc32.NewIEEE()
 	both := io.MultiWriter(w, sum)
@@ -108,7 +108,7 @@ func (t *Trainer) Load(r io.Reader) (exact bool, err error) {
 		for i, adam := range adams {
 			adam.Steps = c.AdamSteps[i]
 		}
-		t.updates, t.actorRestsUntil, t.emptyAt = c.Updates, c.ActorRestsUntil, c.EmptyAt
+		t.updates, t.actorFrozenUntil, t.emptyAt = c.Updates, c.ActorFrozenUntil, c.EmptyAt
 	} else {
 		for _, ring := range t.replay.rings {
 			ring.rebuild(history{})

@@ -25,7 +25,7 @@ func (t *Trainer) collect() {
 // warmUp takes the random steps that are still due: at the least, enough for
 // one whole transition in each ring.
 func (t *Trainer) warmUp(ctx context.Context) error {
-	for t.tally.EnvSteps-t.emptyAt < max(t.config.Warmup, settling(t.config)*t.config.Envs) {
+	for t.tally.EnvSteps-t.emptyAt < max(t.config.Warmup, settlingSteps(t.config)*t.config.Envs) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -6,24 +6,24 @@ import "time"
 // whether a second core is really free: other programs, a container's quota and
 // a virtual machine's host may all take it.
 //
-// Two threads must on average beat the fastest round of one, which stands for
-// one thread with a core to itself. If they do not, they rest, for longer after
-// each failure. The zero value starts with one thread.
+// It decides once in each period. Two threads must on average beat the fastest round
+// of one, which stands for one thread with a core to itself. If they do not, it
+// goes back to one, with exponential backoff. The zero value starts with one thread.
 type governor struct {
-	paired bool
-	left   int           // spells until the mode changes, unless two threads fail first
-	rest   int           // spells of the last rest
-	bar    time.Duration // the fastest round in the last spell of one thread
+	paired   bool
+	left     int           // periods until the mode changes, unless two threads fail first
+	backoff  int           // periods with one thread after the last failure
+	baseline time.Duration // the fastest round in the last period of one thread
 
-	elapsed, fastest time.Duration // in the present spell
+	elapsed, fastest time.Duration // in the present period
 	rounds           int
 }
 
 const (
-	// spell is long enough to span several of the system's time slices.
-	spell = 25 * time.Millisecond
-	// maxSpells keeps the time in the wrong mode under 2%.
-	maxSpells = 64
+	// period is long enough to span several of the system's time slices.
+	period = 25 * time.Millisecond
+	// maxPeriods keeps the time in the wrong mode under 2%.
+	maxPeriods = 64
 )
 
 // record notes the duration of one round.
@@ -33,22 +33,22 @@ func (g *governor) record(d time.Duration) {
 	}
 	g.elapsed += d
 	g.rounds++
-	if g.elapsed < spell {
+	if g.elapsed < period {
 		return
 	}
 	g.left--
 	switch mean := g.elapsed / time.Duration(g.rounds); {
 	case !g.paired:
-		g.bar = g.fastest
+		g.baseline = g.fastest
 		if g.left <= 0 {
-			g.paired, g.left = true, maxSpells
+			g.paired, g.left = true, maxPeriods
 		}
-	case mean > g.bar:
-		g.rest = min(4*g.rest+1, maxSpells)
-		g.paired, g.left = false, g.rest
+	case mean > g.baseline:
+		g.backoff = min(4*g.backoff+1, maxPeriods)
+		g.paired, g.left = false, g.backoff
 	default:
-		g.rest /= 2
-		g.paired = g.left > 0 // else one spell renews the bar
+		g.backoff /= 2
+		g.paired = g.left > 0 // else one period renews the baseline
 	}
 	g.elapsed, g.rounds = 0, 0
 }

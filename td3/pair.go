@@ -11,8 +11,8 @@ import (
 // takes the offer back if it is still open. So a helper that gets no core costs
 // nothing, unless it loses its core in mid-job; the governor sees to that case.
 type pair struct {
-	governor governor
-	lapStart time.Time
+	governor   governor
+	roundStart time.Time
 
 	_     [64]byte // keeps the above off the cache line that both cores poll
 	state atomic.Int32
@@ -30,9 +30,9 @@ const (
 	stopping
 )
 
-// patience is how long a side polls before it sleeps. A phase may last only
+// spinTime is how long a side polls before it sleeps. A phase may last only
 // tens of microseconds, which is about the cost of waking a thread.
-const patience = 200 * time.Microsecond
+const spinTime = 200 * time.Microsecond
 
 func newPair() *pair {
 	return &pair{toHelper: make(chan struct{}, 1), toCaller: make(chan struct{}, 1)}
@@ -40,7 +40,7 @@ func newPair() *pair {
 
 // start starts the helper, and returns a function that ends it.
 func (p *pair) start() (stop func()) {
-	p.lapStart = time.Now()
+	p.roundStart = time.Now()
 	go p.help()
 	return func() {
 		p.finish() // in case the first job panicked
@@ -97,15 +97,15 @@ func (p *pair) set(state int32, wake chan<- struct{}) {
 
 func (p *pair) await(wake <-chan struct{}, ready func(state int32) bool) {
 	for start := time.Now(); !ready(p.state.Load()); {
-		if time.Since(start) > patience {
+		if time.Since(start) > spinTime {
 			<-wake
 		}
 	}
 }
 
-// lap tells the governor that a round has ended.
-func (p *pair) lap() {
+// endRound tells the governor that a round has ended.
+func (p *pair) endRound() {
 	now := time.Now()
-	p.governor.record(now.Sub(p.lapStart))
-	p.lapStart = now
+	p.governor.record(now.Sub(p.roundStart))
+	p.roundStart = now
 }

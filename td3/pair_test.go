@@ -17,7 +17,7 @@ func pairedPair() *pair {
 func TestPairRunsJobsSideBySide(t *testing.T) {
 	p, meet := pairedPair(), make(chan bool)
 	defer p.start()()
-	for _, nap := range []time.Duration{0, 5 * patience} { // each side polls, then sleeps
+	for _, nap := range []time.Duration{0, 5 * spinTime} { // each side polls, then sleeps
 		time.Sleep(nap)
 		done := false
 		p.do(func() { <-meet }, func() {

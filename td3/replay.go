@@ -43,15 +43,15 @@ type place struct{ ring, offset int }
 
 // minRingRows leaves rows to sample between those that are not yet settled and
 // those that a round may overwrite.
-func minRingRows(c Config) int { return settling(c) + overwritten(c) + 2 }
+func minRingRows(c Config) int { return settlingSteps(c) + rowsPerRound(c) + 2 }
 
-// settling is the number of steps after which a row has all its rewards, and so
+// settlingSteps is the number of steps after which a row has all its rewards, and so
 // has the row that it led to.
-func settling(c Config) int { return 2 * c.NStep }
+func settlingSteps(c Config) int { return 2 * c.NStep }
 
-// overwritten is the most rows that a round takes, as each step may end an
+// rowsPerRound is the most rows that a round takes, as each step may end an
 // episode, and one more that sample may step back to.
-func overwritten(c Config) int { return 2*c.PolicyDelay + 1 }
+func rowsPerRound(c Config) int { return 2*c.PolicyDelay + 1 }
 
 func newReplay(p Problem, c Config) *replay {
 	r := &replay{layout: newLayout(p), config: c, windows: make([]window, c.Envs)}
@@ -66,9 +66,9 @@ func newReplay(p Problem, c Config) *replay {
 
 // publish lets sampling see the rows that are settled and will outlast the round.
 func (r *replay) publish() {
-	for i, l := range r.rings {
-		from, to := max(0, l.head+1+overwritten(r.config)-l.capacity), l.head+1-settling(r.config)
-		r.windows[i] = window{l.rows, l.offset(from), to - from}
+	for i, ring := range r.rings {
+		from, to := max(0, ring.head+1+rowsPerRound(r.config)-ring.capacity), ring.head+1-settlingSteps(r.config)
+		r.windows[i] = window{ring.rows, ring.offset(from), to - from}
 	}
 }
 
@@ -93,9 +93,9 @@ func (r *replay) draw(rng *rand.Rand) place {
 	return place{int(ring), offset}
 }
 
-// fetch brings into the cache the rows that lie some steps after the picks.
+// prefetch brings into the cache the rows that lie some steps after the picks.
 // Nearly all of them miss, and only in a loop this short do the misses overlap.
-func (r *replay) fetch(picks []place, steps int) {
+func (r *replay) prefetch(picks []place, steps int) {
 	var sum float32
 	for _, p := range picks {
 		row := r.row(p, steps)
@@ -109,7 +109,7 @@ func (r *replay) sample(b *batch, picks []place, rng *rand.Rand) {
 	for i := range picks {
 		picks[i] = r.draw(rng)
 	}
-	r.fetch(picks, 0)
+	r.prefetch(picks, 0)
 	for i := range picks {
 		row := r.row(picks[i], 0)
 		if row[r.stepsAt] == 0 {
@@ -123,9 +123,9 @@ func (r *replay) sample(b *batch, picks []place, rng *rand.Rand) {
 	}
 }
 
-// follow fills next with the states that the picked rows led to.
-func (r *replay) follow(next *batch, picks []place) {
-	r.fetch(picks, r.config.NStep)
+// nextStates fills next with the states that the picked rows led to.
+func (r *replay) nextStates(next *batch, picks []place) {
+	r.prefetch(picks, r.config.NStep)
 	for i, p := range picks {
 		copy(next.rows.Row(i), r.row(p, int(r.row(p, 0)[r.stepsAt])))
 	}

@@ -46,13 +46,13 @@ func TestSamplesAreTrueTransitions(t *testing.T) {
 					}
 				}
 			}
-			advance(settling(c))
+			advance(settlingSteps(c))
 			picks := make([]place, 20)
 			for range 100 {
 				r.publish()
 				advance(c.PolicyDelay) // as a round does beside the sampling
 				r.sample(b, picks, rng)
-				r.follow(next, picks)
+				r.nextStates(next, picks)
 				for i := range b.targets {
 					checkTransition(t, c, b, next, i)
 				}

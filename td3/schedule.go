@@ -12,9 +12,9 @@ func (t *Trainer) overlap(more func() bool) {
 	defer t.pair.start()()
 	fitFirst := func() { t.fit(t.critics[0]) }
 	fitSecond := func() { t.fit(t.critics[1]); t.updateTargets(&t.actor.learner) }
-	followCritics := func() { t.updateTargets(&t.critics[0].learner, &t.critics[1].learner) }
+	updateCriticTargets := func() { t.updateTargets(&t.critics[0].learner, &t.critics[1].learner) }
 	act := func() { t.improveActor(); t.collect() }
-	prepare := func() { followCritics(); t.setTargets() }
+	prepare := func() { updateCriticTargets(); t.setTargets() }
 
 	t.pair.do(t.collect, t.setTargets)
 	for {
@@ -23,7 +23,7 @@ func (t *Trainer) overlap(more func() bool) {
 			break
 		}
 		t.pair.do(act, prepare)
-		t.pair.lap()
+		t.pair.endRound()
 	}
-	t.pair.do(t.improveActor, followCritics)
+	t.pair.do(t.improveActor, updateCriticTargets)
 }

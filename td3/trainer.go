@@ -18,12 +18,12 @@ var ErrDiverged = errors.New("training diverged")
 
 // A Trainer holds the state of one training run. It is for one goroutine.
 type Trainer struct {
-	config    Config
-	valuation valuation
+	config     Config
+	valueScale valueScale
 
-	updates         int
-	actorRestsUntil int // the update until which new critics catch up with an actor that has learned
-	emptyAt         int // the environment step at which the replay buffer was last empty
+	updates          int
+	actorFrozenUntil int // the update until which new critics catch up with an actor that has learned
+	emptyAt          int // the environment step at which the replay buffer was last empty
 
 	actor   *actor
 	critics [2]*critic
@@ -62,13 +62,13 @@ func New(p Problem, c Config) (*Trainer, error) {
 	}
 	rng := rand.New(rand.NewPCG(c.Seed, weightStream))
 	t := &Trainer{
-		config:    c,
-		valuation: newValuation(p, c),
-		actor:     newActor(rng, p, c),
-		critics:   [2]*critic{newCritic(rng, p, c), newCritic(rng, p, c)},
-		replay:    newReplay(p, c),
-		pair:      newPair(),
-		tally:     new(tally),
+		config:     c,
+		valueScale: newValueScale(p, c),
+		actor:      newActor(rng, p, c),
+		critics:    [2]*critic{newCritic(rng, p, c), newCritic(rng, p, c)},
+		replay:     newReplay(p, c),
+		pair:       newPair(),
+		tally:      new(tally),
 	}
 	t.targets = newTargets(p, c, t.actor, t.critics)
 	for range c.PolicyDelay {
@@ -88,11 +88,11 @@ func (t *Trainer) StartFrom(actor *nn.Network) error {
 }
 
 func (t *Trainer) adopt(actor []float32) {
-	const headStart = 5000 // updates
+	const criticWarmup = 5000 // updates
 	for _, net := range []*nn.Network{t.actor.net, t.actor.target} {
 		copy(net.Params(), actor)
 	}
-	t.actorRestsUntil = t.updates + min(headStart, t.config.Steps/2)
+	t.actorFrozenUntil = t.updates + min(criticWarmup, t.config.Steps/2)
 }
 
 // Run makes the given number of updates, rounded up to a multiple of
@@ -162,6 +162,5 @@ func (t *Trainer) Stats() Stats {
 // Done reports whether all of Config.Steps have been made.
 func (t *Trainer) Done() bool { return t.updates == t.config.Steps }
 
-// Actor returns a copy of the actor. Its outputs are a [Head]'s raw
-// inputs.
+// Actor returns a copy of the actor. Its outputs are a [Head]'s raw inputs.
 func (t *Trainer) Actor() *nn.Network { return t.actor.net.Clone() }

@@ -29,7 +29,7 @@ func (t *Trainer) setTargets() {
 	g.source.Seed(t.config.Seed, streamAt(targetStream, t.updates))
 	for _, b := range t.due() {
 		t.replay.sample(b, g.picks, g.rng)
-		t.replay.follow(next, g.picks)
+		t.replay.nextStates(next, g.picks)
 		raw := g.actor.Forward(next.obs)
 		for i := range raw.Rows {
 			smoothing := g.noise(t.config.TargetNoise, t.config.TargetNoiseClip)
@@ -37,8 +37,8 @@ func (t *Trainer) setTargets() {
 		}
 		q1, q2 := g.critics[0].Forward(next.inputs), g.critics[1].Forward(next.inputs)
 		for i := range b.targets {
-			then := t.valuation.value(min(q1.Row(i)[0], q2.Row(i)[0]), next.action(i))
-			b.targets[i] = t.valuation.prediction(b.reward(i)+b.discount(i)*then, b.action(i))
+			nextValue := t.valueScale.value(min(q1.Row(i)[0], q2.Row(i)[0]), next.action(i))
+			b.targets[i] = t.valueScale.prediction(b.reward(i)+b.discount(i)*nextValue, b.action(i))
 		}
 	}
 }
@@ -53,10 +53,10 @@ func (t *Trainer) fit(c *critic) {
 		q := c.pass.Forward(b.inputs)
 		perRow, loss := 1/float32(q.Rows), float32(0)
 		for i, target := range b.targets {
-			miss := q.Row(i)[0] - target
-			slope := min(max(miss, -threshold), threshold)
+			tdError := q.Row(i)[0] - target
+			slope := min(max(tdError, -threshold), threshold)
 			c.dq.Row(i)[0] = slope * perRow
-			loss += slope * (miss - slope/2)
+			loss += slope * (tdError - slope/2)
 		}
 		c.pass.Backward(c.dq)
 		c.adam.Step(c.pass.Gradient(), t.config.CriticRate*t.decay())
@@ -73,7 +73,7 @@ func (t *Trainer) updateTargets(learners ...*learner) {
 
 // improveActor moves the actor up the first critic's value of its actions.
 func (t *Trainer) improveActor() {
-	if t.updates <= t.actorRestsUntil {
+	if t.updates <= t.actorFrozenUntil {
 		return
 	}
 	a, critic := t.actor, t.critics[0]
@@ -93,7 +93,7 @@ func (t *Trainer) improveActor() {
 	penalty, perRow, loss := float32(t.config.RawPenalty), 1/float32(raw.Rows), float32(0)
 	for i := range raw.Rows {
 		dRaw, dAction := a.dRaw.Row(i), dInputs.Row(i)[b.obs.Cols:]
-		t.valuation.addCostGradient(dAction, q.Row(i)[0], b.action(i))
+		t.valueScale.addCostGradient(dAction, q.Row(i)[0], b.action(i))
 		a.head.Backward(dRaw, dAction, raw.Row(i), b.constraint(i))
 		for j, z := range raw.Row(i) {
 			dRaw[j] = (dRaw[j] + 2*penalty*z) * perRow

@@ -157,7 +157,7 @@ func TestARoundMatchesThePaperStageByStage(t *testing.T) {
 	for range c.PolicyDelay {
 		b, next, picks := newBatch(walks(0, nil), c.Batch), newBatch(walks(0, nil), c.Batch), make([]place, c.Batch)
 		trainer.replay.sample(b, picks, rng)
-		trainer.replay.follow(next, picks)
+		trainer.replay.nextStates(next, picks)
 		steps, y := plainSteps(b), []float64(nil)
 		for i, s := range plainSteps(next) {
 			noise := min(max(c.TargetNoise*rng.NormFloat64(), -c.TargetNoiseClip), c.TargetNoiseClip)

@@ -2,7 +2,7 @@ package td3
 
 import "math"
 
-// A valuation turns an action's value into what the critics predict, and back.
+// A valueScale turns an action's value into what the critics predict, and back.
 // Both of its parts spend the critics' accuracy where the actor needs it.
 //
 // The critics leave out the action's own cost, which is known. A ReLU network
@@ -10,19 +10,20 @@ import "math"
 // corner between them.
 //
 // They predict the rest in proportion below a knee, and as a square root beyond.
+// That is h(q) = sign(q)·(√(knee + |q|) − √knee), for q = value + cost.
 // In control, a state near the goal has a value thousands of times smaller than
 // a bad one, and on a linear scale its errors would not count.
-type valuation struct {
+type valueScale struct {
 	actionCost float32
 	knee, root float32 // root² = knee; 0 for a linear scale
 }
 
-func newValuation(p Problem, c Config) valuation {
-	return valuation{float32(p.ActionCost), float32(c.ValueKnee), float32(math.Sqrt(c.ValueKnee))}
+func newValueScale(p Problem, c Config) valueScale {
+	return valueScale{float32(p.ActionCost), float32(c.ValueKnee), float32(math.Sqrt(c.ValueKnee))}
 }
 
 // prediction is what a critic should give for an action of the given value.
-func (v valuation) prediction(value float32, action []float32) float32 {
+func (v valueScale) prediction(value float32, action []float32) float32 {
 	value += v.cost(action)
 	if v.knee == 0 {
 		return value
@@ -31,7 +32,7 @@ func (v valuation) prediction(value float32, action []float32) float32 {
 }
 
 // value undoes prediction.
-func (v valuation) value(prediction float32, action []float32) float32 {
+func (v valueScale) value(prediction float32, action []float32) float32 {
 	if v.knee != 0 {
 		prediction *= abs(prediction) + 2*v.root
 	}
@@ -39,7 +40,7 @@ func (v valuation) value(prediction float32, action []float32) float32 {
 }
 
 // addCostGradient adds that of the action's cost, on the scale of the prediction.
-func (v valuation) addCostGradient(dAction []float32, prediction float32, action []float32) {
+func (v valueScale) addCostGradient(dAction []float32, prediction float32, action []float32) {
 	slope := 2 * v.actionCost
 	if v.knee != 0 {
 		slope /= 2 * (abs(prediction) + v.root)
@@ -49,7 +50,7 @@ func (v valuation) addCostGradient(dAction []float32, prediction float32, action
 	}
 }
 
-func (v valuation) cost(action []float32) (cost float32) {
+func (v valueScale) cost(action []float32) (cost float32) {
 	for _, a := range action {
 		cost += v.actionCost * a * a
 	}

@@ -8,7 +8,7 @@ import (
 
 func TestValuationRoundTripsAndHasTheRightGradient(t *testing.T) {
 	for _, knee := range []float64{0, 0.03, 2} {
-		v := newValuation(Problem{ActionCost: 0.2}, Config{ValueKnee: knee})
+		v := newValueScale(Problem{ActionCost: 0.2}, Config{ValueKnee: knee})
 		for _, value := range []float32{-40, -1, -0.01, 0, 0.3, 7} {
 			action := []float32{0.5, -0.8}
 			p := v.prediction(value, action)

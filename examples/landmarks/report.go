@@ -44,12 +44,12 @@ func (r result) score(test []face, answers [][]float64) score {
 	s, terms := score{answers: answers}, float64(coordinates*len(test))
 	for i, f := range test {
 		for j, want := range f.marks {
-			var misses [redraws]float64
-			for k := range misses {
-				misses[k] = (answers[i*redraws+k][j] - want) * viewSide / 2
-				s.MSE += misses[k] * misses[k] / redraws / terms
+			var errors [redraws]float64
+			for k := range errors {
+				errors[k] = (answers[i*redraws+k][j] - want) * viewSide / 2
+				s.MSE += errors[k] * errors[k] / redraws / terms
 			}
-			s.Movement += stat.Variance(misses[:], nil) / terms
+			s.Movement += stat.Variance(errors[:], nil) / terms
 		}
 	}
 	s.Movement = math.Sqrt(s.Movement)

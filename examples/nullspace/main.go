@@ -41,22 +41,24 @@ func requests(rng *rand.Rand) supervised.Fixed {
 	return data
 }
 
-// steered is CAffNet about a request, which comes first in s. The network's two
-// outputs are added to the proposal times moveF, and to w times moveW.
-type steered struct {
+// aroundRequest is CAffNet with a request as its proposal, which comes first in s. The
+// network's two outputs are added to the proposal times moveF, and to w times moveW.
+type aroundRequest struct {
 	caffnet      *guard.CAffNet
 	moveF, moveW float64
 }
 
-func (steered) Dims() guard.Dims { return guard.Dims{In: 2, Param: 2 + len(triangle), Out: 2} }
+func (aroundRequest) Dims() guard.Dims { return guard.Dims{In: 2, Param: 2 + len(triangle), Out: 2} }
 
-func (g steered) raw(z, s []float64) []float64 {
+func (g aroundRequest) raw(z, s []float64) []float64 {
 	return []float64{s[0] + g.moveF*z[0], s[1] + g.moveF*z[1], g.moveW * z[0], g.moveW * z[1]}
 }
 
-func (g steered) Forward(y, z, s []float64) error { return g.caffnet.Forward(y, g.raw(z, s), s[2:]) }
+func (g aroundRequest) Forward(y, z, s []float64) error {
+	return g.caffnet.Forward(y, g.raw(z, s), s[2:])
+}
 
-func (g steered) Backward(dz, dy, z, s []float64) {
+func (g aroundRequest) Backward(dz, dy, z, s []float64) {
 	var d [4]float64
 	g.caffnet.Backward(d[:], dy, g.raw(z, s), s[2:])
 	dz[0], dz[1] = g.moveF*d[0]+g.moveW*d[2], g.moveF*d[1]+g.moveW*d[3]
@@ -80,7 +82,7 @@ type result struct {
 	Name string  `json:"name"`
 	Loss float64 `json:"loss"`
 
-	guard   steered
+	guard   aroundRequest
 	answers [][]float64
 }
 
@@ -91,9 +93,9 @@ func (e *experiment) Run() (demo.Report, error) {
 	}
 	train := requests(e.Rand(0))
 	r := &report{test: requests(e.Rand(1)), Methods: []result{
-		{Name: "given proposal, w = 0", guard: steered{caffnet, 0, 0}},
-		{Name: "given proposal, learned w", guard: steered{caffnet, 0, 1}},
-		{Name: "learned proposal, w = 0", guard: steered{caffnet, 1, 0}},
+		{Name: "given proposal, w = 0", guard: aroundRequest{caffnet, 0, 0}},
+		{Name: "given proposal, learned w", guard: aroundRequest{caffnet, 0, 1}},
+		{Name: "learned proposal, w = 0", guard: aroundRequest{caffnet, 1, 0}},
 	}}
 	for _, request := range r.test {
 		r.BestLoss += best(request.Target) / samples

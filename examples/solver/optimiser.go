@@ -44,7 +44,7 @@ func (s *plane) excess(y []float64, row int) float64 {
 func (s *plane) optimum() (float64, error) {
 	best := math.Inf(1)
 	for _, start := range [][]float64{{0, 0}, {3, 0}, {-2, 3}, {-2, -3}} {
-		best = min(best, s.descend(start))
+		best = min(best, s.localMinimum(start))
 	}
 	if math.IsInf(best, 1) {
 		return 0, errors.New("the optimiser found no feasible point")
@@ -52,19 +52,19 @@ func (s *plane) optimum() (float64, error) {
 	return best, nil
 }
 
-// descend is the augmented Lagrangian method, around gonum's BFGS. It returns
+// localMinimum is the augmented Lagrangian method, around gonum's BFGS. It returns
 // the objective at a local minimum, or +∞.
-func (s *plane) descend(t []float64) float64 {
-	const stiffness, tolerance, rounds = 100, 1e-6, 50
+func (s *plane) localMinimum(t []float64) float64 {
+	const rho, tolerance, rounds = 100, 1e-6, 50 // ρ weights the penalty Σ max(0, λ + ρ·excess)²/2ρ
 	var multipliers [inequalities]float64
 	var dy [unknowns]float64
 	lagrangian := func(t []float64) float64 {
 		y := s.point(t)
 		sum := s.objective(dy[:], y[:], supervised.Example{})
 		for i, m := range multipliers {
-			force := max(0, m+stiffness*s.excess(y[:], i))
-			sum += force * force / (2 * stiffness)
-			floats.AddScaled(dy[:], force, s.g.RawRowView(i))
+			estimate := max(0, m+rho*s.excess(y[:], i))
+			sum += estimate * estimate / (2 * rho)
+			floats.AddScaled(dy[:], estimate, s.g.RawRowView(i))
 		}
 		return sum
 	}
@@ -81,8 +81,8 @@ func (s *plane) descend(t []float64) float64 {
 		t = result.X
 		y, change := s.point(t), 0.0
 		for i, m := range multipliers {
-			multipliers[i] = max(0, m+stiffness*s.excess(y[:], i))
-			change = max(change, math.Abs(multipliers[i]-m)/stiffness)
+			multipliers[i] = max(0, m+rho*s.excess(y[:], i))
+			change = max(change, math.Abs(multipliers[i]-m)/rho)
 		}
 		if change < tolerance {
 			return s.objective(dy[:], y[:], supervised.Example{})

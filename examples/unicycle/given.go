@@ -7,17 +7,16 @@ import (
 
 	"github.com/headway/headway/examples/internal/demo"
 	"github.com/headway/headway/nn"
-	"github.com/headway/headway/nn/guard"
 	"github.com/headway/headway/nn/supervised"
 )
 
 // Settings of the evolution strategy that learns w.
 const (
 	generations = 60
-	directions  = 16 // each is tried forwards and backwards
-	trials      = 6  // starts for each direction
-	spread      = 0.05
-	stride      = 0.03 // Adam's rate
+	directions  = 16   // each is tried forwards and backwards
+	trials      = 6    // starts for each direction
+	sigma       = 0.05 // of a parameter's perturbation
+	wRate       = 0.03 // Adam's
 )
 
 // controller is the given one. It steers straight at the goal, within the limits
@@ -32,7 +31,10 @@ func unfiltered(e supervised.Example) ([]float64, error) { return controller(e),
 // w is 0, and this is the usual safety filter: the nearest command that keeps the
 // rows.
 func filtered(w *nn.Network) (policy, error) {
-	layer, err := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 2, Inequalities: 4 + len(obstacles), ZeroW: w == nil})
+	layer, err := newGuard(w == nil)
+	if err != nil {
+		return nil, err
+	}
 	var predictor *nn.Predictor
 	if w != nil {
 		predictor = w.NewPredictor()
@@ -40,11 +42,11 @@ func filtered(w *nn.Network) (policy, error) {
 	return func(e supervised.Example) ([]float64, error) {
 		u, z := make([]float64, 2), controller(e)
 		if w != nil {
-			slide := predictor.Predict(e.X)
-			z = append(z, float64(slide[0]), float64(slide[1]))
+			output := predictor.Predict(e.X)
+			z = append(z, float64(output[0]), float64(output[1]))
 		}
 		return u, layer.Forward(u, z, e.S)
-	}, err
+	}, nil
 }
 
 // hindered reports whether the controller would break a row on its way. From other
@@ -67,28 +69,30 @@ func learnW(rng *rand.Rand) (*nn.Network, error) {
 	adam := nn.NewAdam(w.Params())
 	for generation := range generations {
 		seed := rng.Uint64()
-		slopes, err := demo.Each(directions, func(i int) ([]float32, error) { return slope(rand.New(rand.NewPCG(seed, uint64(i))), w, pool) })
+		estimates, err := demo.Each(directions, func(i int) ([]float32, error) {
+			return mirroredGradient(rand.New(rand.NewPCG(seed, uint64(i))), w, pool)
+		})
 		if err != nil {
 			return nil, err
 		}
 		gradient := make([]float32, len(w.Params()))
-		for _, s := range slopes {
+		for _, s := range estimates {
 			for j := range gradient {
 				gradient[j] += s[j]
 			}
 		}
-		adam.Step(gradient, supervised.Anneal(stride, generation, generations))
+		adam.Step(gradient, supervised.Anneal(wRate, generation, generations))
 	}
 	return w, nil
 }
 
-// slope returns a random direction of w's parameters, times how much longer some
+// mirroredGradient returns a random direction of w's parameters, times how much longer some
 // trips take along it than against it.
-func slope(rng *rand.Rand, w *nn.Network, pool []robot) ([]float32, error) {
+func mirroredGradient(rng *rand.Rand, w *nn.Network, pool []robot) ([]float32, error) {
 	direction := make([]float32, len(w.Params()))
 	for j, p := range w.Params() {
 		if p != 0 { // not padding
-			direction[j] = float32(spread * rng.NormFloat64())
+			direction[j] = float32(sigma * rng.NormFloat64())
 		}
 	}
 	starts, longer := rng.Perm(len(pool))[:trials], 0.0

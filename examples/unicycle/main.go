@@ -23,7 +23,7 @@ const (
 	epochs   = 30
 	rate     = 3e-3
 	starts   = 200 // to test from
-	patience = 600 // steps
+	maxSteps = 600 // of a trip
 )
 
 var network = nn.Dense{64, 64, 2}
@@ -136,6 +136,11 @@ func (e *experiment) Run() (demo.Report, error) {
 	return r, nil
 }
 
+// newGuard returns CAffNet for [robot.rows].
+func newGuard(zeroW bool) (*guard.CAffNet, error) {
+	return guard.NewCAffNet(guard.CAffNetConfig{Outputs: 2, Inequalities: 4 + len(obstacles), ZeroW: zeroW})
+}
+
 // An imitator is a network that learns the velocity of [robot.example].
 type imitator struct{ guarded, zeroW bool }
 
@@ -143,7 +148,7 @@ func (m imitator) learn(rng *rand.Rand, data supervised.Fixed) (policy, error) {
 	var stage nn.Stage = network
 	config := supervised.Config{Loss: demo.Penalised(velocityError, 100, 0)}
 	if m.guarded {
-		g, err := guard.NewCAffNet(guard.CAffNetConfig{Outputs: 2, Inequalities: 4 + len(obstacles), ZeroW: m.zeroW})
+		g, err := newGuard(m.zeroW)
 		if err != nil {
 			return nil, err
 		}
@@ -171,7 +176,7 @@ type trip struct {
 // seconds is the time to the goal, or all that is allowed.
 func (t trip) seconds() float64 {
 	if !t.arrived {
-		return step * patience
+		return step * maxSteps
 	}
 	return step * float64(len(t.path)-1)
 }
@@ -179,7 +184,7 @@ func (t trip) seconds() float64 {
 // drive makes one trip. Commands are applied as they come.
 func drive(p policy, bot robot) (trip, error) {
 	t := trip{path: []r2.Vec{bot.at}}
-	for len(t.path) <= patience && !t.collided && !t.arrived {
+	for len(t.path) <= maxSteps && !t.collided && !t.arrived {
 		e := bot.example()
 		u, err := p(e)
 		if err != nil {
@@ -211,7 +216,7 @@ func (r *result) add(t trip, hindered bool) {
 
 func (r *report) Lines() []string {
 	lines := []string{
-		fmt.Sprintf("%d random starts, with %.0f s to reach the goal. From %d, a barrier hinders the given controller.", starts, patience*step, r.Hindered),
+		fmt.Sprintf("%d random starts, with %.0f s to reach the goal. From %d, a barrier hinders the given controller.", starts, maxSteps*step, r.Hindered),
 		"In their mean, a trip that does not arrive counts as the whole time.\n",
 		"policy\tcollisions\tarrivals\tmean time\twhen hindered\tsteps that break a row",
 	}

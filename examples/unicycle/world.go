@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	step      = 0.1 // s
-	minSpeed  = -0.01
-	maxSpeed  = 1   // m/s
-	maxTurn   = 0.5 // rad/s
-	lookAhead = 0.5 // m, from the axle to the point that is steered and guarded
-	sharpness = 10  // κ, per m
-	decayRate = 1   // of a barrier, per s
-	arena     = 8   // m, half the side of the square that holds the starts
-	arrived   = 0.3 // m, from the goal at the origin
+	step      = 0.1   // s
+	minSpeed  = -0.01 // m/s
+	maxSpeed  = 1     // m/s
+	maxTurn   = 0.5   // rad/s
+	lookAhead = 0.5   // m, from the axle to the point that is steered and guarded
+	sharpness = 10    // κ, per m
+	decayRate = 1     // of a barrier, per s
+	arena     = 8     // m, half the side of the square that holds the starts
+	arrived   = 0.3   // m, from the goal at the origin
 )
 
 // A polygon is convex, with its corners anticlockwise.

@@ -56,7 +56,7 @@ type CAffNetConfig struct {
 type CAffNet struct {
 	config CAffNetConfig
 	search search
-	z, y   []float64 // of the latest call; z is tamed
+	z, y   []float64 // of the latest call; z is clamped
 	solved bool      // whether y and the search's result belong to z and the rows
 }
 
@@ -111,7 +111,7 @@ func (g *CAffNet) Backward(dz, dy, z, s []float64) {
 	df, dw, best := dz[:len(dy)], dz[len(dy):], &g.search.best
 	copy(df, dy)
 	if best.rank > 0 {
-		best.face.flatten(best.rank, df)
+		best.face.toNullSpace(best.rank, df)
 		copy(dw, df)
 	}
 }
@@ -132,7 +132,7 @@ func (g *CAffNet) solve(z, s []float64) error {
 	if err := search.load(s); err != nil {
 		return err
 	}
-	tame(g.z, z)
+	clampRaw(g.z, z)
 	f, w := g.z[:len(g.y)], g.z[len(g.y):]
 
 	// Far out, the tolerance could bridge the gap between rows that contradict

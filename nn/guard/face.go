@@ -6,19 +6,19 @@ const (
 	// dependent is the sine of the angle below which a row counts as lying in
 	// the span of others. It is under Tolerance, so such a row still holds.
 	dependent = 1e-11
-	// noise bounds the rounding error of a projection, relative to its result.
-	noise = 1e-13
-	// huge limits raw outputs, so that squared distances stay finite.
-	huge = 1e100
+	// roundoff bounds the rounding error of a projection, relative to its result.
+	roundoff = 1e-13
+	// maxRaw limits raw outputs, so that squared distances stay finite.
+	maxRaw = 1e100
 )
 
 // A face is the set on which some independent rows hold with equality. Rows are
 // added one at a time, by Gram–Schmidt, so the faces of the first k rows, for
 // every k, are there at once. Methods take that k as rank.
 type face struct {
-	dim     int
-	normals []float64 // orthonormal vectors that span the rows: I − NᵀN is I − A⁺A
-	anchors []float64 // for each rank, the face's point nearest to the origin: A⁺b
+	dim      int
+	normals  []float64 // orthonormal vectors that span the rows: I − NᵀN is I − A⁺A
+	minNorms []float64 // for each rank, the face's point nearest to the origin: A⁺b
 }
 
 func newFace(dim, maxRank int) face {
@@ -26,15 +26,15 @@ func newFace(dim, maxRank int) face {
 	return face{dim, make([]float64, (maxRank+1)*dim), make([]float64, (maxRank+1)*dim)}
 }
 
-func (f *face) normal(i int) []float64    { return f.normals[i*f.dim : (i+1)*f.dim] }
-func (f *face) anchor(rank int) []float64 { return f.anchors[rank*f.dim : (rank+1)*f.dim] }
+func (f *face) normal(i int) []float64     { return f.normals[i*f.dim : (i+1)*f.dim] }
+func (f *face) minNorm(rank int) []float64 { return f.minNorms[rank*f.dim : (rank+1)*f.dim] }
 
 // factor sets normal(rank) from the unit row a, and returns the length of a
 // along it: the pivot, or 0 if a depends on the earlier rows.
 func (f *face) factor(rank int, a []float64) float64 {
 	normal := f.normal(rank)
 	copy(normal, a)
-	f.flatten(rank, normal)
+	f.toNullSpace(rank, normal)
 	pivot := math.Sqrt(dot(normal, normal))
 	if pivot < dependent {
 		return 0
@@ -47,19 +47,19 @@ func (f *face) factor(rank int, a []float64) float64 {
 
 // offset returns how far along normal(rank) the factored row a·y = b holds.
 func (f *face) offset(rank int, a []float64, b, pivot float64) float64 {
-	return (b - dot(a, f.anchor(rank))) / pivot
+	return (b - dot(a, f.minNorm(rank))) / pivot
 }
 
 // extend completes the face of rank+1 rows.
 func (f *face) extend(rank int, offset float64) {
-	from, to := f.anchor(rank), f.anchor(rank+1)
+	from, to := f.minNorm(rank), f.minNorm(rank+1)
 	for j, v := range f.normal(rank) {
 		to[j] = from[j] + offset*v
 	}
 }
 
-// flatten applies I − A⁺A to v. The second pass removes the first's rounding.
-func (f *face) flatten(rank int, v []float64) {
+// toNullSpace applies I − A⁺A to v. The second pass removes the first's rounding.
+func (f *face) toNullSpace(rank int, v []float64) {
 	if rank == f.dim {
 		clear(v)
 		return
@@ -74,9 +74,9 @@ func (f *face) flatten(rank int, v []float64) {
 // project moves v to the nearest point of the face, as A⁺b + (I − A⁺A)v. The
 // usual v − A⁺(Av − b) would lose b when v is huge.
 func (f *face) project(rank int, v []float64) {
-	f.flatten(rank, v)
-	floor := noise * maxAbs(v)
-	for j, a := range f.anchor(rank) {
+	f.toNullSpace(rank, v)
+	floor := roundoff * maxAbs(v)
+	for j, a := range f.minNorm(rank) {
 		if math.Abs(v[j]) < floor { // or a bound of 0 on this coordinate could fail
 			v[j] = 0
 		}
@@ -84,16 +84,16 @@ func (f *face) project(rank int, v []float64) {
 	}
 }
 
-// tame copies raw outputs, with NaN as 0 and the rest limited to ±huge.
-func tame(dst, z []float64) {
+// clampRaw copies raw outputs, with NaN as 0 and the rest limited to ±maxRaw.
+func clampRaw(dst, z []float64) {
 	for j, v := range z {
 		switch {
-		case math.Abs(v) <= huge:
+		case math.Abs(v) <= maxRaw:
 			dst[j] = v
 		case math.IsNaN(v):
 			dst[j] = 0
 		default:
-			dst[j] = math.Copysign(huge, v)
+			dst[j] = math.Copysign(maxRaw, v)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (g *HardNet) row(i int) []float64 { return g.unit[i*len(g.y) : (i+1)*len(g.
 
 // solve projects z onto the face on which each row has its clamped value.
 func (g *HardNet) solve(z, s []float64) error {
-	tame(g.y, z)
+	clampRaw(g.y, z)
 	n, feasible := len(z), true
 	for i := range g.pivots {
 		a, low, high := s[:n], s[n], s[n+1]

@@ -46,7 +46,7 @@ func (r *rows) load(s []float64) (changed bool) {
 // normalise scales a to unit length and returns the divisor, 1 for a zero row.
 func normalise(unit, a []float64) float64 {
 	norm := math.Sqrt(dot(a, a))
-	if norm < 1/huge || norm > huge { // the squares may be out of range
+	if norm < 1/maxRaw || norm > maxRaw { // the squares may be out of range
 		norm = floats.Norm(a, 2)
 	}
 	if norm == 0 {
@@ -78,13 +78,13 @@ func (r *rows) hold(y []float64, slack float64) bool {
 	return true
 }
 
-// worst returns the distance from y to the farthest half-space that excludes it.
-func (r *rows) worst(y []float64) float64 {
-	worst := 0.0
+// maxViolation returns the distance from y to the farthest half-space that excludes it.
+func (r *rows) maxViolation(y []float64) float64 {
+	most := 0.0
 	for i, b := range r.b {
-		if excess := dot(r.a(i), y) - b; excess > worst {
-			worst = excess
+		if excess := dot(r.a(i), y) - b; excess > most {
+			most = excess
 		}
 	}
-	return worst
+	return most
 }

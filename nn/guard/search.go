@@ -16,14 +16,14 @@ type search struct {
 	base    int       // their rank
 	stale   bool      // whether they await factoring
 
-	f, w   []float64
-	floor  float64 // no feasible point has a smaller squared distance from f
-	depth  int     // the largest subset to try
-	lite   bool    // skip sizes between 1 and depth
-	subset []int   // the path to the present node
-	y      []float64
-	origin []float64
-	best   candidate
+	f, w       []float64
+	lowerBound float64 // no feasible point has a smaller squared distance from f
+	depth      int     // the largest subset to try
+	lite       bool    // skip sizes between 1 and depth
+	subset     []int   // the path to the present node
+	y          []float64
+	origin     []float64
+	best       candidate
 }
 
 type candidate struct {
@@ -38,7 +38,7 @@ type candidate struct {
 type node struct {
 	id, rank int
 	distance float64 // squared, from f to the face
-	slide    float64 // |(I − A⁺A)w|²
+	nullNorm float64 // |(I − A⁺A)w|²
 }
 
 func newSearch(c CAffNetConfig, subsets subsets) search {
@@ -77,11 +77,11 @@ func (s *search) nearest(f, w []float64, lite bool) bool {
 		s.best.rank, s.best.subset = 0, s.best.subset[:0]
 		return true
 	}
-	const rounding = 0.99
-	worst := s.rows.worst(f)
-	s.f, s.w, s.floor, s.best.distance = f, w, rounding*worst*worst, math.Inf(1)
+	const rounding = 0.99 // keeps the bound under a distance that is equal but for rounding
+	violation := s.rows.maxViolation(f)
+	s.f, s.w, s.lowerBound, s.best.distance = f, w, rounding*violation*violation, math.Inf(1)
 
-	root := node{slide: dot(w, w)}
+	root := node{nullNorm: dot(w, w)}
 	for i, pivot := range s.pivots {
 		if pivot > 0 {
 			root, _ = s.descend(root, i, pivot)
@@ -140,23 +140,23 @@ func (s *search) descend(parent node, row int, pivot float64) (child node, promi
 	}
 	s.face.extend(parent.rank, offset)
 	if child.rank < s.face.dim {
-		lost := dot(normal, s.w)
-		child.slide = max(0, parent.slide-lost*lost)
+		component := dot(normal, s.w)
+		child.nullNorm = max(0, parent.nullNorm-component*component)
 	}
 	return child, true
 }
 
 // consider makes n's candidate the best, if it is nearer and feasible.
 func (s *search) consider(n node) {
-	distance := n.distance + n.slide
-	if distance < s.floor || !(distance < s.best.distance) {
+	distance := n.distance + n.nullNorm
+	if distance < s.lowerBound || !(distance < s.best.distance) {
 		return
 	}
 	for j := range s.y {
 		s.y[j] = s.f[j] + s.w[j]
 	}
 	s.face.project(n.rank, s.y)
-	if !s.rows.hold(s.y, noise*maxAbs(s.face.anchor(n.rank))) {
+	if !s.rows.hold(s.y, roundoff*maxAbs(s.face.minNorm(n.rank))) {
 		return
 	}
 	best := &s.best

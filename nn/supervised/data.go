@@ -34,9 +34,9 @@ type Loss func(dy, y []float64, e Example) float64
 func MSE(dy, y []float64, e Example) float64 {
 	sum, n := 0.0, float64(len(y))
 	for j := range y {
-		miss := y[j] - e.Target[j]
-		sum += miss * miss
-		dy[j] = 2 * miss / n
+		residual := y[j] - e.Target[j]
+		sum += residual * residual
+		dy[j] = 2 * residual / n
 	}
 	return sum / n
 }

@@ -3,16 +3,16 @@
 package demo
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/headway/headway/internal/parallel"
 	"github.com/headway/headway/viz/plots"
 )
 
@@ -85,16 +85,10 @@ func show(report Report, asJSON bool) error {
 	return table.Flush()
 }
 
-// Each returns the results of jobs 0 to n − 1, which it runs on every core.
+// Each returns the results of jobs 0 to n − 1, which it runs on every core, or
+// the error of the first that fails.
 func Each[T any](n int, job func(i int) (T, error)) ([]T, error) {
-	results := make([]T, n)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range results {
-		group.Go(func() (err error) {
-			results[i], err = job(i)
-			return err
-		})
-	}
-	return results, group.Wait()
+	results, errs := make([]T, n), make([]error, n)
+	parallel.Each(n, func(i int) { results[i], errs[i] = job(i) })
+	return results, cmp.Or(errs...)
 }

@@ -22,7 +22,7 @@ func Alloc(n int) []float32 {
 // hold zeros.
 type Matrix struct {
 	Rows, Cols int
-	Stride     int // from one row to the next; under Pad(Cols) only in a product's factor
+	Stride     int // from one row to the next; under Pad(Cols) only in a convolution's views
 	Data       []float32
 }
 
