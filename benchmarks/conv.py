@@ -1,4 +1,4 @@
-"""Times Headway's convolutions beside PyTorch's, on one core, and prints a Markdown table.
+"""Times Headway's convolutions beside PyTorch's, and prints a Markdown table.
 
 A time is that of a convolution and its ReLU, forward and backward, with the gradients of the weights, the
 bias and, where a case's name ends in 1, the input. PyTorch gets the faster of its two memory layouts. Linux only.
@@ -18,9 +18,9 @@ SECONDS = 0.1  # of each timing
 
 def headway(test_binary: str) -> dict[str, float]:
     """Returns the seconds of each case of nn's BenchmarkConvolution, by its name."""
-    command = [test_binary, "-test.run=NONE", "-test.bench=Convolution", f"-test.benchtime={SECONDS}s", "-test.cpu=1"]
+    command = [test_binary, "-test.run=NONE", "-test.bench=Convolution", f"-test.benchtime={SECONDS}s"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return {name: float(ns) / 1e9 for name, ns in re.findall(r"Convolution/(\S+)\s+\d+\s+(\S+) ns/op", output)}
+    return {name: float(ns) / 1e9 for name, ns in re.findall(r"Convolution/((?:\d+-){6}\d)\S*\s+\d+\s+(\S+) ns/op", output)}
 
 
 def pytorch(name: str, layout: torch.memory_format) -> float:
@@ -46,9 +46,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("test_binary", help="from `go test -c ./nn`")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--cores", type=int, default=1)
     args = parser.parse_args()
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    torch.set_num_threads(1)
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
+    torch.set_num_threads(args.cores)
 
     rounds: dict[str, list[list[float]]] = {}
     for _ in range(args.rounds):

@@ -13,6 +13,7 @@ import (
 // It is fastest where the channels are multiples of 16. It uses Winograd's
 // algorithm where that is faster, which depends on the model's batch size too,
 // and changes the results in rounding only: by about 1e-5 of the largest.
+// A large batch is shared among the cores; their number changes no result.
 type Conv struct {
 	Filters int  `json:"filters"`         // channels of the output
 	Size    int  `json:"size"`            // side of a filter; odd
@@ -29,7 +30,9 @@ func (c Conv) plan(b *builder, in Shape) (Shape, func() stage) {
 	b.charge(float64(c.Size*c.Size) * float64(in.Width+c.Size) * float64(in.Channels)) // one line of patches
 	i := b.want(newFilters, c.Size*c.Size*in.Channels, c.Filters)
 	return c.output(in), func() stage {
-		s := newConvStage(c, b.networks[i], b.dims.Rows, in, c.fastestTile(b.dims.Rows, in))
+		rows := b.dims.Rows
+		tile := c.fastestTile(rows, in)
+		s := newConvStage(c, b.networks[i], rows, in, tile, c.shards(rows, in, tile))
 		b.gradients[i] = func() []float32 { return s.gradient }
 		return s
 	}
@@ -73,13 +76,28 @@ func (c Conv) fastestTile(rows int, in Shape) int {
 	return best
 }
 
+// shards is the number of parts of a batch that are worth a goroutine and a gradient of their own.
+func (c Conv) shards(rows int, in Shape, tile int) int {
+	const most, leastCost = 16, 1 << 20 // about 0.1 ms
+	n := 1
+	// Summing the gradients costs more as their number grows, and so must the tiles in each.
+	for 2*n <= min(rows, most) && 128*n*n <= c.tiles(rows, in, tile) && float64(2*n*leastCost) <= c.cost(rows, in, tile) {
+		n *= 2
+	}
+	return n
+}
+
+// tiles is the number in a batch.
+func (c Conv) tiles(rows int, in Shape, tile int) int {
+	return rows * ceilDiv(in.Height, tile*c.Stride) * ceilDiv(in.Width, tile*c.Stride)
+}
+
 // cost estimates the time for a batch, forward and backward, in multiply-adds of a block
 // within a large product. Its weights were fitted to BenchmarkConvolution.
 func (c Conv) cost(rows int, in Shape, tile int) float64 {
 	const perCopy, perTransform, perWeight = 3, 1.6, 60 // the last for traffic to memory
 	blocks := func(n int) float64 { return float64(ceilDiv(n, kernel.Block)) }
-	out := c.output(in)
-	tiles := float64(rows * ceilDiv(out.Height, tile) * ceilDiv(out.Width, tile))
+	tiles := float64(c.tiles(rows, in, tile))
 	size, channels, filters := float64(c.Size), float64(in.Channels), blocks(c.Filters)
 	if tile == 1 {
 		return 3 * tiles * (size*size*channels*filters + perCopy*size*blocks(c.Size*in.Channels))

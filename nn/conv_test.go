@@ -88,7 +88,7 @@ func TestConvolutionMatchesItsDefinitionWithEveryTile(t *testing.T) {
 		filters := newFilters(rng, c.Size*c.Size*in.Channels, c.Filters)
 		for tile := 1; tile <= c.largestTile(); tile++ {
 			t.Run(fmt.Sprint(c, in, tile), func(t *testing.T) {
-				s := newConvStage(c, filters, 2, in, tile)
+				s := newConvStage(c, filters, 2, in, tile, 1+trial%2)
 				checkConv(t, rng, s, c, in, filters, 2)
 				checkConv(t, rng, s, c, in, filters, 1)
 			})
@@ -98,16 +98,24 @@ func TestConvolutionMatchesItsDefinitionWithEveryTile(t *testing.T) {
 
 func TestConvolutionOfALargeBatchGoesInParts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
-	c, in := Conv{Filters: 3, Size: 3, Stride: 1}, Shape{31, 30, 18}
+	c, in := Conv{Filters: 3, Size: 3, Stride: 1}, Shape{35, 29, 9}
 	filters := newFilters(rng, 9*in.Channels, c.Filters)
 	for _, tile := range []int{1, 4} {
-		for _, rows := range []int{3, 20} {
-			s := newConvStage(c, filters, rows, in, tile)
-			require.Less(t, s.bands, 3*s.in.down)
-			require.Equal(t, rows == 3, s.keepsV)
-			checkConv(t, rng, s, c, in, filters, 3)
+		for _, rows := range []int{6, 24} {
+			s := newConvStage(c, filters, rows, in, tile, rows/3)
+			require.Less(t, s.shards[1].bands, 3*s.shards[1].in.down)
+			require.Equal(t, rows == 6, s.shards[1].keepsV)
+			checkConv(t, rng, s, c, in, filters, 5)
 		}
 	}
+}
+
+func TestShardsAllocateNothing(t *testing.T) {
+	rng, in := rand.New(rand.NewPCG(3, 0)), Shape{32, 32, 16}
+	model := NewModel(rng, 16, in, Conv{Filters: 16, Size: 3})
+	require.Greater(t, len(model.chain.(chainStage)[0].(*convStage).shards), 1)
+	x := randomBatch(rng, 16, in.Len())
+	assert.Zero(t, testing.AllocsPerRun(10, func() { model.Backward(model.Forward(x, Matrix{})) }))
 }
 
 func TestWinogradIsChosenWhereItPays(t *testing.T) {
