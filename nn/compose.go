@@ -55,15 +55,15 @@ func (r Residual) plan(b *builder, in Shape) (Shape, func() stage) {
 }
 
 func (s residualStage) forward(x, g Matrix) Matrix {
-	y := s.y.Slice(0, x.Rows)
-	kernel.Add(y, x, s.branch.forward(x, g))
+	y, branch := s.y.Slice(0, x.Rows), s.branch.forward(x, g)
+	kernel.Add(&y, &x, &branch)
 	return y
 }
 
 func (s residualStage) backward(dy Matrix, toInput bool) Matrix {
 	dx := s.dx.Slice(0, dy.Rows)
 	if through := s.branch.backward(dy, toInput); toInput {
-		kernel.Add(dx, dy, through)
+		kernel.Add(&dx, &dy, &through)
 	}
 	return dx
 }
@@ -115,7 +115,7 @@ func (s parallelStage) backward(dy Matrix, toInput bool) Matrix {
 		}
 		column += part.Cols
 		if through := branch.backward(part, toInput); toInput {
-			kernel.Add(dx, dx, through)
+			kernel.Add(&dx, &dx, &through)
 		}
 	}
 	return dx

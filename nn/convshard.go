@@ -99,7 +99,7 @@ func (s *convShard) backward() {
 			s.out.gather(k, &c.dy, band+k, gate)
 		}
 		kernel.SumRows(s.dBiasPart.Data, s.out.factor(0, 0, bands))
-		kernel.Add(s.dBias, s.dBias, s.dBiasPart)
+		kernel.Add(&s.dBias, &s.dBias, &s.dBiasPart)
 		for i := range s.in.factors.Rows {
 			s.multiplyBack(i, s.in.factor(i, slot, bands), s.out.factor(i, 0, bands), band > s.first*s.in.down)
 		}

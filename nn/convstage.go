@@ -85,8 +85,8 @@ func (s *convStage) backward(dy Matrix, toInput bool) Matrix {
 	sum, n := s.shards[0], s.shardsInUse()
 	s.cores.run(n, s.backwardShard)
 	for _, shard := range s.shards[1:n] {
-		kernel.Add(sum.dU, sum.dU, shard.dU)
-		kernel.Add(sum.dBias, sum.dBias, shard.dBias)
+		kernel.Add(&sum.dU, &sum.dU, &shard.dU)
+		kernel.Add(&sum.dBias, &sum.dBias, &shard.dBias)
 	}
 	copy(s.dLayer.bias, sum.dBias.Row(0))
 	weights := s.dLayer.weights

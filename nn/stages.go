@@ -48,13 +48,13 @@ func (ReLU) plan(b *builder, in Shape) (Shape, func() stage) {
 
 func (s reluStage) forward(x, _ Matrix) Matrix {
 	y := s.y.Slice(0, x.Rows)
-	kernel.Gate(y, x, x)
+	kernel.Gate(&y, &x, &x)
 	return y
 }
 
 func (s reluStage) backward(dy Matrix, _ bool) Matrix {
-	dx := s.dx.Slice(0, dy.Rows)
-	kernel.Gate(dx, dy, s.y.Slice(0, dy.Rows))
+	dx, y := s.dx.Slice(0, dy.Rows), s.y.Slice(0, dy.Rows)
+	kernel.Gate(&dx, &dy, &y)
 	return dx
 }
 

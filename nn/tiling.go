@@ -60,15 +60,15 @@ func (t *tiling) factor(i, slot, slots int) Matrix {
 // gather fills a slot of the factors from a band of the images. Unless gate is nil, it
 // takes 0 wherever gate, which has the same shape, is not positive.
 func (t *tiling) gather(slot int, images *Matrix, band int, gate *Matrix) {
-	first, end := t.inside(band)
+	sample, top, first, end := t.locate(band)
 	to := t.inBuffer(&t.lines, first, end)
 	if t.side == 1 {
 		to = t.inFactor(0, slot, 0)
 	}
 	if gate == nil {
-		kernel.Copy(to, t.inImage(images, band, first, end))
+		kernel.Copy(to, t.inImage(images, sample, top+first, top+end))
 	} else {
-		kernel.Gate(to, t.inImage(images, band, first, end), t.inImage(gate, band, first, end))
+		kernel.Gate(to, t.inImage(images, sample, top+first, top+end), t.inImage(gate, sample, top+first, top+end))
 	}
 	if t.side == 1 {
 		return
@@ -92,22 +92,22 @@ func (t *tiling) gather(slot int, images *Matrix, band int, gate *Matrix) {
 // scatter sums a slot of the factors, which it spoils, into a band of the images. An image's
 // bands must come in order. Pixels that no tile covers must be zero, and stay so.
 func (t *tiling) scatter(images *Matrix, band, slot int, relu bool) {
-	first, end := t.inside(band)
+	sample, top, first, end := t.locate(band)
 	from := t.inFactor(0, slot, 0)
 	if t.side > 1 {
 		t.sumBand(slot)
 		kernel.ClearPadding(t.inBuffer(&t.sums, first, end))
-		if shared := min(end, t.side-t.step); band%t.down > 0 && shared > first { // with the band above
-			lines := t.inImage(images, band, first, shared)
+		if shared := min(end, t.side-t.step); top > -t.margin && shared > first { // with the band above
+			lines := t.inImage(images, sample, top+first, top+shared)
 			kernel.Add(lines, lines, t.inBuffer(&t.sums, first, shared))
 			first = shared
 		}
 		from = t.inBuffer(&t.sums, first, end)
 	}
 	if relu {
-		kernel.Gate(t.inImage(images, band, first, end), from, from)
+		kernel.Gate(t.inImage(images, sample, top+first, top+end), from, from)
 	} else {
-		kernel.Copy(t.inImage(images, band, first, end), from)
+		kernel.Copy(t.inImage(images, sample, top+first, top+end), from)
 	}
 }
 
@@ -118,7 +118,7 @@ func (t *tiling) sumBand(slot int) {
 	if t.points == 1 {
 		clear(t.sums.Data)
 		for k := t.side - 1; k >= 0; k-- {
-			sums := Matrix{Rows: t.across, Cols: cols, Stride: t.step * t.image.Channels, Data: t.sums.Data[k*t.sums.Stride:]}
+			sums := &Matrix{Rows: t.across, Cols: cols, Stride: t.step * t.image.Channels, Data: t.sums.Data[k*t.sums.Stride:]}
 			kernel.ClearPadding(t.inFactor(0, slot, k))
 			kernel.Add(sums, sums, t.inFactor(0, slot, k))
 		}
@@ -134,33 +134,35 @@ func (t *tiling) sumBand(slot int) {
 	kernel.Transform(t.downward(&t.sums), &t.transposed, t.downward(&t.half), 1, t.phases*t.half.Stride, false)
 }
 
-// top is the line of the image at which a band starts.
-func (t *tiling) top(band int) int { return band%t.down*t.step - t.margin }
-
-// inside returns the range of a band's lines that are in the image.
-func (t *tiling) inside(band int) (first, end int) {
-	return max(0, -t.top(band)), min(t.side, t.image.Height-t.top(band))
+// locate returns a band's sample, the line of the image at which it starts, and the
+// range of its own lines that are in the image.
+func (t *tiling) locate(band int) (sample, top, first, end int) {
+	top = band%t.down*t.step - t.margin
+	return band / t.down, top, max(0, -top), min(t.side, t.image.Height-top)
 }
 
-// inImage views some of a band's lines. If tiles are single pixels, it has a row for each instead.
-func (t *tiling) inImage(images *Matrix, band, first, end int) Matrix {
+// The views below are pointers, so that they are built in place. Copying them would cost a tenth
+// of the time for small images.
+
+// inImage views some lines of a sample. If tiles are single pixels, it has a row for each instead.
+func (t *tiling) inImage(images *Matrix, sample, first, end int) *Matrix {
 	cols := t.image.Width * t.image.Channels
-	data := images.Data[band/t.down*images.Stride+(t.top(band)+first)*cols:]
+	m := &Matrix{Rows: end - first, Cols: cols, Stride: cols, Data: images.Data[sample*images.Stride+first*cols:]}
 	if t.side == 1 {
-		return Matrix{Rows: t.across, Cols: t.image.Channels, Stride: t.step * t.image.Channels, Data: data}
+		m.Rows, m.Cols, m.Stride = t.across, t.image.Channels, t.step*t.image.Channels
 	}
-	return Matrix{Rows: end - first, Cols: cols, Stride: cols, Data: data}
+	return m
 }
 
-// inBuffer views the same lines in lines or sums, without their margins.
-func (t *tiling) inBuffer(m *Matrix, first, end int) Matrix {
-	return Matrix{Rows: end - first, Cols: t.image.Width * t.image.Channels, Stride: m.Stride, Data: m.Data[min(first, m.Rows-1)*m.Stride+t.margin*t.image.Channels:]}
+// inBuffer views some of a band's lines in lines or sums, without their margins.
+func (t *tiling) inBuffer(m *Matrix, first, end int) *Matrix {
+	return &Matrix{Rows: end - first, Cols: t.image.Width * t.image.Channels, Stride: m.Stride, Data: m.Data[min(first, m.Rows-1)*m.Stride+t.margin*t.image.Channels:]}
 }
 
 // inFactor views line k of each square, in a slot of factor i.
-func (t *tiling) inFactor(i, slot, k int) Matrix {
+func (t *tiling) inFactor(i, slot, k int) *Matrix {
 	cols := t.phases * t.image.Channels
-	return Matrix{Rows: t.across, Cols: cols, Stride: t.stride, Data: t.factors.Data[i*t.factors.Stride+slot*t.across*t.stride+k*cols:]}
+	return &Matrix{Rows: t.across, Cols: cols, Stride: t.stride, Data: t.factors.Data[i*t.factors.Stride+slot*t.across*t.stride+k*cols:]}
 }
 
 // downward views a band's lines as one matrix, with all phases in a row.

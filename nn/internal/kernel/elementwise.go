@@ -1,9 +1,9 @@
 package kernel
 
 // Copy sets dst to src, row after row.
-func Copy(dst, src Matrix) {
+func Copy(dst, src *Matrix) {
 	if active != nil {
-		active.copy.run(&dst, &src, &src)
+		active.copy.run(dst, src, src)
 		return
 	}
 	for i := range dst.Rows {
@@ -12,16 +12,16 @@ func Copy(dst, src Matrix) {
 }
 
 // ClearPadding zeroes the block that follows each row of m, unless its rows are whole blocks.
-func ClearPadding(m Matrix) {
+func ClearPadding(m *Matrix) {
 	if m.Cols%Block != 0 {
-		Copy(Matrix{m.Rows, Block, m.Stride, m.Data[m.Cols:]}, Matrix{m.Rows, Block, 0, zeros})
+		Copy(&Matrix{m.Rows, Block, m.Stride, m.Data[m.Cols:]}, &Matrix{m.Rows, Block, 0, zeros})
 	}
 }
 
 // Add sets dst to a + b, row after row. It may be either of them.
-func Add(dst, a, b Matrix) {
+func Add(dst, a, b *Matrix) {
 	if active != nil {
-		active.add.run(&dst, &a, &b)
+		active.add.run(dst, a, b)
 		return
 	}
 	for i := range dst.Rows {
@@ -34,9 +34,9 @@ func Add(dst, a, b Matrix) {
 
 // Gate sets dst to a where by is positive, and to 0 elsewhere: a ReLU if by is
 // a, or its derivative. It may be either of them.
-func Gate(dst, a, by Matrix) {
+func Gate(dst, a, by *Matrix) {
 	if active != nil {
-		active.gate.run(&dst, &a, &by)
+		active.gate.run(dst, a, by)
 		return
 	}
 	for i := range dst.Rows {

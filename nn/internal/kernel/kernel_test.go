@@ -210,10 +210,10 @@ func TestAddAndGateMatchGonum(t *testing.T) {
 			b, exactB := random(rng, 3, cols)
 			c, check := fenced(t, rng, 3, cols)
 			var want mat.Dense
-			Add(c, a, b)
+			Add(&c, &a, &b)
 			want.Add(exactA, exactB)
 			check(&want)
-			Gate(c, c, b)
+			Gate(&c, &c, &b)
 			want.Apply(func(i, j int, x float64) float64 { return x * max(0, math.Copysign(1, exactB.At(i, j))) }, &want)
 			check(&want)
 		}

@@ -18,7 +18,7 @@ func CopyBatch(dst, src *Batch, count, rows, cols int) {
 	for n := range count {
 		to, from := dst.Data[n*dst.Step:], src.Data[n*src.Step:]
 		if active == nil {
-			Copy(Matrix{rows, cols, dst.Stride, to}, Matrix{rows, cols, src.Stride, from})
+			Copy(&Matrix{rows, cols, dst.Stride, to}, &Matrix{rows, cols, src.Stride, from})
 			continue
 		}
 		active.copy(&to[0], &from[0], nil, rows, Pad(cols)/Block, 4*dst.Stride, 4*src.Stride, 0)
