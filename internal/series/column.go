@@ -73,7 +73,7 @@ func (c *Column) setUnit(unit string) error {
 // flag returns the option that gives the column a unit.
 func (c *Column) flag(unit string) string {
 	name := c.Name
-	if strings.ContainsAny(name, ",:") || name == fmt.Sprint("column ", c.index+1) {
+	if strings.Contains(name, ",") || name == fmt.Sprint("column ", c.index+1) {
 		name = fmt.Sprint(c.index + 1)
 	}
 	return fmt.Sprintf("--columns %q", c.role+"="+name+":"+unit)

@@ -45,8 +45,8 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 	} else {
 		r.rows, err = table.NewReader(file, source, isHeader)
 	}
-	if _, ok := errors.AsType[*table.HeaderError](err); ok {
-		return nil, fmt.Errorf("%w%s", err, mapping.asked())
+	if likeliest, ok := errors.AsType[*table.HeaderError](err); ok {
+		return nil, mapping.explain(likeliest)
 	} else if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/headway/headway/internal/spelling"
+	"github.com/headway/headway/internal/table"
 )
 
 // A Role is what a column means to the caller.
@@ -47,7 +48,10 @@ func ParseMapping(text string, roles []Role) (Mapping, error) {
 	var m Mapping
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
 		key, value, _ := strings.Cut(item, "=")
-		name, unit, _ := strings.Cut(value, ":")
+		name, unit := value, ""
+		if i := strings.LastIndexByte(value, ':'); i >= 0 && !strings.HasSuffix(value[:i], ":") { // as in CAN1::ESP::Speed
+			name, unit = value[:i], value[i+1:]
+		}
 		i := slices.IndexFunc(roles, func(r Role) bool {
 			return slices.ContainsFunc(strings.Fields(r.Name+" "+r.Aliases), func(k string) bool { return spelling.Letters(k) == spelling.Letters(key) })
 		})
@@ -116,18 +120,23 @@ func looksLikeData(cell string) bool {
 	return digits != "" && '0' <= digits[0] && digits[0] <= '9'
 }
 
-// asked names the columns that a header must hold for the mapping's sake.
-func (m Mapping) asked() string {
+// explain names a column that the mapping misspells, or else adds those that it asks for.
+func (m Mapping) explain(likeliest *table.HeaderError) error {
 	if m.choices == nil {
-		return ""
+		return likeliest
 	}
+	header := newHeader(likeliest.Names, m)
 	var names []string
 	for _, c := range m.choices {
+		_, isNumber := c.index()
+		if hint := spelling.Hint(c.column, likeliest.Names); hint != "" && !isNumber && header.locate(c) < 0 {
+			return fmt.Errorf("%s:%d: there is no column %q%s", likeliest.File, likeliest.Line, c.column, hint)
+		}
 		names = append(names, strconv.Quote(c.column))
 	}
-	text := "; --columns asks for " + strings.Join(names, ", ")
+	asked := strings.Join(names, ", ")
 	if slices.Contains(names, `"0"`) {
-		text += " (columns are numbered from 1)"
+		asked += " (columns are numbered from 1)"
 	}
-	return text
+	return fmt.Errorf("%w; --columns asks for %s", likeliest, asked)
 }

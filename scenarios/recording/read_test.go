@@ -58,6 +58,7 @@ func TestLayouts(t *testing.T) {
 		"phone":         {"seconds_elapsed,GPS Speed (m/s)\n0,10\n1,11\n", "", false},
 		"Unix ms":       {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
 		"mapping":       {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
+		"CAN signals":   {"Time[s],CAN1::ACC::Lead,CAN1::ESP::v[km/h],d\n0,36,32.4,20\n1,39.6,32.4,21.5\n", "leader=CAN1::ACC::Lead:km/h,follower=CAN1::ESP::v,gap=d", true},
 		"part mapped":   {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
 		"spelt out":     {"time_seconds,speed_meters_per_second\n0,10\n1,11\n", "", false},
 		"in words":      {"Test Time (secs),Speed in kilometres per hour\n0,36\n1,39.6\n", "", false},
@@ -196,6 +197,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"time,speed\n", "", "f.csv: there is no drive"},
 		{"time,ego_speed\n0,1\n", "", `f.csv:1: the needed columns are not among "time, ego_speed"`},
 		{"time,speed\n0,1\n", "gap=d", `f.csv:1: the needed columns are not among "time, speed"; --columns asks for "d"`},
+		{"Run 7\nstamp,front\n0,1\n", "time=stamp,leader=fornt", `f.csv:2: there is no column "fornt"; did you mean "front"?`},
 		{"", "pace=v", `"pace=v" is not ROLE=NAME`},
 		{"", "leader=v:knots", `has the unit "knots"`},
 	} {
