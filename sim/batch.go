@@ -70,7 +70,7 @@ func (b Batch) work(episodes iter.Seq[int], results []Result) (err error) {
 
 // fleetSize returns how many episodes a thread may take at once, and leave the others their share.
 func (b Batch) fleetSize() int {
-	const most = 6 // rows of the widest kernel for a matrix product
+	const most = 12 // two tiles of a matrix product; more episodes would not fit the cache
 	return min(max(b.Episodes/(4*cmp.Or(b.Threads, runtime.GOMAXPROCS(0))), 1), most)
 }
 

@@ -95,7 +95,7 @@ func (t *everydayTraffic) Scene(time float64, ego Ego) Scene {
 	}
 
 	scene := Scene{SetSpeed: t.setSpeed, TimeGap: t.timeGap, Last: time > everydayDuration-dt/2}
-	if len(t.movers) == 1 && t.movers[0].laneChange == (laneChange{}) {
+	if len(t.movers) == 1 && !t.movers[0].steers() {
 		m := &t.movers[0]
 		scene.HasLead, scene.Lead = true, Lead{ID: m.id, Gap: m.Position - ego.Position, Speed: m.Speed, Accel: m.Accel}
 	} else {
@@ -136,7 +136,7 @@ func (t *everydayTraffic) move(time, dt float64, ego vehicle.State) {
 	for i := range t.movers {
 		m := &t.movers[i]
 		m.State = m.Hold(dt)
-		if m.laneChange != (laneChange{}) {
+		if m.steers() {
 			t.steer(m, time, dt, ego)
 		}
 	}

@@ -139,7 +139,7 @@ func (m *Meter) Add(r *Row) {
 		if !(math.Abs(r.Request-r.Command) <= overruledBy) {
 			m.overruled++
 		}
-		if r.Decision != (safety.Decision{}) && (r.atEnd(r.Low) || r.atEnd(r.High)) { // a recorded follower has no interval
+		if (r.atEnd(r.Low) || r.atEnd(r.High)) && r.Decision != (safety.Decision{}) { // a recorded follower has no interval
 			m.atBound++
 		}
 	}

@@ -38,6 +38,8 @@ func (t *everydayTraffic) cutOut(d *rng, start float64, lead *mover) {
 	}
 }
 
+func (c *laneChange) steers() bool { return c.topLateralSpeed > 0 }
+
 func (c *laneChange) done(time float64) bool { return c.goal != 0 && time > c.leave }
 
 // addNeighbour puts a car in the next lane, which either means to cut in, or

@@ -50,4 +50,7 @@ func featuresV1(x *[MaxFeatures]float32, obs *safety.Observation, in safety.Inte
 
 // squash is linear near zero and a square root far from it, so that small errors
 // are visible and large ones do not swamp them.
-func squash(v float64) float32 { return float32(v / math.Sqrt(1+math.Abs(v))) }
+func squash(v float64) float32 { return overRoot(v, 1+math.Abs(v)) }
+
+// overRoot returns v/√w. Most of the features' time goes here, and float32 nearly halves it.
+func overRoot(v, w float64) float32 { return float32(v) / float32(math.Sqrt(float64(float32(w)))) }

@@ -15,6 +15,9 @@ var v2Hold = Hold{
 // The numbers of filters on the speeds of the lead and of the car ahead of it.
 const leadLags, secondLags = 6, 3
 
+// The lags of its averages, in s.
+const quick, slow = 2, 20
+
 // memory is what [V2] keeps from step to step. It is zero at the start of a drive, and
 // starts again with each new car. It depends on the other cars alone.
 type memory struct {
@@ -36,12 +39,7 @@ func lagged(output, input, lag, step float64) float64 {
 }
 
 func (m *memory) update(obs *safety.Observation) {
-	const (
-		slow    = 20   // s
-		quick   = 2    // s
-		plain   = 0.03 // m/s; a miss that only noise explains
-		another = 4    // m; a jump in the spacing that shows another car
-	)
+	const plain = 0.03 // m/s; a miss that only noise explains
 	if !m.hasLead || obs.NewLead {
 		for i := range leadLags {
 			m.leadSpeeds[i] = obs.LeadSpeed
@@ -59,6 +57,14 @@ func (m *memory) update(obs *safety.Observation) {
 	}
 	m.expected = obs.LeadSpeed + obs.LeadAccel*obs.Step
 
+	if obs.Second.Seen {
+		m.followSecond(obs)
+	}
+	m.hasLead, m.hasSecond = obs.HasLead, obs.HasLead && obs.Second.Seen
+}
+
+func (m *memory) followSecond(obs *safety.Observation) {
+	const another = 4 // m; a jump in the spacing that shows another car
 	spacing := obs.Second.Gap - obs.Gap
 	if !m.hasSecond || math.Abs(spacing-m.spacing) > another {
 		for i := range secondLags {
@@ -66,32 +72,30 @@ func (m *memory) update(obs *safety.Observation) {
 		}
 		m.usualSpacing = spacing
 	}
-	lag = 0.4
+	lag := 0.4
 	for i := range secondLags {
 		m.secondSpeeds[i] = lagged(m.secondSpeeds[i], obs.Second.Speed, lag, obs.Step)
 		lag *= 3
 	}
 	m.spacing, m.usualSpacing = spacing, lagged(m.usualSpacing, spacing, slow, obs.Step)
-	m.hasLead, m.hasSecond = obs.HasLead, obs.HasLead && obs.Second.Seen
 }
 
 // v2Ego is the number of features, at the start of the set, that depend on the ego's motion.
 const v2Ego = 16
 
-// trafficFeaturesV2 fills in the rest, which say how the cars ahead are likely to move.
+// trafficFeaturesV2 clears those and fills in the rest, which say how the cars ahead are likely to move.
 func trafficFeaturesV2(x *[MaxFeatures]float32, obs *safety.Observation, m *memory) {
-	for i := v2Ego; i < MaxFeatures; i++ {
-		x[i] = 0
-	}
+	*x = [MaxFeatures]float32{}
 	if m.hasLead {
 		// Neighbouring filters differ by the lead's acceleration over a band of time.
 		x[16] = soften(obs.LeadAccel)
 		speed, scale := obs.LeadSpeed, 3.0
 		for i := range leadLags {
 			band := scale * (speed - m.leadSpeeds[i])
-			x[17+i] = soften(band)
-			if i >= 4 { // a long change of speed must not weigh for a minute
-				x[17+i] = float32(band / math.Sqrt(1+band*band))
+			if i < 4 {
+				x[17+i] = soften(band)
+			} else { // a long change of speed must not weigh for a minute
+				x[17+i] = overRoot(band, 1+band*band)
 			}
 			speed, scale = m.leadSpeeds[i], scale*0.6
 		}
@@ -156,4 +160,4 @@ func egoFeaturesV2(x *[MaxFeatures]float32, obs *safety.Observation, in safety.I
 }
 
 // soften is [squash] with a linear range four times as wide.
-func soften(v float64) float32 { return float32(v / math.Sqrt(1+math.Abs(v)/4)) }
+func soften(v float64) float32 { return overRoot(v, 1+math.Abs(v)/4) }

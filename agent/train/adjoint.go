@@ -8,7 +8,6 @@ import (
 
 // An adjoint carries the derivative of an episode's return back along its tape.
 type adjoint struct {
-	car     carSlopes
 	pass    *nn.Pass
 	x, dRaw nn.Matrix
 }
@@ -19,16 +18,15 @@ const chunk = 128
 // rawPenalty weighs the square of the network's outputs against the reward, so that its guard does not saturate.
 const rawPenalty = 1e-5
 
-func newAdjoint(net *nn.Network, car carSlopes) *adjoint {
-	return &adjoint{car, net.NewPass(chunk), nn.NewMatrix(chunk, net.Inputs()), nn.NewMatrix(chunk, net.Outputs())}
+func newAdjoint(net *nn.Network) *adjoint {
+	return &adjoint{net.NewPass(chunk), nn.NewMatrix(chunk, net.Inputs()), nn.NewMatrix(chunk, net.Outputs())}
 }
 
 // gradient sets sum to the gradient of minus the tape's return, by the network's
 // parameters. With λ the derivative of the rest of the return by the motion m,
 //
-//	μ     = λ′ + ∂r/∂m′
-//	dR/du = μ·∂m′/∂u + ∂r/∂u
-//	λ     = μ·∂m′/∂m + ∂r/∂m + dR/du · du/dm
+//	dR/du = λ′·∂m′/∂u + ∂r/∂u
+//	λ     = λ′·∂m′/∂m + ∂r/∂m + dR/du · du/dm
 //
 // where a prime marks the next step, and du/dm runs through features, network and guard.
 func (a *adjoint) gradient(ctx context.Context, sum []float32, t *tape) {
@@ -47,17 +45,14 @@ func (a *adjoint) gradient(ctx context.Context, sum []float32, t *tape) {
 
 		for i := x.Rows - 1; i >= 0; i-- {
 			s := &t.steps[start+i]
-			var mu motion
-			for k := range mu {
-				mu[k] = lambda[k] + s.rewardByTo[k]
-			}
+			next := lambda
 			if s.held {
-				mu[speed], mu[accel] = 0, 0
+				next[speed], next[accel] = 0, 0
 			}
-			byCommand := mu.dot(a.car.byCommand) + s.rewardByCommand
+			byCommand := next.dot(t.car.byCommand) + s.rewardByCommand
 			for k := range lambda {
 				throughNetwork := dot(t.featuresBy(start+i, k), commandByFeatures.Row(i))
-				lambda[k] = mu.dot(a.car.byMotion[k]) + s.rewardByFrom[k] + byCommand*(s.commandByMotion[k]+throughNetwork)
+				lambda[k] = next.dot(t.car.byMotion[k]) + s.rewardByMotion[k] + byCommand*(s.commandByMotion[k]+throughNetwork)
 			}
 			if s.newCar {
 				lambda = motion{}

@@ -16,6 +16,7 @@ type Environment struct {
 	traffic         trafficMix
 	episode         *sim.Episode
 	actor           policy.Actor
+	load            sim.RoadLoad
 	inputs, outputs int
 
 	from        *sim.Row // the last step's
@@ -38,7 +39,7 @@ func newEnvironment(cfg agent.Config, traffic trafficMix) (*Environment, error) 
 	}
 	return &Environment{
 		cfg: cfg, traffic: traffic, episode: episode, actor: policy.NewActor(cfg.Policy(), cfg.Features.Hold()),
-		inputs: cfg.Features.Len(), outputs: cfg.Policy().Outputs(),
+		load: cfg.Body.RoadLoad(), inputs: cfg.Features.Len(), outputs: cfg.Policy().Outputs(),
 	}, nil
 }
 

@@ -50,8 +50,8 @@ type worker struct {
 func newWorker(cfg agent.Config, traffic trafficMix, net *nn.Network) *worker {
 	return &worker{
 		cars:    newCars(cfg, traffic),
-		tape:    tape{network: net.NewPredictor(), inputs: net.Inputs(), egoInputs: cfg.Features.EgoLen()},
-		adjoint: newAdjoint(net, newCarSlopes(cfg.Vehicle)),
+		tape:    tape{network: net.NewPredictor(), car: newCarSlopes(cfg.Vehicle), inputs: net.Inputs(), egoInputs: cfg.Features.EgoLen()},
+		adjoint: newAdjoint(net),
 	}
 }
 

@@ -31,6 +31,7 @@ func (m motion) dot(n motion) float64 { return m[0]*n[0] + m[1]*n[1] + m[2]*n[2]
 // it alike, and a command's effects are recorded with it, a dead time earlier.
 type tape struct {
 	network           *nn.Predictor
+	car               carSlopes
 	inputs, egoInputs int
 	entering          bool // a car was moving in at the last step
 	steps             []slopes
@@ -44,8 +45,9 @@ type slopes struct {
 	commandByRaw    [policy.MaxOutputs]float32
 	commandByMotion motion // with the output held
 
-	rewardByFrom, rewardByTo motion
-	rewardByCommand          float64
+	// Of the step's own reward, with the car's response included.
+	rewardByMotion  motion
+	rewardByCommand float64
 
 	held bool // the step ends at rest, whatever the motion was
 	// newCar says that a car has appeared. Traffic places it relative to the ego, so
@@ -78,7 +80,7 @@ func (t *tape) record(ctx context.Context, e *Environment) (o tally, err error) 
 		last = e.episode.Now().Last
 		if at := o.Steps - deadTime; at >= 0 {
 			s := &t.steps[at]
-			s.recordReward(e, reward)
+			s.recordReward(e, &t.car, reward)
 			s.held = decided && e.episode.Now().Ego.Speed == 0
 		}
 	}
@@ -167,43 +169,56 @@ func (e *Environment) nudge(obs *safety.Observation, part int, h float64) {
 }
 
 // recordReward notes the slopes of the environment's last reward.
-func (s *slopes) recordReward(e *Environment, reward float64) {
+func (s *slopes) recordReward(e *Environment, car *carSlopes, reward float64) {
 	const h = 1e-6
-	from, to, shield := e.from, e.episode.Now(), e.episode.Shield()
-	slope := func() float64 { return (e.reward() - reward) / h }
-	if e.cfg.Reward.Energy > 0 || e.cfg.Reward.Func != nil {
-		// The energy moves as it would on a level road.
-		load, used := e.cfg.Body.RoadLoad(), to.Energy
-		level := load.Energy(from.Ego, to.Ego, 0)
-		defer func() { to.Energy = used }()
-		slope = func() float64 {
-			to.Energy = used + load.Energy(from.Ego, to.Ego, 0) - level
-			return (e.reward() - reward) / h
-		}
-	}
-	byMotion := func(row *sim.Row) (m motion) {
-		ego, gap, keep, shortest := row.Ego, row.Lead.Gap, row.GapToKeep, row.ShortestGap
-		row.Ego.Position, row.Lead.Gap = ego.Position+h, gap-h
-		m[position] = slope()
-		row.Ego, row.Lead.Gap = ego, gap
-		if ego.Speed > 0 {
-			row.Ego.Speed, row.GapToKeep = ego.Speed+h, e.cfg.Spacing.Gap(ego.Speed+h, row.TimeGap)
-			row.ShortestGap += shield.ShortestGap(ego.Speed+h) - shield.ShortestGap(ego.Speed)
-			m[speed] = slope()
-			row.Ego, row.GapToKeep, row.ShortestGap = ego, keep, shortest
-			row.Ego.Accel += h
-			m[accel] = slope()
-			row.Ego = ego
-		}
-		return m
-	}
+	from, to := e.from, e.episode.Now()
 	if to.Collision() {
 		return
 	}
-	s.rewardByFrom, s.rewardByTo = byMotion(from), byMotion(to)
+	// The energy moves as it would on a level road.
+	load, used := &e.load, to.Energy
+	level := load.Energy(from.Ego, to.Ego, 0)
+	start, end := placeOf(from), placeOf(to)
+	slope := func(first, next motion) float64 {
+		e.displace(from, &start, first, h)
+		e.displace(to, &end, next, h)
+		to.Energy = used + (load.Energy(from.Ego, to.Ego, 0) - level)
+		return (e.reward() - reward) / h
+	}
+	for part := range s.rewardByMotion {
+		var unit motion
+		unit[part] = 1
+		s.rewardByMotion[part] = slope(unit, car.byMotion[part])
+	}
 	command := from.Command
 	from.Command += h
-	s.rewardByCommand, from.Command = slope(), command
+	s.rewardByCommand = slope(motion{}, car.byCommand)
+	e.displace(to, &end, motion{}, h)
+	from.Command, to.Energy = command, used
+}
+
+// A place is what the ego's motion decides of a row.
+type place struct {
+	ego                         vehicle.State
+	gap, gapToKeep, shortestGap float64 // m
+}
+
+func placeOf(r *sim.Row) place { return place{r.Ego, r.Lead.Gap, r.GapToKeep, r.ShortestGap} }
+
+// displace puts a row's ego h times a motion away from a place. A car at rest stays at rest.
+func (e *Environment) displace(r *sim.Row, p *place, m motion, h float64) {
+	r.Ego, r.GapToKeep, r.ShortestGap = p.ego, p.gapToKeep, p.shortestGap
+	r.Ego.Position, r.Lead.Gap = p.ego.Position+h*m[position], p.gap-h*m[position]
+	if p.ego.Speed == 0 {
+		return
+	}
+	r.Ego.Accel += h * m[accel]
+	if m[speed] != 0 {
+		shield := e.episode.Shield()
+		r.Ego.Speed += h * m[speed]
+		r.GapToKeep = e.cfg.Spacing.Gap(r.Ego.Speed, r.TimeGap)
+		r.ShortestGap += shield.ShortestGap(r.Ego.Speed) - shield.ShortestGap(p.ego.Speed)
+	}
 }
 
 // carSlopes holds the change in a rolling car's next motion for a unit more of each
