@@ -66,8 +66,37 @@ func TestACarThatCameUnwatchedMayBeReal(t *testing.T) {
 	}
 }
 
-// Only a drive's very first reading is fresh. This lead was 100 m ahead a second ago.
-func TestAStaleFirstReadingGuaranteesNothing(t *testing.T) {
+// A real sensor's first reading is as late as the rest, and a simulated one's may be fresh.
+func TestTheFirstReadingMayHaveAnyAge(t *testing.T) {
+	const delay, braking = 0.6, 10 // s, m/s²
+	d, claims := newDice(7), 0
+	cfg := with(sim.DefaultConfig(), func(c *sim.Config) { c.Flaws.SensorDelay, c.Shield.SensorRange = delay, 90 })
+	shield, car := newShield(t, cfg), vehicle.New(cfg.Vehicle)
+	for range scale(20_000) {
+		x := safety.State{Speed: d.in(0, 40), SetSpeed: 60, HasLead: d.IntN(4) > 0, Gap: d.in(2, 90), LeadSpeed: d.in(0, 40)}
+		lead := vehicle.State{Position: x.Gap, Speed: x.LeadSpeed, Accel: -braking}
+		if !x.HasLead { // one stands just out of sight
+			lead = vehicle.State{Position: cfg.Shield.SensorRange}
+		}
+		shield.Reset()
+		decision := decide(shield, x)
+		if !decision.Guaranteed {
+			continue
+		}
+		claims++
+		age := d.edgy(0, delay)
+		lead = lead.Hold(age)
+		ego := vehicle.State{Position: x.Speed * age, Speed: x.Speed}
+		for u := decision.High; ego.Speed > 0; u = car.MinAccel {
+			require.GreaterOrEqual(t, lead.Position-ego.Position, cfg.Shield.MinGap, "%+v, %.2f s old", x, age)
+			ego, lead = car.Next(ego, u), lead.Hold(car.Step)
+		}
+	}
+	assert.Greater(t, claims, scale(5000))
+}
+
+// This lead was 100 m ahead a second ago, which may be before the drive began.
+func TestAReadingAfterALostFirstOneGuaranteesNothing(t *testing.T) {
 	shield := flawed(t, safety.Flaws{SensorDelay: 1}, 200)
 	hold(shield, unusable)
 	for step := range 11 {

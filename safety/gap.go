@@ -53,7 +53,7 @@ func (s *Shield) tabulate() {
 	f := largest(Interval{0, fastest})
 	for !f.done {
 		speed := f.at + b.SpeedError
-		unseen := b.Age(vehicle.State{Position: s.sight - s.unconfirmedTravel(speed) - speed*age}, age, 0)
+		unseen := b.Age(vehicle.State{Position: s.sight - s.travel(s.unconfirmed, speed) - speed*age}, age, 0)
 		f.take(b.Gap(speed, b.AccelError, &s.pending, b.Push, unseen) - s.set.MinGap - spare)
 	}
 	s.topSpeed = f.at

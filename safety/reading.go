@@ -47,7 +47,7 @@ type Object struct {
 }
 
 // A Reading is what the sensors and the driver say at one step. What it says of the
-// road is as old as the [Flaws] declare, but for a drive's first reading, which is fresh.
+// road is as old as the [Flaws] declare. A drive's first reading may also be younger.
 //
 // A sensor that chooses the lead itself gives it in the State, where it is confirmed
 // at once, and is gone once HasLead is false. Any other uses [Reading.Add].

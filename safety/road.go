@@ -30,18 +30,21 @@ func (s *Shield) readRoad(r *Reading, usable bool) {
 			s.take(&r.objects[i], r, at, from)
 		}
 	}
+	// Sight ends short by the way that the ego came while an object could still be a false one.
 	// No unseen car reverses, so the horizon that earlier plans relied on still stands.
-	horizon := from + s.sight - s.unconfirmedTravel(r.Speed)
-	if s.step > 0 && s.seenAt > s.missedAt {
+	horizon := from + s.sight - s.travel(s.unconfirmed, r.Speed)
+	if s.step == 0 {
+		horizon -= s.travel(s.sensorDelay, r.Speed)
+	} else if s.seenAt > s.missedAt {
 		horizon = max(horizon, s.horizon)
 	}
 	s.horizon, s.seenAt, s.swapped = horizon, at, false
 }
 
-// unconfirmedTravel bounds how far the ego, now read at a speed, came while an object
-// could still be a false one. Its sight ends short by that much.
-func (s *Shield) unconfirmedTravel(speed float64) float64 {
-	b, t := &s.bounds, s.unconfirmed
+// travel bounds how far the ego, now read at a speed, came in t seconds that ended
+// no longer ago than the sensor's delay.
+func (s *Shield) travel(t, speed float64) float64 {
+	b := &s.bounds
 	return t * (speed + b.SpeedError + b.Slip + (b.Push-b.Full)*(s.sensorDelay+t/2))
 }
 

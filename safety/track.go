@@ -60,6 +60,12 @@ func (s *Shield) begin(t *track, o *Object, at int, from float64) {
 	*t = track{born: at, seenAt: at, position: from + o.Gap, speed: trend{value: max(0, o.Speed), memory: firstMemory}}
 	t.ID, t.floor = o.ID, s.bounds.Floor(t.position, o.Speed)
 	t.mean = t.floor.Speed
+	if s.step == 0 {
+		// A drive's first reading may be fresh, or as old as any other. The bound is
+		// concave in that age, so it is least at one of the two.
+		old := s.bounds.Age(t.floor, s.sensorDelay, s.set.LeadBraking)
+		t.floor.Position, t.floor.Speed = min(t.floor.Position, old.Position-s.travel(s.sensorDelay, s.speed)), old.Speed
+	}
 	t.side.start(o.Lateral, s.flaws.LateralNoise)
 	s.endGuarantee(t)
 }
