@@ -90,6 +90,15 @@ func (f Flaws) Gripping(car vehicle.Params) vehicle.Params {
 	return car
 }
 
+// Confirmation returns the number of steps, of so many seconds, after which an object
+// is too old to be a false one.
+func (f Flaws) Confirmation(step float64) int {
+	if f.GhostTime == 0 {
+		return 0
+	}
+	return int(f.GhostTime/step+1e-6) + 1
+}
+
 // Powered returns as much of the command u as the engine delivers at a speed.
 func (f *Flaws) Powered(u, speed float64) float64 {
 	if f.Power > 0 && u*speed > f.Power {

@@ -75,8 +75,7 @@ func New(c Config) (*Shield, error) {
 	s.sensorDelay = float64(s.odometer.depth) * car.Step
 	s.blindTime = s.sensorDelay + f.Dropout + float64(s.bounds.Latest)*car.Step
 	s.uncertain = !s.ego.exact || s.blindTime+f.GapNoise+f.SpeedNoise > 0 || s.bounds.Fastest != s.bounds.Slowest
-	if f.GhostTime > 0 {
-		s.confirmation = int(f.GhostTime/car.Step+1e-6) + 1
+	if s.confirmation = f.Confirmation(car.Step); s.confirmation > 0 {
 		s.unconfirmed = float64(s.confirmation)*car.Step + f.Dropout
 	}
 	if c.Shield.SensorRange > 0 {

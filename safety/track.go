@@ -38,7 +38,7 @@ type track struct {
 
 	position float64 // m
 	speed    trend
-	mean     float64 // m/s, a slower average, which tells a crawl from rest
+	crawl    crawl
 	oncoming float64 // m/s at which it surely comes this way; the proof assumes 0
 	// floor bounds the true position and speed from below. The guarantee rests on it alone.
 	floor vehicle.State
@@ -59,7 +59,7 @@ const carryTime, restingShare = 4, 0.1
 func (s *Shield) begin(t *track, o *Object, at int, from float64) {
 	*t = track{born: at, seenAt: at, position: from + o.Gap, speed: trend{value: max(0, o.Speed), memory: firstMemory}}
 	t.ID, t.floor = o.ID, s.bounds.Floor(t.position, o.Speed)
-	t.mean = t.floor.Speed
+	t.crawl.mean = t.floor.Speed
 	if s.step == 0 {
 		// A drive's first reading may be fresh, or as old as any other. The bound is
 		// concave in that age, so it is least at one of the two.
@@ -80,7 +80,6 @@ func (s *Shield) follow(t *track, o *Object, at int, from float64) {
 	const (
 		tolerance = 1e-6 // m and m/s
 		otherCar  = 2    // m; a longer jump towards the ego is taken for another car
-		meanTime  = 2    // s over which the mean speed is taken
 	)
 	f, elapsed, position := &s.flaws, float64(at-t.seenAt)*s.bounds.Step, from+o.Gap
 	before, fault := s.bounds.Age(t.floor, elapsed, s.set.LeadBraking), NoReason
@@ -110,8 +109,10 @@ func (s *Shield) follow(t *track, o *Object, at int, from float64) {
 	t.speed.slope = (likely.Speed - t.speed.value) / elapsed // a car does not reverse
 	t.speed.update(o.Speed, elapsed, f.SpeedNoise, s.longestMemory)
 	t.speed.value = max(0, t.speed.value)
-	t.mean = around(o.Speed, f.SpeedNoise).Clamp(t.mean + (o.Speed-t.mean)*min(1, elapsed/meanTime))
-	t.position = around(position, f.GapNoise).Clamp(likely.Position + (position-likely.Position)/t.speed.memory)
+	moved := around(position, f.GapNoise).Clamp(likely.Position+(position-likely.Position)/t.speed.memory) - t.position
+	if t.position += moved; f.SpeedNoise > 0 {
+		t.crawl.update(o.Speed, moved, elapsed, f.SpeedNoise)
+	}
 	t.side.update(o.Lateral, elapsed, f.LateralNoise, s.longestMemory)
 	t.seenAt, t.credit = at, min(carryTime, t.credit+elapsed)
 }
@@ -175,11 +176,10 @@ func (t *track) state() vehicle.State {
 // stopped car stays stopped, and braking counts as more than ordinary only when it
 // plainly is, or when there is no guarantee to fall back on.
 func (s *Shield) likely(t *track) vehicle.State {
-	const resting = 0.5 // share of the speed's noise under which a mean speed counts as rest
 	const plainly = 2.5 // standard errors of the acceleration
 	x, f := t.state(), &s.flaws
-	if f.SpeedNoise > 0 && t.mean < resting*f.SpeedNoise {
-		return vehicle.State{Position: x.Position}
+	if f.SpeedNoise > 0 && t.crawl.withinNoise(f) {
+		return vehicle.State{Position: x.Position, Speed: t.crawl.speed(f)}
 	}
 	if f.EstimateLeadAccel && !t.Lost {
 		stdErr := t.speed.slopeError(f.SpeedNoise, s.bounds.Step)

@@ -40,7 +40,7 @@ type arrival struct{ id, confirmed int }
 
 func newSensor(car vehicle.Params, flaws safety.Flaws, sight float64) sensor {
 	s := sensor{
-		flaws: flaws, car: car, sight: sight,
+		flaws: flaws, car: car, sight: sight, confirmation: flaws.Confirmation(car.Step),
 		noisy:    flaws.GapNoise+flaws.SpeedNoise+flaws.LateralNoise > 0 || flaws.EstimateLeadAccel,
 		readings: make([]safety.Reading, car.Steps(flaws.SensorDelay)+1),
 		arrivals: make([]arrival, 0, safety.MaxObjects), left: make([]int, 0, safety.MaxObjects),
@@ -48,14 +48,8 @@ func newSensor(car vehicle.Params, flaws safety.Flaws, sight float64) sensor {
 	if sight == 0 {
 		s.sight = math.Inf(1)
 	}
-	if flaws.GhostTime > 0 {
-		s.confirmation = s.wholeSteps(flaws.GhostTime) + 1
-	}
 	return s
 }
-
-// wholeSteps returns a time, in s, in steps, rounded down.
-func (s *sensor) wholeSteps(time float64) int { return int(time/s.car.Step + 1e-6) }
 
 func (s *sensor) reset(seed uint64) {
 	const stream = 0x5e45 // apart from the traffic and the car, which are drawn from the same seed
@@ -89,7 +83,7 @@ func (s *sensor) read(step int, now, before *Row) *safety.Reading {
 		r.Speed, r.Accel = r.Speed+s.noise(f.EgoSpeedNoise), r.Accel+s.noise(f.AccelNoise)
 	}
 	if f.Dropout > 0 && step >= s.blindUntil {
-		s.blindFrom, s.blindUntil = s.drawSpell(step, soonestDropout, lastDropout, s.wholeSteps(f.Dropout))
+		s.blindFrom, s.blindUntil = s.drawSpell(step, soonestDropout, lastDropout, int(f.Dropout/s.car.Step+1e-6))
 	}
 	if r.Blind = s.blindFrom <= step && step < s.blindUntil; r.Blind {
 		s.lose(r)

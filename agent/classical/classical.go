@@ -19,7 +19,6 @@ type law interface {
 // where the law would leave that, the shield steps in, and is seen to.
 type classical struct {
 	policy.Assist
-	crawl  crawl
 	law    law
 	cfg    sim.Config
 	shield *safety.Shield  // for its table of shortest gaps; nil with the shield off
@@ -45,13 +44,12 @@ func newAssist() policy.Assist {
 }
 
 func (c *classical) Reset() {
-	c.Assist, c.crawl = newAssist(), crawl{}
+	c.Assist = newAssist()
 	c.law.reset()
 }
 
 func (c *classical) Accel(obs sim.Observation) (float64, error) {
 	c.obs = obs
-	c.crawl.correct(&c.obs, c.cfg.Flaws.SpeedNoise)
 	if request, ok := c.Override(&c.obs.Observation); ok {
 		c.law.reset()
 		return request, nil

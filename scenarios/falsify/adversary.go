@@ -12,6 +12,7 @@ import (
 // rules hold what the traffic may do to one car.
 type rules struct {
 	cfg                       sim.Config
+	nominal                   sim.Config     // the same car, with only the flaws that it always has
 	shield                    *safety.Shield // asked about gaps, and never driven
 	topSpeed                  float64        // m/s that the car's sight allows
 	leadBraking, cutInBraking float64        // m/s²
@@ -22,8 +23,10 @@ func newRules(cfg sim.Config) (*rules, error) {
 	if err != nil {
 		return nil, err
 	}
+	nominal := cfg
+	nominal.Flaws = safety.Flaws{Grip: cfg.Flaws.Grip, SensorDelay: cfg.Flaws.SensorDelay, DeadTime: cfg.Flaws.DeadTime}
 	return &rules{
-		cfg: cfg, shield: shield, topSpeed: math.Floor(100*shield.TopSpeed()) / 100,
+		cfg: cfg, nominal: nominal, shield: shield, topSpeed: math.Floor(100*shield.TopSpeed()) / 100,
 		leadBraking: cfg.Shield.LeadBraking, cutInBraking: cfg.Safety().CutInBraking(),
 	}, nil
 }
@@ -35,20 +38,8 @@ func (r *rules) safeGap(ego vehicle.State, leadSpeed float64) float64 {
 
 // avoidableGap estimates the gap, in m, from which full braking leaves the shield's last gap
 // behind a lead that holds its acceleration. A replay decides whether it really does.
-func (r *rules) avoidableGap(ego, lead vehicle.State) float64 {
-	f := &r.cfg.Flaws
-	car := vehicle.New(f.Gripping(r.cfg.Vehicle).Braking())
-	lead.Position = ego.Position
-	used := 0.0
-	for wait := car.Steps(f.SensorDelay + f.DeadTime); ego.Speed > 0; wait-- {
-		command := car.MinAccel
-		if wait > 0 {
-			command = ego.Accel
-		}
-		ego, lead = car.Next(ego, command), lead.Hold(car.Step)
-		used = max(used, ego.Position-lead.Position)
-	}
-	return used + r.cfg.Shield.LastGap
+func (r *rules) avoidableGap(ego vehicle.State, lead sim.Lead) float64 {
+	return r.nominal.GapUsed(ego, lead) + r.cfg.Shield.LastGap
 }
 
 // An adversary is the traffic of an attack. It writes a scenario as it goes and
@@ -148,7 +139,7 @@ func (a *adversary) make(m move, time float64, ego vehicle.State) {
 	case moveOut:
 		e.MoveTo = &scenarios.Move{Lateral: sim.LaneWidth, Speed: scenarios.Speed(hundredths(m.sideways))}
 	case newLead:
-		car := m.at(a.avoidableGap(ego, vehicle.State{Speed: m.speed, Accel: accel}))
+		car := m.at(a.avoidableGap(ego, sim.Lead{Speed: m.speed, Accel: accel}))
 		car.Gap = max(car.Gap, scenarios.Metres(a.cfg.Shield.MinGap+0.001)) // or rounding would put it under that gap
 		if float64(car.Gap) < a.LeadAt(time).Position-ego.Position {
 			e.CutIn = car
