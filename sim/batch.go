@@ -6,8 +6,6 @@ import (
 	"errors"
 	"iter"
 	"math/rand/v2"
-	"runtime"
-	"slices"
 
 	"github.com/headway/headway/internal/parallel"
 )
@@ -50,102 +48,45 @@ func (b Batch) work(episodes iter.Seq[int], results []Result) (err error) {
 	}
 	defer func() { err = errors.Join(err, Release(controller)) }()
 
-	w := worker{Batch: b, results: results, fleet: alone{controller}}
-	size := 1
-	if cloner, ok := controller.(Cloner); ok && b.Trace == nil {
-		size = b.fleetSize()
-		w.fleet = cloner.Clones(size)
+	together := b.Episodes
+	if b.Trace != nil {
+		together = 1 // so that a thread holds one trace
 	}
-	w.drives, w.observations, w.requests = make([]drive, size), make([]*Observation, size), make([]float64, size)
+	lockstep := NewLockstep(controller, together, b.Threads)
+	cars := make([]*Episode, lockstep.Cars())
+	var trace Trace
 	for i := range episodes {
-		if err := w.start(i); err != nil {
+		car := lockstep.Free()
+		traffic, err := b.Traffic(i)
+		if err == nil && cars[car] == nil {
+			cars[car], err = NewEpisode(b.Config)
+		}
+		if err != nil {
 			return err
 		}
-		if err := w.stepWhile(size); err != nil {
+		cars[car].Reset(traffic, EpisodeSeed(b.Seed, uint64(i)))
+		if err := lockstep.Add(b.drive(i, cars[car], &results[i], &trace)); err != nil {
 			return err
 		}
 	}
-	return w.stepWhile(1)
+	return lockstep.Finish()
 }
 
-// fleetSize returns how many episodes a thread may take at once, and leave the others their share.
-func (b Batch) fleetSize() int {
-	const most = 12 // two tiles of a matrix product; more episodes would not fit the cache
-	return min(max(b.Episodes/(4*cmp.Or(b.Threads, runtime.GOMAXPROCS(0))), 1), most)
-}
-
-// A worker steps the episodes of one thread side by side.
-type worker struct {
-	Batch
-	results []Result
-	fleet   Fleet
-	running int
-
-	// For each car of the fleet:
-	drives       []drive
-	observations []*Observation // nil while it has no episode
-	requests     []float64
-}
-
-// A drive is an episode under way.
-type drive struct {
-	index   int
-	episode *Episode
-	meter   Meter
-	trace   Trace
-}
-
-// start gives episode i to a car that has none.
-func (w *worker) start(i int) error {
-	car := slices.Index(w.observations, nil)
-	d := &w.drives[car]
-	traffic, err := w.Traffic(i)
-	if err == nil && d.episode == nil {
-		d.episode, err = NewEpisode(w.Config)
+// drive measures episode i, and traces it if that is wanted.
+func (b *Batch) drive(i int, e *Episode, result *Result, trace *Trace) Drive {
+	var meter Meter
+	*trace = (*trace)[:0]
+	visit := func(row *Row) {
+		if meter.Add(row); b.Trace != nil {
+			trace.Add(row)
+		}
 	}
-	if err != nil {
-		return err
-	}
-	d.index, d.meter, d.trace = i, Meter{}, d.trace[:0]
-	d.episode.Reset(traffic, EpisodeSeed(w.Seed, uint64(i)))
-	w.fleet.Reset(car)
-	w.observations[car] = d.episode.Observation()
-	w.running++
-	return nil
-}
-
-// stepWhile drives on for as long as so many episodes are under way.
-func (w *worker) stepWhile(running int) error {
-	for w.running >= running {
-		if err := w.fleet.Accel(w.observations, w.requests); err != nil {
+	return Drive{e, visit, func(err error) error {
+		if *result = meter.Result(); err != nil || b.Trace == nil {
 			return err
 		}
-		for car := range w.drives {
-			if w.observations[car] == nil {
-				continue
-			}
-			d := &w.drives[car]
-			row := d.episode.Step(w.requests[car])
-			if d.meter.Add(row); w.Trace != nil {
-				d.trace.Add(row)
-			}
-			if row.Last {
-				if err := w.finish(car); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (w *worker) finish(car int) error {
-	d := &w.drives[car]
-	w.results[d.index], w.observations[car] = d.meter.Result(), nil
-	if w.running--; w.Trace == nil {
-		return nil
-	}
-	return w.Trace(d.index, d.trace)
+		return b.Trace(i, *trace)
+	}}
 }
 
 // EpisodeSeed returns the seed of episode i in the series that seed names. Series

@@ -30,28 +30,3 @@ func Release(c Controller) error {
 	}
 	return nil
 }
-
-// A Cloner is a controller that drives several cars at once for less than it drives
-// each in turn, as a neural network does.
-type Cloner interface {
-	// Clones returns so many cars, each of which drives exactly as the controller would.
-	Clones(cars int) Fleet
-}
-
-// A Fleet is the controllers of several cars, each in an episode of its own.
-type Fleet interface {
-	// Reset starts a new episode for one car.
-	Reset(car int)
-	// Accel sets the request, in m/s², of each car whose observation is not nil.
-	Accel(observations []*Observation, requests []float64) error
-}
-
-// alone is a fleet of one.
-type alone struct{ controller Controller }
-
-func (a alone) Reset(int) { a.controller.Reset() }
-
-func (a alone) Accel(observations []*Observation, requests []float64) (err error) {
-	requests[0], err = a.controller.Accel(*observations[0])
-	return err
-}

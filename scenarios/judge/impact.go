@@ -77,8 +77,8 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64,
 	}
 	episode := w.unshielded
 	episode.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
-	last := w.commands.len() - 1
-	for i, command := range w.commands.all(&err) {
+	last := w.latest.commands.len() - 1
+	for i, command := range w.latest.commands.all(&err) {
 		if i == last || i >= since && episode.Sees(id) {
 			break
 		}

@@ -128,7 +128,7 @@ func (p *prober) probe(c scenarios.Case, low bool) ([]bound, error) {
 		return nil, err
 	}
 	e := &p.envelope
-	e.episode, e.low, e.limit = p.Worker.episode, low, math.Inf(1)
+	e.episode, e.low, e.limit = p.next().episode, low, math.Inf(1)
 	e.delay = float64(p.cfg.Vehicle.Steps(p.cfg.Flaws.SensorDelay)) * p.cfg.Vehicle.Step
 	limit := c.Expect.MaxAccel
 	if low {
@@ -137,7 +137,8 @@ func (p *prober) probe(c scenarios.Case, low bool) ([]bound, error) {
 	if limit != nil {
 		e.limit = float64(*limit)
 	}
-	o, err := p.assess(c, false)
+	var o Outcome
+	err := p.assess(c, false, into(&o))
 	var bounds []bound
 	for _, f := range o.Failures {
 		if cause, ok := e.binds(&f, &o, p.cfg.Vehicle.Step); ok {

@@ -27,18 +27,22 @@ type Runner struct {
 }
 
 // Judge drives one case, and keeps no trace.
-func (r Runner) Judge(c scenarios.Case) (_ Outcome, err error) {
-	w := Worker{Runner: r}
-	defer func() { err = errors.Join(err, w.Close()) }()
-	return w.judge(c, false)
+func (r Runner) Judge(c scenarios.Case) (Outcome, error) {
+	outcome, _, err := r.drive(c, false)
+	return outcome, err
 }
 
 // Drive drives one case, and returns its trace too.
-func (r Runner) Drive(c scenarios.Case) (_ Outcome, _ sim.Trace, err error) {
+func (r Runner) Drive(c scenarios.Case) (Outcome, sim.Trace, error) { return r.drive(c, true) }
+
+func (r Runner) drive(c scenarios.Case, keepTrace bool) (outcome Outcome, _ sim.Trace, err error) {
 	w := Worker{Runner: r}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	outcome, err := w.judge(c, true)
-	return outcome, w.trace, err
+	if err := w.Prepare(c); err != nil {
+		return Outcome{}, nil, err
+	}
+	err = w.judge(c, keepTrace, into(&outcome))
+	return outcome, w.LastTrace(), err
 }
 
 // Test drives every case of the set. A failed case is no error. Nor is one that
@@ -47,13 +51,16 @@ func (r Runner) Test(ctx context.Context, set scenarios.Set) (Report, error) {
 	outcomes, refusals := make([]Outcome, set.Len), make([]*scenarios.Refusal, set.Len)
 	err := parallel.Share(ctx, set.Len, r.Threads, func(ctx context.Context, cases iter.Seq[int]) (err error) {
 		w := Worker{Runner: r}
+		if r.Trace == nil { // or else a thread would hold many traces
+			w.cases = set.Len
+		}
 		for i := range cases {
-			if outcomes[i], err = w.test(set, i); err != nil {
-				if outcomes[i].Index = notDriven; !errors.Is(err, scenarios.ErrSkip) && !errors.As(err, &refusals[i]) {
-					break
-				}
-				err = nil
+			if err = w.test(set, i, &outcomes[i], &refusals[i]); err != nil {
+				break
 			}
+		}
+		if err == nil {
+			err = w.finish()
 		}
 		return errors.Join(cmp.Or(ctx.Err(), err), w.Close())
 	})
@@ -77,6 +84,34 @@ func (r Runner) Test(ctx context.Context, set scenarios.Set) (Report, error) {
 		return report, cmp.Or(report.Refused.Err(), scenarios.ErrAllSkipped)
 	}
 	return report, nil
+}
+
+// test starts case i, which will leave an outcome, a refusal, or neither if it is skipped.
+// An error, which may be that of an earlier case, ends the whole test.
+func (w *Worker) test(set scenarios.Set, i int, outcome *Outcome, refusal **scenarios.Refusal) error {
+	fail := func(err error) error {
+		if outcome.Index = notDriven; errors.Is(err, scenarios.ErrSkip) || errors.As(err, refusal) {
+			return nil
+		}
+		return err
+	}
+	c, err := set.Case(i)
+	if err != nil {
+		return fail(refuse(c, err))
+	}
+	if err := w.Prepare(c); err != nil {
+		return fail(err)
+	}
+	return w.judge(c, w.Trace != nil, func(o Outcome, err error) error {
+		if o.Index = i; err == nil && w.Trace != nil {
+			err = w.Trace(o, w.LastTrace())
+		}
+		if err != nil {
+			return fail(err)
+		}
+		*outcome = o
+		return nil
+	})
 }
 
 // notDriven is the index in the outcome of a case that was skipped or refused.

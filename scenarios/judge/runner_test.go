@@ -150,3 +150,16 @@ func BenchmarkBuiltInSuites(b *testing.B) {
 		scenariotest.Test(b, r, scenariotest.AllBuiltIn(b))
 	}
 }
+
+func TestCasesInLockstepEndAsTheyDoAlone(t *testing.T) {
+	together := scenariotest.Shielded(t, "default")
+	together.Config, together.Threads = sim.RealisticConfig(), 1 // with collisions to replay, and cases out of reach
+	alone := together
+	alone.Controller = func(cfg sim.Config) (sim.Controller, error) {
+		c, err := together.Controller(cfg)
+		assert.Implements(t, (*sim.Cloner)(nil), c)
+		return struct{ sim.Controller }{c}, err
+	}
+	set := scenariotest.AllBuiltIn(t)
+	assert.Equal(t, string(scenariotest.JSON(t, scenariotest.Test(t, alone, set))), string(scenariotest.JSON(t, scenariotest.Test(t, together, set))))
+}

@@ -2,32 +2,35 @@ package judge
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/headway/headway/scenarios"
-	"github.com/headway/headway/scenarios/openscenario"
 	"github.com/headway/headway/sim"
 )
 
-// A Worker drives one case after another, and keeps its controller for as long
-// as their settings are the same.
+// A Worker drives cases on one thread, and keeps its controller for as long as their
+// settings are the same.
 type Worker struct {
 	Runner
+	cases int // that the threads share; they may go in lockstep if there are many
+
 	cfg        sim.Config
-	episode    *sim.Episode
 	controller sim.Controller
+	lockstep   *sim.Lockstep
+	drives     []*drive     // one for each of its cars that has been used
+	latest     *drive       // the last to end
 	unshielded *sim.Episode // for replays; nil until there is one
 
 	own, ideal *prober // nil for the ideal car
+}
 
-	// Of the latest drive:
+// A drive is an episode, and the record of it.
+type drive struct {
+	episode  *sim.Episode
 	trace    sim.Trace
 	commands commandLog
 }
 
-// Prepare readies the episode and the controller for the case's settings.
+// Prepare readies the controller for the case's settings.
 func (w *Worker) Prepare(c scenarios.Case) error {
 	cfg, err := c.Config(w.Config)
 	if err != nil {
@@ -36,11 +39,10 @@ func (w *Worker) Prepare(c scenarios.Case) error {
 	if w.controller != nil && cfg == w.cfg {
 		return nil
 	}
-	episode, err := sim.NewEpisode(cfg)
-	if err != nil {
+	if err := cmp.Or(w.finish(), cfg.Validate()); err != nil {
 		return err
 	}
-	w.episode, w.unshielded = episode, nil
+	w.dropDrives()
 	// A program can take seconds to start, so one that can change its settings is kept.
 	if kept, ok := w.controller.(interface{ Reconfigure(sim.Config) }); ok {
 		kept.Reconfigure(cfg)
@@ -52,7 +54,7 @@ func (w *Worker) Prepare(c scenarios.Case) error {
 	}
 	controller, err := w.Controller(cfg)
 	if err == nil {
-		w.cfg, w.controller = cfg, controller
+		w.cfg, w.controller, w.lockstep = cfg, controller, sim.NewLockstep(controller, w.cases, w.Threads)
 	}
 	return err
 }
@@ -60,119 +62,67 @@ func (w *Worker) Prepare(c scenarios.Case) error {
 // Settings returns those of the case that was last prepared.
 func (w *Worker) Settings() *sim.Config { return &w.cfg }
 
-// LastTrace returns the latest drive's trace, which the next overwrites.
-func (w *Worker) LastTrace() sim.Trace { return w.trace }
+// LastTrace returns the trace of the drive that [Worker.Record] has under way or has
+// ended. The next overwrites it.
+func (w *Worker) LastTrace() sim.Trace { return w.latest.trace }
 
 // Close releases the controller.
 func (w *Worker) Close() error {
 	controller := w.controller
-	w.controller = nil
-	w.commands.close()
+	w.controller, w.lockstep = nil, nil
+	w.dropDrives()
 	return sim.Release(controller)
+}
+
+func (w *Worker) dropDrives() {
+	for _, d := range w.drives {
+		d.commands.close()
+	}
+	w.drives, w.unshielded = nil, nil
 }
 
 // Record drives the traffic into the worker's trace, and judges nothing.
 func (w *Worker) Record(traffic sim.Traffic, seed uint64) error {
-	return cmp.Or(w.drive(traffic, seed, w.trace.Add), scenarios.FaultOf(traffic))
+	w.latest = w.next()
+	return w.start(w.latest, traffic, seed, w.latest.trace.Add, func(err error) error { return cmp.Or(err, scenarios.FaultOf(traffic)) })
 }
 
-func (w *Worker) drive(traffic sim.Traffic, seed uint64, visit func(*sim.Row)) error {
-	w.trace = w.trace[:0]
-	w.commands.reset()
-	w.episode.Reset(traffic, seed)
-	return w.episode.Drive(w.controller, func(row *sim.Row) {
-		w.commands.add(row.Command)
-		visit(row)
+// next returns the drive that is to start next, with an empty record.
+func (w *Worker) next() *drive {
+	car := w.lockstep.Free()
+	if car == len(w.drives) {
+		episode, _ := sim.NewEpisode(w.cfg) // Prepare has validated the settings
+		w.drives = append(w.drives, &drive{episode: episode})
+	}
+	d := w.drives[car]
+	d.trace = d.trace[:0]
+	d.commands.reset()
+	return d
+}
+
+// start begins that drive. Unless the worker has many cases, it also ends it.
+func (w *Worker) start(d *drive, traffic sim.Traffic, seed uint64, visit func(*sim.Row), done func(error) error) error {
+	d.episode.Reset(traffic, seed)
+	return w.lockstep.Add(sim.Drive{
+		Episode: d.episode,
+		Visit: func(row *sim.Row) {
+			d.commands.add(row.Command)
+			visit(row)
+		},
+		Done: func(err error) error {
+			w.latest = d
+			return done(err)
+		},
 	})
 }
 
-func (w *Worker) test(set scenarios.Set, i int) (Outcome, error) {
-	c, err := set.Case(i)
-	if errors.Is(err, scenarios.ErrSkip) {
-		return Outcome{}, err
-	} else if err != nil {
-		return Outcome{}, refuse(c, err)
+// finish ends the drives that are under way.
+func (w *Worker) finish() error {
+	if w.lockstep == nil {
+		return nil
 	}
-	outcome, err := w.judge(c, w.Trace != nil)
-	outcome.Index = i
-	if err == nil && w.Trace != nil {
-		err = w.Trace(outcome, w.trace)
-	}
-	return outcome, err
+	return w.lockstep.Finish()
 }
 
 // refuse marks a fault as the case's own, which need not stop the others.
 func refuse(c scenarios.Case, err error) error { return &scenarios.Refusal{Source: c.Source, Err: err} }
-
-func (w *Worker) judge(c scenarios.Case, keepTrace bool) (Outcome, error) {
-	o, err := w.assess(c, keepTrace)
-	if avoidable := o.Impact != nil && !o.Impact.Unavoidable; err != nil || avoidable {
-		return o, err
-	}
-	if o.OutOfReach = w.outOfReach(c, &o); o.OutOfReach != "" {
-		o.Passed, o.Failures = false, o.Failures[:0]
-	}
-	return o, nil
-}
-
-// assess drives a case, and checks its expectations.
-func (w *Worker) assess(c scenarios.Case, keepTrace bool) (Outcome, error) {
-	if err := w.Prepare(c); err != nil {
-		return Outcome{}, err
-	}
-	if keepTrace { // a trace that grows row by row takes three times the memory
-		const most = 1 << 22 // rows, since a contact may end the drive at once
-		w.trace = slices.Grow(w.trace[:0], min(w.cfg.Vehicle.Steps(c.Duration)+1, most))
-	}
-	car := car{ideal: isIdeal(&w.Config)}
-	if w.cfg.Guarantees() {
-		car.shield = w.episode.Shield()
-	}
-	if c.AnyCar {
-		car.allowance = allowanceOf(&w.Config) // a case's own flaws are reckoned in its limits
-	}
-	var (
-		traffic, checker = c.Traffic(), newChecker(&c.Expect, car)
-		meter            sim.Meter
-		lead             leadHistory
-		engaged          bool
-	)
-	err := w.drive(traffic, w.Seed, func(row *sim.Row) {
-		meter.Add(row)
-		checker.add(row)
-		lead.add(row, w.commands.len()-1)
-		engaged = engaged || !row.Manual && !row.Last
-		if keepTrace {
-			w.trace.Add(row)
-		}
-	})
-	if checker.stopped = errors.Is(err, errAtRest); err != nil && !checker.stopped {
-		return Outcome{}, fmt.Errorf("%s: %w", c.Name, err)
-	}
-	if err := scenarios.FaultOf(traffic); err != nil {
-		return Outcome{}, refuse(c, fmt.Errorf("%s: %s: %w", c.Source, c.Name, err))
-	}
-	failures, err := checker.failures()
-	if !engaged && checker.contact == nil {
-		err = errors.New("it checks nothing: the controller never drives a step")
-	}
-	if err != nil {
-		return Outcome{}, refuse(c, fmt.Errorf("%s: %s: %w", c.Source, c.Name, err))
-	}
-
-	o := Outcome{Name: c.Name, Source: c.Source, Result: meter.Result(), Failures: []Failure{}}
-	if s, ok := traffic.(*openscenario.Scenario); ok {
-		o.CutShort = s.CutShort()
-	}
-	if o.Collision {
-		if o.Impact, err = w.analyseImpact(c, checker.contact, lead); err != nil {
-			return Outcome{}, err
-		}
-		if excused := c.Expect.Collision || c.Expect.UnavoidableCollision && o.Impact.Unavoidable; !excused {
-			o.Failures = append(o.Failures, Failure{Key: "collision", Time: o.Impact.Time, Text: o.Impact.String()})
-		}
-	}
-	o.Failures = append(o.Failures, failures...)
-	o.Passed = len(o.Failures) == 0
-	return o, nil
-}
