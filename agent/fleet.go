@@ -39,10 +39,10 @@ func (f *fleet) Accel(observations []*sim.Observation, requests []float64) error
 			continue
 		}
 		a := &f.actors[car]
-		if a.See(&obs.Observation); a.Decided() {
-			requests[car] = a.Act(&output)
-		} else {
+		if a.Consider(&obs.Observation) {
 			f.choosing = append(f.choosing, car)
+		} else {
+			requests[car] = a.Act(&output)
 		}
 	}
 	f.inputs.Rows = len(f.choosing)

@@ -43,23 +43,36 @@ func NewActor(s Settings, hold Hold) Actor {
 // Reset starts a drive.
 func (a *Actor) Reset() { a.assist, a.memory = NewAssist(a.assist.hold), memory{} }
 
-// See takes in an observation. It must see every step.
+// See takes in an observation, and sets the choice and the features. Either it or
+// [Actor.Consider] must see every step.
 func (a *Actor) See(obs *safety.Observation) {
-	a.assist.update(obs)
 	a.remember(obs)
-	a.Suppose(obs)
+	a.describe(obs, a.choose(obs))
 }
 
-// Suppose sets the features and the choice for another estimate of the ego's motion
+// Consider is [Actor.See] for a drive that nothing learns from. It says whether the
+// network has a choice, and only then sets the features.
+func (a *Actor) Consider(obs *safety.Observation) bool {
+	a.remember(obs)
+	in := a.choose(obs)
+	if a.Decided() {
+		return false
+	}
+	a.describe(obs, in)
+	return true
+}
+
+// Suppose sets the choice and the features for another estimate of the ego's motion
 // at the step last seen. It leaves the memory and the hold as they are.
-func (a *Actor) Suppose(obs *safety.Observation) {
+func (a *Actor) Suppose(obs *safety.Observation) { a.describeEgo(obs, a.choose(obs)) }
+
+// choose sets the choice, and returns the interval that the features describe.
+func (a *Actor) choose(obs *safety.Observation) safety.Interval {
 	in := allowed(obs)
 	request, overridden := a.assist.request(obs)
 	if overridden {
 		in = safety.Interval{Low: request, High: request}
 	}
-	a.observe(obs, in)
-
 	a.Choice = in
 	if !overridden && (a.guard == Clip || a.guard == Unguarded) {
 		a.Choice = a.limits
@@ -67,9 +80,10 @@ func (a *Actor) Suppose(obs *safety.Observation) {
 	if a.guard == CAffNet {
 		a.Barriers.see(&obs.State)
 	}
+	return in
 }
 
-// Decided says that there is no choice in this step, so the network need not run.
+// Decided says that there is no choice in this step.
 func (a *Actor) Decided() bool { return a.Choice.Low == a.Choice.High }
 
 // Act returns the request, in m/s², for the network's output. It lies within the

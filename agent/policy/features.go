@@ -43,16 +43,23 @@ func (f FeatureSet) EgoLen() int { return featureSets[cmp.Or(f, V1)].ego }
 // Hold returns the hold with which a new policy of this set is trained.
 func (f FeatureSet) Hold() Hold { return featureSets[cmp.Or(f, V1)].hold }
 
-// remember takes an observation into the memory, and fills in the features that do not depend on the ego's motion.
+// remember takes an observation into the hold and the memory.
 func (a *Actor) remember(obs *safety.Observation) {
-	if a.set == V2 {
+	if a.assist.update(obs); a.set == V2 {
 		a.memory.update(obs)
-		trafficFeaturesV2(&a.Features, obs, &a.memory)
 	}
 }
 
-// observe fills in the other features. The network is to ask within the interval.
-func (a *Actor) observe(obs *safety.Observation, in safety.Interval) {
+// describe fills in the features. The network is to ask within the interval.
+func (a *Actor) describe(obs *safety.Observation, in safety.Interval) {
+	if a.set == V2 {
+		trafficFeaturesV2(&a.Features, obs, &a.memory)
+	}
+	a.describeEgo(obs, in)
+}
+
+// describeEgo fills in those that depend on the ego's motion.
+func (a *Actor) describeEgo(obs *safety.Observation, in safety.Interval) {
 	switch a.set {
 	case V1:
 		featuresV1(&a.Features, obs, in)

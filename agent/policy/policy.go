@@ -53,7 +53,7 @@ func (p *Policy) NewFollower() *Follower {
 // It must see every step, and allocates nothing.
 func (f *Follower) Request(obs *safety.Observation) float64 {
 	var output [MaxOutputs]float32
-	if f.See(obs); !f.Decided() {
+	if f.Consider(obs) {
 		copy(output[:], f.network.Predict(f.Features[:f.inputs]))
 	}
 	return f.Act(&output)

@@ -44,7 +44,14 @@ const (
 // errFailed is returned by a command that has reported a failed test.
 var errFailed = errors.New("a test failed")
 
-func main() { os.Exit(run(os.Args[1:])) }
+// ballast is never touched, so it takes no memory, but it counts towards the heap. That
+// spares a short command the collections at 4, 8 and 16 MB, which take a tenth of its time.
+var ballast []byte
+
+func main() {
+	ballast = make([]byte, 12<<20)
+	os.Exit(run(os.Args[1:]))
+}
 
 func newParser(ctx context.Context) *kong.Kong {
 	return kong.Must(&commands{},

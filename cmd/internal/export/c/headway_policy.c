@@ -4,7 +4,7 @@
 #include "headway_weights.h"
 
 {{prelude}}
-{{.Functions "agent/policy.Actor.See" "agent/policy.Actor.Decided" "agent/policy.Actor.Act"}}
+{{.Functions "agent/policy.Actor.Consider" "agent/policy.Actor.Act"}}
 // ---- the network ----
 
 /* An input at or below zero after the first layer is a ReLU that is off.
@@ -37,8 +37,7 @@ headway_output headway_step(headway_controller *c, const headway_input *in)
 {
     headway_observation obs = *headway_observe(c, in);
     headway_float_x4 output = {0};
-    policy_actor_see(&c->actor, &obs);
-    if (!policy_actor_decided(&c->actor))
+    if (policy_actor_consider(&c->actor, &obs))
         network(output.at, c->actor.features.at);
     return headway_admit(c, policy_actor_act(&c->actor, &output));
 }
