@@ -79,29 +79,36 @@ func (r *Reading) Add(o Object) {
 		r.count++
 		return
 	}
+	// The newcomer is tried first, as in a crowd it is nearly always the one to go.
 	drop, most := MaxObjects, math.Inf(-1)
-	for i := range r.objects {
-		if far := r.remoteness(&r.objects[i]); far > most {
+	for i := MaxObjects; i >= 0; i-- {
+		if far := r.remoteness(&r.objects[i]); far >= most && !r.essential(&r.objects[i]) {
 			drop, most = i, far
 		}
 	}
 	r.objects[drop] = r.objects[MaxObjects]
 }
 
-// remoteness says how little an object matters, in m, among all that a full reading holds.
-func (r *Reading) remoteness(o *Object) float64 {
-	const nearest = 3             // the lead, the car ahead of it, and a false target
-	const ahead, sideways = 4, 25 // s; m along the road that count as 1 m across it
+// essential says that a full reading must keep an object: one of the nearest in the
+// ego's path, or one that makes the reading unusable.
+func (r *Reading) essential(o *Object) bool {
+	const nearest = 3 // the lead, the car ahead of it, and a false target
+	if sound := plausible(o.size()); !sound || !r.inPath(o) {
+		return !sound
+	}
 	nearer := 0
 	for i := range r.objects {
 		if r.objects[i].Gap < o.Gap && r.inPath(&r.objects[i]) {
 			nearer++
 		}
 	}
-	switch {
-	case !plausible(o.size()) || r.inPath(o) && nearer < nearest:
-		return math.Inf(-1)
-	case o.Left:
+	return nearer < nearest
+}
+
+// remoteness says how little an object matters, in m.
+func (r *Reading) remoteness(o *Object) float64 {
+	const ahead, sideways = 4, 25 // s; m along the road that count as 1 m across it
+	if o.Left {
 		return 0
 	}
 	// The gaps that it will sweep through, from its rear to our front and the reverse.
