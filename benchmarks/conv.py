@@ -20,7 +20,9 @@ def headway(test_binary: str) -> dict[str, float]:
     """Returns the seconds of each case of nn's BenchmarkConvolution, by its name."""
     command = [test_binary, "-test.run=NONE", "-test.bench=Convolution", f"-test.benchtime={SECONDS}s"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return {name: float(ns) / 1e9 for name, ns in re.findall(r"Convolution/((?:\d+-){6}\d)\S*\s+\d+\s+(\S+) ns/op", output)}
+    return {
+        name: float(ns) / 1e9 for name, ns in re.findall(r"Convolution/((?:\d+-){6}\d)\S*\s+\d+\s+(\S+) ns/op", output)
+    }
 
 
 def pytorch(name: str, layout: torch.memory_format) -> float:
