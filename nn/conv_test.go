@@ -82,7 +82,11 @@ func checkConv(t *testing.T, rng *rand.Rand, s *convStage, c Conv, in Shape, fil
 func TestConvolutionMatchesItsDefinitionWithEveryTile(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	channels := func() int { return []int{1, 3, 8, 16, 16, 17, 32, 67}[rng.IntN(8)] }
-	for trial := range 80 {
+	trials := 80
+	if testing.Short() {
+		trials = 35 // each size with each stride
+	}
+	for trial := range trials {
 		in := Shape{1 + rng.IntN(12), 1 + rng.IntN(12), channels()}
 		c := Conv{Filters: channels(), Size: []int{1, 3, 3, 5, 7}[trial%5], Stride: []int{1, 1, 2, 2, 3, 4, 5}[trial%7], Linear: rng.IntN(2) == 0}
 		filters := newFilters(rng, c.Size*c.Size*in.Channels, c.Filters)

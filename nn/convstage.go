@@ -64,7 +64,8 @@ func (s *convStage) shardsInUse() int {
 }
 
 func (s *convStage) forward(x, _ Matrix) Matrix {
-	if s.x = x; s.g.Rows > 0 {
+	s.x = x
+	if s.g.Rows > 0 {
 		p := kernel.Product{C: asRows(s.u, s.g.Rows), A: s.g, B: asRows(s.layer.weights, s.g.Cols)}
 		p.Run()
 	}
@@ -74,7 +75,8 @@ func (s *convStage) forward(x, _ Matrix) Matrix {
 
 // backward finds the parameters' gradient too, while the tiles are in the cache.
 func (s *convStage) backward(dy Matrix, toInput bool) Matrix {
-	if s.dy, s.toInput = dy, toInput; s.dyCopy.Rows > 0 {
+	s.dy, s.toInput = dy, toInput
+	if s.dyCopy.Rows > 0 {
 		s.dy = copyRows(s.dyCopy, dy)
 	}
 	if toInput && !s.transposesInTurn() {

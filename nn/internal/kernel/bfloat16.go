@@ -1,8 +1,8 @@
 package kernel
 
-// A halfSIMD is the assembly for bfloat16 products, on processors that multiply
+// A bfloat16SIMD is the assembly for bfloat16 products, on processors that multiply
 // those at twice the rate of float32.
-type halfSIMD struct {
+type bfloat16SIMD struct {
 	panels []panel // widest first; the last is two blocks wide
 	// pack rounds two matrices, and pairs their values in the lanes of one.
 	pack func(dst, low, high *float32, rows, blocks, dstStep, srcStep int)
@@ -15,9 +15,9 @@ func (p *Product) suitsBFloat16() bool {
 	return min(rows, depth, cols) >= 64 && depth%(2*Block) == 0 && cols%(2*Block) == 0
 }
 
-// halved pairs step k of the sum with step k + depth/2 in both factors, which
+// inBFloat16 pairs step k of the sum with step k + depth/2 in both factors, which
 // leaves a product of half the depth.
-func (p *Product) halved(h *halfSIMD) {
+func (p *Product) inBFloat16(h *bfloat16SIMD) {
 	half := p.B.Rows / 2
 	pack := func(room *[]float32, src Matrix, rows, cols, distance int) Matrix {
 		m := Matrix{Rows: rows, Cols: cols, Stride: Stride(cols)}

@@ -68,8 +68,8 @@ func (p *Product) run(a operand) {
 		p.plain(a)
 	case p.Scratch == nil:
 		p.vector(a, active.panels, 0)
-	case p.BFloat16 && active.half != nil && p.suitsBFloat16():
-		p.halved(active.half)
+	case p.BFloat16 && active.bfloat16 != nil && p.suitsBFloat16():
+		p.inBFloat16(active.bfloat16)
 	case active.sparse != nil && p.suitsSparse() && p.findZeros(active.sparse) <= maxDensity:
 		p.vector(a, active.panels, p.sparse(a, active.sparse))
 	default:

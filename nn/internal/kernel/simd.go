@@ -11,8 +11,8 @@ type simd struct {
 	blend           blendFunc
 	transforms      [5]transformFunc // for 2 to 6 columns of A
 	copy, add, gate pairFunc
-	half            *halfSIMD   // nil where bfloat16 is no faster
-	sparse          *sparseSIMD // nil where skipping zeros is no faster
+	bfloat16        *bfloat16SIMD // nil where bfloat16 is no faster
+	sparse          *sparseSIMD   // nil where skipping zeros is no faster
 }
 
 // A panel computes some adjacent columns of a product.

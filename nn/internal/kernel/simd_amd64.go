@@ -17,7 +17,7 @@ func supported() []*simd {
 		// Intel's cores, known here by their matrix unit, have the instruction but
 		// at no more than float32's rate.
 		if has.bfloat16 && !has.amx {
-			sets[0].half = &halfSIMD{[]panel{{cols: 64, run: product6x64BFloat16}, {cols: 32, run: product6x32BFloat16}}, packBFloat16}
+			sets[0].bfloat16 = &bfloat16SIMD{[]panel{{cols: 64, run: product6x64BFloat16}, {cols: 32, run: product6x32BFloat16}}, packBFloat16}
 		}
 	}
 	if has.avx2 {
