@@ -142,6 +142,9 @@ func (c *car) at(time float64) sim.Row {
 		move(&row.Request, next.Request)
 		move(&row.Command, next.Command)
 	}
+	if next.Contact != nil && (time >= next.Contact.Time || row.Collision()) {
+		row.Contact = next.Contact
+	}
 	row.Time = time
 	return row
 }
