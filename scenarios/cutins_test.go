@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +42,7 @@ expect: {final_speed: {min: 0}} # so that a side contact fails too
 `
 
 // The other car keeps to its lane for 1 s, and has the table's gap where the centres are 1.8 m apart.
-const realCutIns = `name: cut-in $id
+const realCutIns = `name: cut-in $id, $ego_speed_mps behind $other_speed_mps
 duration: 16 + 1.7 / $lateral_speed_mps
 ego: {speed: $ego_speed_mps, set_speed: $ego_speed_mps}
 cars:
@@ -135,6 +136,15 @@ func TestCutInsOfRealTraffic(t *testing.T) {
 	underBothPresets(t, publicCutIns(t, "real", realCutIns), func(t *testing.T, ideal bool, cases []judge.Outcome) {
 		atMost(t, 0, "contacts", cases, hasContact)
 		atMost(t, map[bool]int{true: 1, false: 3}[ideal], "emergencies", cases, func(o *judge.Outcome) bool { return o.Emergency > 0 })
+		if ideal {
+			faster := slices.DeleteFunc(cases, func(o judge.Outcome) bool {
+				var id, ego, other float64
+				_, err := fmt.Sscanf(o.Name, "cut-in %g, %g behind %g", &id, &ego, &other)
+				require.NoError(t, err)
+				return other < ego+1
+			})
+			atMost(t, 5, "brakings above 0.5 m/s² for a faster car", faster, func(o *judge.Outcome) bool { return o.MaxDecel > 0.5 })
+		}
 	})
 }
 

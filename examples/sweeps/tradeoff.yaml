@@ -8,4 +8,4 @@ variants:
   - {name: paper-tight, preset: paper, settings: {reward: {gap: 2}}}
   - {name: paper-even, preset: paper}
   - {name: paper-soft, preset: paper, settings: {reward: {gap: 0.3}}}
-  - {name: everyday-frugal, settings: {reward: {energy: 0.5}}}
+  - {name: everyday-frugal, settings: {reward: {energy: 0.3}}}
