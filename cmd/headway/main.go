@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/alecthomas/kong"
 
@@ -44,13 +45,13 @@ const (
 // errFailed is returned by a command that has reported a failed test.
 var errFailed = errors.New("a test failed")
 
-// ballast is never touched, so it takes no memory, but it counts towards the heap. That
-// spares a short command the collections at 4, 8 and 16 MB, which take a tenth of its time.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 12<<20)
-	os.Exit(run(os.Args[1:]))
+	// The ballast is never touched, so it takes no memory, but it counts towards the heap. That
+	// spares a short command the collections at 4, 8 and 16 MB, which take a tenth of its time.
+	ballast := make([]byte, 12<<20)
+	status := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func newParser(ctx context.Context) *kong.Kong {
