@@ -37,7 +37,8 @@ eventually() {
 	done
 }
 
-Xvfb -displayfd 3 -screen 0 1920x1080x24 -nolisten tcp -noreset 3>display 2>/dev/null &
+# With no auto-repeat (-r), a key that a busy machine releases late still counts once.
+Xvfb -r -displayfd 3 -screen 0 1920x1080x24 -nolisten tcp -noreset 3>display 2>/dev/null &
 eventually "Xvfb did not start" test -s display
 DISPLAY=:$(<display)
 export DISPLAY LIBGL_ALWAYS_SOFTWARE=1
