@@ -1,6 +1,9 @@
 package nn
 
-import "github.com/headway/headway/nn/internal/kernel"
+import (
+	"github.com/headway/headway/internal/fanout"
+	"github.com/headway/headway/nn/internal/kernel"
+)
 
 // A convShard does a [convStage]'s products for some samples of each batch. It takes a chunk
 // of a few bands of tiles at a time, so that V and M stay in the cache.
@@ -16,10 +19,18 @@ type convShard struct {
 	dU, dBias Matrix // summed over its samples
 	dBiasPart Matrix // over the present bands
 	scratch   *kernel.Scratch
+
+	chunk                     struct{ band, bands int } // the present one
+	lanes                     int
+	cores                     fanout.Group
+	forwardLane, backwardLane func(lane int) // made once
 }
 
 func newConvShard(stage *convStage, c Conv, in Shape, tile, first, end int) *convShard {
 	s := &convShard{stage: stage, first: first, end: end, dU: stage.dLayer.weights, dBias: NewMatrix(1, c.Filters), dBiasPart: NewMatrix(1, c.Filters)}
+	if s.lanes, s.forwardLane, s.backwardLane = 1, s.multiply, s.multiplyBack; end-first == stage.y.Rows {
+		s.lanes = stage.lanes
+	}
 	if tile > 1 || first > 0 {
 		s.dU = NewMatrix(stage.u.Rows, c.Filters)
 	}
@@ -69,13 +80,8 @@ func (s *convShard) forward() {
 		for k := range bands {
 			s.in.gather(slot+k, &c.x, band+k, nil)
 		}
-		for i := range s.in.factors.Rows {
-			p := kernel.Product{C: s.out.factor(i, 0, bands), A: s.in.factor(i, slot, bands), B: part(c.u, i, s.in.cols()), Scratch: s.scratch}
-			if i == 0 {
-				p.Bias = c.layer.bias
-			}
-			p.Run()
-		}
+		s.chunk.band, s.chunk.bands = band, bands
+		s.cores.Each(s.lanes, s.forwardLane)
 		for k := range bands {
 			s.out.scatter(&c.y, band+k, k, c.relu)
 		}
@@ -100,9 +106,8 @@ func (s *convShard) backward() {
 		}
 		kernel.SumRows(s.dBiasPart.Data, s.out.factor(0, 0, bands))
 		kernel.Add(&s.dBias, &s.dBias, &s.dBiasPart)
-		for i := range s.in.factors.Rows {
-			s.multiplyBack(i, s.in.factor(i, slot, bands), s.out.factor(i, 0, bands), band > s.first*s.in.down)
-		}
+		s.chunk.band, s.chunk.bands = band, bands
+		s.cores.Each(s.lanes, s.backwardLane)
 		for k := 0; c.toInput && k < bands; k++ {
 			s.in.scatter(&c.dx, band+k, slot+k, false)
 		}
@@ -110,14 +115,38 @@ func (s *convShard) backward() {
 	s.gathered = s.gathered && !c.toInput
 }
 
-// multiplyBack sets dUᵢ, or adds to it. If the input's gradient is wanted, it replaces Vᵢ by dVᵢ.
-func (s *convShard) multiplyBack(i int, v, dM Matrix, accumulate bool) {
-	p := kernel.Product{C: part(s.dU, i, v.Cols), A: v, B: dM, TransposeA: true, Accumulate: accumulate, Scratch: s.scratch}
-	p.Run()
-	if c := s.stage; c.toInput {
-		p = kernel.Product{C: v, A: dM, B: part(c.transposed, i, dM.Cols), Scratch: s.scratch}
-		if c.transposesInTurn() {
+// factors returns Vᵢ and Mᵢ of the present chunk.
+func (s *convShard) factors(i int) (v, m Matrix) {
+	return s.in.factor(i, s.slot(s.chunk.band), s.chunk.bands), s.out.factor(i, 0, s.chunk.bands)
+}
+
+// multiply sets a lane's Mᵢ.
+func (s *convShard) multiply(lane int) {
+	for i := lane; i < s.in.factors.Rows; i += s.lanes {
+		v, m := s.factors(i)
+		p := kernel.Product{C: m, A: v, B: part(s.stage.u, i, v.Cols), Scratch: s.scratch}
+		if i == 0 {
+			p.Bias = s.stage.layer.bias
+		}
+		p.Run()
+	}
+}
+
+// multiplyBack sets a lane's dUᵢ, or adds to them. If the input's gradient is wanted, it replaces Vᵢ by dVᵢ.
+func (s *convShard) multiplyBack(lane int) {
+	c, accumulate := s.stage, s.chunk.band > s.first*s.in.down
+	for i := lane; i < s.in.factors.Rows; i += s.lanes {
+		v, dM := s.factors(i)
+		p := kernel.Product{C: part(s.dU, i, v.Cols), A: v, B: dM, TransposeA: true, Accumulate: accumulate, Scratch: s.scratch}
+		if p.Run(); !c.toInput {
+			continue
+		}
+		p = kernel.Product{C: v, A: dM, Scratch: s.scratch}
+		if c.inTurn {
+			p.B = part(c.transposed, lane, dM.Cols)
 			kernel.Transpose(p.B, part(c.u, i, v.Cols))
+		} else {
+			p.B = part(c.transposed, i, dM.Cols)
 		}
 		p.Run()
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"iter"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -30,23 +29,4 @@ func Share(ctx context.Context, n, threads int, work func(ctx context.Context, j
 		group.Go(func() error { return work(ctx, jobs) })
 	}
 	return group.Wait()
-}
-
-// Each calls job for each number from 0 to n − 1, on up to a thread for each core. The
-// caller's is one of them, so that jobs of microseconds do not wait for another to wake.
-func Each(n int, job func(i int)) {
-	var next atomic.Int64
-	var left sync.WaitGroup
-	left.Add(n)
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			job(i)
-			left.Done()
-		}
-	}
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		go work()
-	}
-	work()
-	left.Wait()
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/headway/headway/internal/atomicfile"
-	"github.com/headway/headway/internal/parallel"
+	"github.com/headway/headway/internal/fanout"
 	"github.com/headway/headway/sim"
 )
 
@@ -30,7 +30,7 @@ func Write(w io.Writer, trace sim.Trace) error {
 	texts := make([][]byte, runtime.GOMAXPROCS(0))
 	for rows := range slices.Chunk(trace, block*len(texts)) {
 		blocks := slices.Collect(slices.Chunk(rows, block))
-		parallel.Each(len(blocks), func(i int) { texts[i] = appendRows(texts[i][:0], columns, blocks[i]) })
+		fanout.Each(len(blocks), func(i int) { texts[i] = appendRows(texts[i][:0], columns, blocks[i]) })
 		for _, text := range texts[:len(blocks)] {
 			if _, err := w.Write(text); err != nil {
 				return err

@@ -11,7 +11,7 @@ import (
 
 	"github.com/headway/headway/agent/external/internal/message"
 	"github.com/headway/headway/agent/train"
-	"github.com/headway/headway/internal/parallel"
+	"github.com/headway/headway/internal/fanout"
 )
 
 // MaxEnvironments is the most that [Frames] should be asked to serve.
@@ -71,7 +71,7 @@ func Frames(e *train.Environment, n int, r io.Reader, w io.Writer) error {
 		} else if err != nil {
 			return fmt.Errorf("frame %d of the input: %w", frame, err)
 		}
-		parallel.Each(len(faults), obey)
+		fanout.Each(len(faults), obey)
 		if err := cmp.Or(faults...); err != nil {
 			return fmt.Errorf("frame %d of the input, %w", frame, err)
 		}

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/headway/headway/internal/parallel"
+	"github.com/headway/headway/internal/fanout"
 )
 
 // The parameters that Gauss–Newton steps move.
@@ -92,7 +92,7 @@ func (e *estimator) cost(m model, innovations []float64) (sum float64) {
 // best returns the model with the least costly of some values in one field.
 func (e *estimator) best(m model, field func(*model) *float64, values []float64) model {
 	costs := make([]float64, len(values))
-	parallel.Each(len(values), func(i int) {
+	fanout.Each(len(values), func(i int) {
 		trial := m
 		*field(&trial) = values[i]
 		costs[i] = e.cost(trial, e.innovations(trial, e.memory))
@@ -107,7 +107,7 @@ func (e *estimator) solve() {
 	// A shorter memory would fit the quickest motion at the cost of what stops a car.
 	memories := []float64{1, 2, 4, 8, 16}
 	costs := make([]float64, len(memories))
-	parallel.Each(len(memories), func(i int) { costs[i] = e.cost(e.model, e.innovations(e.model, memories[i])) })
+	fanout.Each(len(memories), func(i int) { costs[i] = e.cost(e.model, e.innovations(e.model, memories[i])) })
 	e.memory = memories[floats.MinIdx(costs)]
 	e.descend()
 }
@@ -165,7 +165,7 @@ func (n *normalEquations) step() []float64 {
 func (e *estimator) linearize(innovations []float64) (total normalEquations, blocks []normalEquations) {
 	const nudge = 0.002
 	var nudged [parameters][]float64
-	parallel.Each(parameters, func(i int) {
+	fanout.Each(parameters, func(i int) {
 		m := e.model
 		p := m.parameters()[i]
 		precision := 1 / (priors[i].stdErr * priors[i].stdErr)

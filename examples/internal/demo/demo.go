@@ -12,7 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/headway/headway/internal/parallel"
+	"github.com/headway/headway/internal/fanout"
 	"github.com/headway/headway/viz/plots"
 )
 
@@ -89,6 +89,6 @@ func show(report Report, asJSON bool) error {
 // the error of the first that fails.
 func Each[T any](n int, job func(i int) (T, error)) ([]T, error) {
 	results, errs := make([]T, n), make([]error, n)
-	parallel.Each(n, func(i int) { results[i], errs[i] = job(i) })
+	fanout.Each(n, func(i int) { results[i], errs[i] = job(i) })
 	return results, cmp.Or(errs...)
 }
