@@ -158,22 +158,30 @@ func drawMarkers(c draw.Canvas, p *plot.Plot, markers []marker) {
 		{text.XLeft, text.YBottom, vg.Point{X: away, Y: away}}, {text.XRight, text.YBottom, vg.Point{X: -away, Y: away}},
 		{text.XLeft, text.YTop, vg.Point{X: away, Y: -away}}, {text.XRight, text.YTop, vg.Point{X: -away, Y: -away}},
 	}
+	var labels []string
+	var anchors []vg.Point
 	for _, m := range markers {
 		if len(m.scores) == 0 {
 			continue
 		}
-		label := shorten(lettering(8), m.label, pageWidth/3)
 		anchor := place(m.scores[0])
 		if m.bars != nil {
 			anchor = vg.Point{X: x(m.bars.x.centre()), Y: y(m.bars.y.centre())}
 		}
+		labels, anchors = append(labels, shorten(lettering(8), m.label, pageWidth/3)), append(anchors, anchor)
+	}
+	for i, label := range labels {
+		anchor := anchors[i]
 		for _, side := range sides {
 			style, at := aligned(lettering(8), side.x, side.y), anchor.Add(side.Point)
 			r := style.Rectangle(label).Add(at)
 			touches := func(o vg.Rectangle) bool {
 				return r.Min.X < o.Max.X && o.Min.X < r.Max.X && r.Min.Y < o.Max.Y && o.Min.Y < r.Max.Y
 			}
-			if c.Contains(r.Min) && c.Contains(r.Max) && !slices.ContainsFunc(taken, touches) {
+			nearer := func(other vg.Point) bool { // and so would seem to have this name
+				return at.Sub(other).Dot(at.Sub(other)) < at.Sub(anchor).Dot(at.Sub(anchor))
+			}
+			if c.Contains(r.Min) && c.Contains(r.Max) && !slices.ContainsFunc(taken, touches) && !slices.ContainsFunc(anchors, nearer) {
 				c.FillText(style, at, label)
 				taken = append(taken, r)
 				break
