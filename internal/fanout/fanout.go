@@ -47,7 +47,10 @@ func (g *Group) Each(n int, job func(i int)) {
 		}
 	}
 	g.work(true)
-	for start := time.Now(); g.left.Load() > 0 && time.Since(start) < longestPoll; {
+	for start := time.Now(); time.Since(start) < longestPoll; {
+		if g.left.Load() == 0 {
+			break
+		}
 	}
 	g.running.Wait()
 }
