@@ -64,6 +64,9 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 	return r, nil
 }
 
+// Stop is [table.Reader.Stop].
+func (r *Reader) Stop() { r.rows.Stop() }
+
 // Next moves to the next row. After the last, or a fault, it returns false: then call [Reader.Finish].
 func (r *Reader) Next() bool {
 	for r.err == nil && r.rows.Next() {

@@ -3,15 +3,16 @@ package table
 import (
 	"encoding/csv"
 	"errors"
+	"sync"
 )
 
 // records splits a file into cells a batch ahead of its reader, on another core.
 type records struct {
-	csv   *csv.Reader
-	batch *batch
-	next  int // in the batch
-	// ahead, if set, gets the batch that follows. Its goroutine ends by itself, so a reader needs no closing.
-	ahead chan *batch
+	csv     *csv.Reader
+	batch   *batch
+	next    int    // in the batch
+	ahead   *batch // the one that follows, once filling is done
+	filling sync.WaitGroup
 }
 
 // A batch is some successive records.
@@ -38,13 +39,12 @@ func (r *records) read() *record {
 		r.batch = r.fill(new(batch)) // a short table needs no goroutine
 	} else if r.next == len(r.batch.records) {
 		if r.ahead == nil {
-			r.ahead = make(chan *batch, 1)
-			r.ahead <- r.fill(new(batch))
+			r.ahead = r.fill(new(batch))
 		}
-		spare := r.batch
-		r.batch, r.next = <-r.ahead, 0
+		r.filling.Wait()
+		r.batch, r.ahead, r.next = r.ahead, r.batch, 0
 		if !r.batch.records[len(r.batch.records)-1].ends() {
-			go func() { r.ahead <- r.fill(spare) }()
+			r.filling.Go(func() { r.fill(r.ahead) })
 		}
 	}
 	record := &r.batch.records[r.next]

@@ -95,6 +95,10 @@ func (r *Reader) unreadable(err error) {
 	}
 }
 
+// Stop waits until nothing reads ahead in the source. Whoever borrows a source calls
+// it before returning. A file may be closed without it.
+func (r *Reader) Stop() { r.records.filling.Wait() }
+
 // Err returns the fault that ended the rows early, if any.
 func (r *Reader) Err() error { return r.err }
 

@@ -56,6 +56,7 @@ func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	defer r.Stop()
 
 	for r.Next() {
 		if err := r.row(); err != nil {

@@ -3,9 +3,12 @@ package recording_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -198,6 +201,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"time,ego_speed\n0,1\n", "", `f.csv:1: the needed columns are not among "time, ego_speed"`},
 		{"time,speed\n0,1\n", "gap=d", `f.csv:1: the needed columns are not among "time, speed"; --columns asks for "d"`},
 		{"Run 7\nstamp,front\n0,1\n", "time=stamp,leader=fornt", `f.csv:2: there is no column "fornt"; did you mean "front"?`},
+		{strings.Replace(traceHeader, "mode,", "", 1), "", "f.csv:1: the trace lacks the column mode; with --columns time=time_s it is read as any other recording"},
 		{"", "pace=v", `"pace=v" is not ROLE=NAME`},
 		{"", "leader=v:knots", `has the unit "knots"`},
 	} {
@@ -219,6 +223,42 @@ func TestALongTrackKeepsEveryRow(t *testing.T) {
 	require.Len(t, trace, 10_000)
 	for i, row := range trace {
 		require.InDelta(t, 20+float64(i)/1000, row.Lead.Speed, 1e-9)
+	}
+}
+
+// traceHeader has the columns that every trace needs.
+const traceHeader = "time_s,ego_position_m,ego_speed_mps,ego_accel_mps2,gap_m,lead_speed_mps,lead_accel_mps2," +
+	"request_mps2,low_mps2,high_mps2,command_mps2,mode,guaranteed\n"
+
+// A watchedSource is slow, and notes a read that ends after the caller has taken it back.
+type watchedSource struct {
+	io.Reader
+	takenBack, readLate atomic.Bool
+}
+
+func (s *watchedSource) Read(b []byte) (int, error) {
+	time.Sleep(time.Millisecond)
+	if s.takenBack.Load() {
+		s.readLate.Store(true)
+	}
+	return s.Reader.Read(b)
+}
+
+func TestAFaultLeavesNothingReadingTheSource(t *testing.T) {
+	for header, row := range map[string]string{
+		"time,speed\n": "%d.0000000000,10\n", traceHeader: "%d,0,10,0,50,10,0,0,-1,1,0,normal,1\n",
+	} {
+		var text bytes.Buffer
+		text.WriteString(header)
+		for i := range 40_000 {
+			fmt.Fprintf(&text, row, i%12_000)
+		}
+		source := &watchedSource{Reader: &text}
+		_, err := recording.Read("f.csv", source, recording.Columns{})
+		source.takenBack.Store(true)
+		require.ErrorContains(t, err, "f.csv:1200")
+		time.Sleep(20 * time.Millisecond)
+		assert.False(t, source.readLate.Load(), header)
 	}
 }
 

@@ -43,7 +43,7 @@ func readTrace(file string, source io.Reader, leadAlone bool) (*Recording, error
 		}
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; with --columns time=time_s it is read as any other recording", err)
 	}
 	t.gather()
 	d := newDrive(t.samples)

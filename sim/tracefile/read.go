@@ -92,6 +92,7 @@ func Scan(file string, source io.Reader, visit func(*sim.Row)) error {
 	} else if err != nil {
 		return err
 	}
+	defer t.Stop()
 	for _, name := range t.needed() {
 		if !t.has(name) {
 			return t.Errorf("the trace lacks the column %s", name)

@@ -91,6 +91,7 @@ func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	defer rows.Stop()
 
 	var log Log
 	var rangeRate Series
