@@ -20,7 +20,7 @@ func NewReader(source io.Reader) io.Reader {
 func NewXMLDecoder(source io.Reader) *xml.Decoder {
 	decoder := xml.NewDecoder(NewReader(source))
 	decoder.CharsetReader = func(name string, text io.Reader) (io.Reader, error) {
-		if strings.EqualFold(name, "utf-16") { // its declaration could be read, so it is decoded already
+		if strings.HasPrefix(strings.ToLower(name), "utf-16") { // its declaration could be read, so it is decoded already
 			return text, nil
 		}
 		encoding, err := htmlindex.Get(name)

@@ -57,12 +57,16 @@ func TestCatalogParameters(t *testing.T) {
 
 func TestSpellingsOfOneFile(t *testing.T) {
 	dir, clean := workspace(t), fixture(t, "cut_in.xosc")
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(clean, "utf-8", "UTF-16", 1))
-	require.NoError(t, err)
+	utf16 := func(declared string) string {
+		text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(clean, "utf-8", declared, 1))
+		require.NoError(t, err)
+		return text
+	}
 	for name, text := range map[string]string{
 		"clean":        clean,
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"UTF-16":       utf16,
+		"UTF-16":       utf16("UTF-16"),
+		"UTF-16LE":     utf16("UTF-16LE"),
 		"Latin-1":      strings.NewReplacer("utf-8", "ISO-8859-1", "Headway", "M\xfcller").Replace(clean),
 		"backslashes":  strings.Replace(clean, `"road.xodr"`, `".\catalogs\..\road.xodr"`, 1),
 	} {
