@@ -32,10 +32,12 @@ func (s *Shield) readRoad(r *Reading, usable bool) {
 	}
 	// Sight ends short by the way that the ego came while an object could still be a false one.
 	// No unseen car reverses, so the horizon that earlier plans relied on still stands.
-	horizon := from + s.sight - s.travel(s.unconfirmed, r.Speed)
-	if s.step == 0 {
-		horizon -= s.travel(s.sensorDelay, r.Speed)
-	} else if s.seenAt > s.missedAt {
+	unwatched := s.unconfirmed
+	if float64(at)*s.bounds.Step <= s.unconfirmed+rounding { // what came into sight after a late first reading is read later too
+		unwatched += s.sensorDelay
+	}
+	horizon := from + s.sight - s.travel(unwatched, r.Speed)
+	if s.step > 0 && s.seenAt > s.missedAt {
 		horizon = max(horizon, s.horizon)
 	}
 	s.horizon, s.seenAt, s.swapped = horizon, at, false

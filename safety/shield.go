@@ -115,7 +115,7 @@ func (s *Shield) Observe(r *Reading) *Observation {
 		s.obs.Comfort = s.Comfort(&s.obs.State)
 		s.decide(r)
 	} else {
-		// The odometer runs on a guess. At the start, the next reading is no longer a fresh one.
+		// The odometer runs on a guess. At the start, the next reading may describe a time before this one.
 		s.missedAt = max(0, s.step)
 		s.monitor.suspect(NotFinite)
 		s.fail()

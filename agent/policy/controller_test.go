@@ -84,7 +84,7 @@ func TestItNeedsOnlyTheStandardLibrary(t *testing.T) {
 		out, err := list.CombinedOutput()
 		require.NoError(t, err, "%s", out)
 		for path := range strings.FieldsSeq(string(out)) {
-			assert.Regexp(t, `/headway/(agent/policy|(safety|nn)(/internal/\w+)?|vehicle|internal/(check|finite))$`, path)
+			assert.Regexp(t, `/headway/(agent/policy|(safety|nn)(/internal/\w+)?|vehicle|internal/(check|fanout|finite))$`, path)
 		}
 	}
 }
