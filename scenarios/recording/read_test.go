@@ -201,7 +201,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"time,ego_speed\n0,1\n", "", `f.csv:1: the needed columns are not among "time, ego_speed"`},
 		{"time,speed\n0,1\n", "gap=d", `f.csv:1: the needed columns are not among "time, speed"; --columns asks for "d"`},
 		{"Run 7\nstamp,front\n0,1\n", "time=stamp,leader=fornt", `f.csv:2: there is no column "fornt"; did you mean "front"?`},
-		{strings.Replace(traceHeader, "mode,", "", 1), "", "f.csv:1: the trace lacks the column mode; with --columns time=time_s it is read as any other recording"},
+		{strings.Replace(traceHeader, "mode,", "", 1), "", "f.csv:1: the trace lacks the column mode\nWith --columns time=time_s it is read as any other recording"},
 		{"", "pace=v", `"pace=v" is not ROLE=NAME`},
 		{"", "leader=v:knots", `has the unit "knots"`},
 	} {

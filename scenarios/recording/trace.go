@@ -43,7 +43,7 @@ func readTrace(file string, source io.Reader, leadAlone bool) (*Recording, error
 		}
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%w; with --columns time=time_s it is read as any other recording", err)
+		return nil, fmt.Errorf("%w\nWith --columns time=time_s it is read as any other recording", err)
 	}
 	t.gather()
 	d := newDrive(t.samples)
