@@ -3,7 +3,7 @@ package fit
 import (
 	"iter"
 	"math"
-	"math/rand/v2"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
@@ -149,32 +149,8 @@ func quantile(share float64, values []float64) float64 {
 	for i, v := range values {
 		sizes[i] = math.Abs(v)
 	}
-	return nthLeast(sizes, max(0, int(math.Ceil(share*float64(len(sizes))))-1))
-}
-
-// nthLeast returns what sorting would put at place n, by Hoare's selection. It reorders the values.
-func nthLeast(values []float64, n int) float64 {
-	for low, high := 0, len(values)-1; low < high; {
-		pivot, i, j := values[low+rand.N(high-low+1)], low, high
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for values[j] > pivot {
-				j--
-			}
-			if i <= j {
-				values[i], values[j], i, j = values[j], values[i], i+1, j-1
-			}
-		}
-		if j < n {
-			low = i
-		}
-		if n < i {
-			high = j
-		}
-	}
-	return values[n]
+	slices.Sort(sizes)
+	return stat.Quantile(share, stat.Empirical, sizes, nil)
 }
 
 // deviation estimates the standard deviation of noise about zero, whatever its outliers.

@@ -5,6 +5,7 @@ package gifstream
 
 import (
 	"bytes"
+	"compress/lzw"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -58,8 +59,8 @@ type Encoder struct {
 	nearest    []uint8 // by a colour's bin; unchanged until it is first needed
 	indices    []uint8
 	blank      []uint8 // a row that is unchanged
-	boxed      []uint8 // those within the box of changes
-	compressor compressor
+	compressor lzw.Writer
+	compressed bytes.Buffer
 }
 
 // NewEncoder returns an encoder of frames in this format.
@@ -75,15 +76,17 @@ func (f *Format) NewEncoder() *Encoder {
 func (e *Encoder) Frame(out *bytes.Buffer, before, now *image.RGBA, delay int) {
 	changed := e.index(before, now)
 
-	const keepAndTransparent, longestBlock = 0x05, 255
+	const keepAndTransparent, codeWidth, longestBlock = 0x05, 8, 255
 	out.Write(append(words([]byte{0x21, 0xf9, 4, keepAndTransparent}, delay), unchanged, 0))
-	out.Write(append(words([]byte{0x2c}, changed.Min.X, changed.Min.Y, changed.Dx(), changed.Dy()), 0, indexBits))
+	out.Write(append(words([]byte{0x2c}, changed.Min.X, changed.Min.Y, changed.Dx(), changed.Dy()), 0, codeWidth))
 
-	e.boxed = e.boxed[:0]
+	e.compressed.Reset()
+	e.compressor.Reset(&e.compressed, lzw.LSB, codeWidth)
 	for y := changed.Min.Y; y < changed.Max.Y; y++ {
-		e.boxed = append(e.boxed, e.indices[y*e.size.X:][changed.Min.X:changed.Max.X]...)
+		_, _ = e.compressor.Write(e.indices[y*e.size.X:][changed.Min.X:changed.Max.X]) // a buffer never fails
 	}
-	for block := range slices.Chunk(e.compressor.compress(e.boxed), longestBlock) {
+	_ = e.compressor.Close()
+	for block := range slices.Chunk(e.compressed.Bytes(), longestBlock) {
 		out.WriteByte(byte(len(block)))
 		out.Write(block)
 	}
