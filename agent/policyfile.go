@@ -8,10 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/headway/headway/internal/charset"
-
 	"github.com/headway/headway/agent/policy"
 	"github.com/headway/headway/internal/atomicfile"
+	"github.com/headway/headway/internal/charset"
 	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/sim"
 )

@@ -178,7 +178,7 @@ func (t *track) state() vehicle.State {
 func (s *Shield) likely(t *track) vehicle.State {
 	const plainly = 2.5 // standard errors of the acceleration
 	x, f := t.state(), &s.flaws
-	if f.SpeedNoise > 0 && t.crawl.withinNoise(f) {
+	if t.crawl.withinNoise(f) {
 		return vehicle.State{Position: x.Position, Speed: t.crawl.speed(f)}
 	}
 	if f.EstimateLeadAccel && !t.Lost {

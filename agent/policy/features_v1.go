@@ -52,5 +52,5 @@ func featuresV1(x *[MaxFeatures]float32, obs *safety.Observation, in safety.Inte
 // are visible and large ones do not swamp them.
 func squash(v float64) float32 { return overRoot(v, 1+math.Abs(v)) }
 
-// overRoot returns v/√w. Most of the features' time goes here, and float32 nearly halves it.
+// overRoot returns v/√w. Its root and quotient are in float32, which is quicker and all that a feature holds.
 func overRoot(v, w float64) float32 { return float32(v) / float32(math.Sqrt(float64(float32(w)))) }

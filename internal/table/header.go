@@ -9,10 +9,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/headway/headway/internal/charset"
-
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
+
+	"github.com/headway/headway/internal/charset"
 )
 
 // The header must end within this much of the start of a file.
