@@ -15,6 +15,9 @@ import (
 
 // To find nothing is evidence only if the search would find a shield that falls a little short.
 func TestSearchFindsAShieldThatUnderratesCutIns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it searches millions of steps")
+	}
 	for _, cfg := range []sim.Config{sim.DefaultConfig(), sim.RealisticConfig()} {
 		rules, err := newRules(cfg)
 		require.NoError(t, err)
