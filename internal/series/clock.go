@@ -47,6 +47,7 @@ type clock struct {
 	date     string    // the last with slashes
 	unixUnit string    // if the size of the first time gave it away
 	rises    []float64 // s, from row to row, near the start
+	noUnit   error     // why a bare number cannot be read, if the column's scale is 0
 }
 
 // parse returns a time that is written with colons, in s. A time of day runs on past midnight.

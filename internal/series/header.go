@@ -2,6 +2,7 @@ package series
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,21 +38,31 @@ func (h heading) is(stem string, q *Quantity) (unit string, ok bool) {
 	return rest, q.size(rest) != 0 && (len(stem) > 1 || !unicode.IsLetter(rune(h.name[1])))
 }
 
-// statedUnit returns the unit in brackets or, failing that, in the name's last words.
-func (h heading) statedUnit(q *Quantity) string {
+// statedUnit returns the unit in brackets or, failing that, at the end of the name.
+func (h heading) statedUnit(role Role) string {
+	q := role.Quantity
 	if h.unit != "" || q.dimension == nil {
 		return h.unit
 	}
 	if len(h.stem) > 1 && q.size(h.name) != 0 { // one letter is likelier a symbol, as g is for a gap
 		return h.name
 	}
-	for i, r := range h.name {
-		if strings.ContainsRune("_ .-", r) && q.size(h.name[i+1:]) != 0 {
-			return h.name[i+1:]
+	for stem := range strings.FieldsSeq(role.Stems + " " + OwnSpeedStems) {
+		if unit, ok := h.is(stem, q); ok {
+			return unit
+		}
+	}
+	for _, end := range wordEnd.FindAllStringIndex(h.name, -1) {
+		before, rest := h.name[:end[0]+1], strings.TrimLeft(h.name[end[0]+1:], "_ ./-")
+		if q.size(rest) != 0 && !strings.HasSuffix(strings.ToLower(before), "of") { // a time of day is not in days
+			return rest
 		}
 	}
 	return ""
 }
+
+// wordEnd matches from the last letter of a word, as in "v1/kmh" or "FrontKmh".
+var wordEnd = regexp.MustCompile(`[^_ ./-][_ ./-]|[a-z0-9][A-Z]`)
 
 // A Header is a line that may name a log's columns.
 type Header struct {
@@ -99,7 +110,7 @@ func (h *Header) Find(roles []Role) []*Column {
 		if r < 0 || index < 0 {
 			return make([]*Column, len(roles))
 		}
-		found[r] = h.column(roles[r], index, cmp.Or(c.unit, h.headings[index].statedUnit(roles[r].Quantity)))
+		found[r] = h.column(roles[r], index, cmp.Or(c.unit, h.headings[index].statedUnit(roles[r])))
 		if _, numbered := c.index(); numbered {
 			found[r].ambiguous = false
 		}

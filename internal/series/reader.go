@@ -41,7 +41,7 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 	}
 	var err error
 	if mapping.numbered() {
-		r.rows, err = table.NewReaderAtRow(file, source, func(names, cells []string) bool { return mapping.isData(cells) && isHeader(names) })
+		r.rows, err = table.NewReaderAtRow(file, source, func(names, cells []string) bool { return mapping.isData(names, cells) && isHeader(names) })
 	} else {
 		r.rows, err = table.NewReader(file, source, isHeader)
 	}
@@ -52,8 +52,8 @@ func NewReader(file string, source io.Reader, mapping Mapping, bind func(*Header
 	}
 
 	for _, c := range r.columns {
-		if err := c.setUnit(c.unit); err != nil {
-			return nil, r.Errorf("%w", err)
+		if err := r.setUnit(c, c.unit); err != nil {
+			return nil, err
 		} else if c.ambiguous {
 			return nil, r.Errorf("two columns are named %q; choose one by its number, as in --columns %s=%d", c.Name, c.role, c.index+1)
 		} else if c.quantity == Time {
@@ -70,7 +70,7 @@ func (r *Reader) Stop() { r.rows.Stop() }
 // Next moves to the next row. After the last, or a fault, it returns false: then call [Reader.Finish].
 func (r *Reader) Next() bool {
 	for r.err == nil && r.rows.Next() {
-		if r.count++; r.count == 1 && Time.size(r.Cell(r.clock.Column)) != 0 {
+		if r.count++; r.clock.possible == 0 && slices.ContainsFunc(r.columns, r.holdsUnit) {
 			r.takeUnits()
 			continue
 		}
@@ -89,16 +89,27 @@ func (r *Reader) Next() bool {
 	return false
 }
 
+func (r *Reader) holdsUnit(c *Column) bool { return c.quantity.size(r.Cell(c)) != 0 }
+
 // takeUnits gives the units in a row under the header to the columns whose headings state none.
 func (r *Reader) takeUnits() {
 	for _, c := range r.columns {
-		if c.quantity.dimension == nil || c.stated {
-			continue
-		}
-		if err := c.setUnit(r.Cell(c)); err != nil {
-			r.err = r.Errorf("%w", err)
+		if c.quantity.dimension != nil && !c.stated {
+			r.err = cmp.Or(r.err, r.setUnit(c, r.Cell(c)))
 		}
 	}
+}
+
+// setUnit states a column's unit. In its place a clock may have a format or a zone, such as
+// "hh:mm:ss" or "UTC", which is a fault only once a time is a bare number.
+func (r *Reader) setUnit(c *Column, unit string) error {
+	err := c.setUnit(unit)
+	if err != nil && c.quantity == Time {
+		r.clock.noUnit = r.Errorf("%w; to give one, pass %s", err, c.flag("s"))
+	} else if err != nil {
+		return r.Errorf("%w", err)
+	}
+	return nil
 }
 
 // read returns a column's cell in SI, or NaN.
@@ -128,6 +139,9 @@ func (r *Reader) read(c *Column) float64 {
 		return math.NaN()
 	case math.IsNaN(v):
 		return v
+	case c.scale == 0:
+		r.err = r.clock.noUnit
+		return math.NaN()
 	case c.possible == 0 && c.quantity == Time:
 		r.clock.detectUnixTime(v)
 	}

@@ -107,12 +107,34 @@ func (m Mapping) numbered() (numbered bool) {
 	return numbered
 }
 
-// isData says whether each column of numbers or times that goes by number holds one.
-func (m Mapping) isData(cells []string) bool {
-	return !slices.ContainsFunc(m.choices, func(c choice) bool {
-		i, ok := c.index()
-		return ok && (i >= len(cells) || c.role.Quantity != Label && !looksLikeData(cells[i]))
-	})
+// isData says whether each column of numbers or times that goes by number holds one, in
+// the cells under some names. A number is a heading if the names have it.
+func (m Mapping) isData(names, cells []string) bool {
+	header, headings := newHeader(names, m), countsColumns(cells)
+	for _, c := range m.choices {
+		if _, ok := c.index(); !ok {
+			continue
+		}
+		if i := header.locate(c); i < 0 || c.role.Quantity != Label && !looksLikeData(cells[i]) {
+			return false
+		}
+		headings = headings && slices.Contains(cells, c.column)
+	}
+	return !headings
+}
+
+// countsColumns says whether a line is 0,1,2,… or 1,2,3,…, as programs head columns that have no names.
+func countsColumns(cells []string) bool {
+	if cells[0] == "" { // over an index
+		cells = cells[1:]
+	}
+	first := max(0, slices.Index([]string{"0", "1"}, cells[0]))
+	for i, cell := range cells {
+		if cell != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return true
 }
 
 func looksLikeData(cell string) bool {

@@ -8,6 +8,21 @@ import (
 	"github.com/headway/headway/internal/series"
 )
 
+// dropNoTarget takes a car's speed of 0 as missing where its spacing is missing too,
+// unless it was last seen coming to rest.
+func (r *reader) dropNoTarget(samples []sample, of func(*sample) *car) {
+	const creeping = 1 // m/s
+	last := 0.0        // speed, since there has been a spacing
+	for i := range samples {
+		switch c := of(&samples[i]); {
+		case c.speed == 0 && !known(c.gap) && last > creeping:
+			c.speed, r.noTarget = math.NaN(), r.noTarget+1
+		case known(c.speed) && (known(c.gap) || last > 0):
+			last = c.speed
+		}
+	}
+}
+
 // addRangeRate turns the relative speeds in the leaders' place into their own.
 func (r *reader) addRangeRate() {
 	var rate series.RateSign

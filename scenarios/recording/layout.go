@@ -68,12 +68,14 @@ func (c chosen) name(r role) bool { return c.Names(roles[r].Name) }
 
 // A layout says where one kind of file keeps each role.
 type layout struct {
-	// marks begin headings that tell the layout from all others. One that has none is a guess.
+	// marks begin headings that every file of the layout has.
 	marks string
+	// guessed says that they do not tell it from all others, so its units are not known.
+	guessed bool
 	// stems lists each role's names. In a platoon, {i} stands for the number of a
 	// car, {h} for that of the one ahead and {j} for that of the one behind.
 	stems [roleCount]string
-	// units hold where a column states none. In a layout with marks, the others are SI.
+	// units hold where a column states none. Unless the layout is guessed, the others are SI.
 	units [roleCount]string
 	// quantities replace the roles' own.
 	quantities [roleCount]*series.Quantity
@@ -90,12 +92,12 @@ func ngsim(clockStem, clockUnit string) layout {
 	}
 }
 
+var platoonStems = [roleCount]string{clock: "time", leader: "speed{i}", follower: "speed{j}", gap: "ivs{i}", second: "speed{h}", secondGap: "ivs{h}"}
+
 // layouts are tried in order.
 var layouts = []layout{
-	{ // OpenACC and FHWA platoons
-		marks: "speed",
-		stems: [roleCount]string{clock: "time", leader: "speed{i}", follower: "speed{j}", gap: "ivs{i}", second: "speed{h}", secondGap: "ivs{h}"},
-	},
+	{marks: "speed ivs", stems: platoonStems}, // OpenACC and FHWA
+	{marks: "speed", stems: platoonStems, guessed: true},
 	ngsim("globaltime", "ms"),
 	ngsim("frameid", "10Hz"),
 	{ // highD. Cars on the upper carriageway drive against its x axis.
@@ -114,13 +116,13 @@ var layouts = []layout{
 		units: [roleCount]string{leader: "km/h"},
 	},
 	{marks: "cycsecs cycmps", stems: [roleCount]string{clock: "cycsecs", leader: "cycmps"}}, // drive cycles
-	{stems: [roleCount]string{
+	{guessed: true, stems: [roleCount]string{
 		clock: series.TimeStems, leader: series.LeadSpeedStems, follower: series.EgoSpeedStems + " " + series.OwnSpeedStems,
 		gap: series.GapStems, rangeRate: series.RangeRateStems,
 		second: "secondspeed secondvelocity", secondGap: "secondgap secondspacing",
 		leadID: "leadid leaderid precedingid", vehicleID: "vehicleid", pairID: pairStems,
 	}},
-	{stems: [roleCount]string{clock: series.TimeStems, leader: series.OwnSpeedStems, pairID: pairStems}},
+	{guessed: true, stems: [roleCount]string{clock: series.TimeStems, leader: series.OwnSpeedStems, pairID: pairStems}},
 }
 
 // maxCars bounds the numbers of a platoon's cars.
@@ -172,7 +174,7 @@ func (l *layout) find(header *series.Header, given chosen, car int) (p pair, ok 
 	for r := range wanted {
 		w := &wanted[r]
 		w.Stems, w.Quantity, w.Unit = number.Replace(l.stems[r]), cmp.Or(l.quantities[r], w.Quantity), l.units[r]
-		if l.marks != "" && w.Unit == "" {
+		if !l.guessed && w.Unit == "" {
 			w.Unit = w.Quantity.SI()
 		}
 	}
@@ -187,7 +189,7 @@ func (l *layout) find(header *series.Header, given chosen, car int) (p pair, ok 
 		}
 	}
 	needs(rangeRate, c[leader] == nil && c[follower] != nil && c[gap] != nil)
-	needs(vehicleID, c[leadID] != nil && c[follower] != nil && (c[leader] == nil || l.marks != "" || given.name(vehicleID)))
+	needs(vehicleID, c[leadID] != nil && c[follower] != nil && (c[leader] == nil || !l.guessed || given.name(vehicleID)))
 	needs(length, c[vehicleID] != nil)
 	needs(secondGap, c[second] != nil)
 	return p, ok && c[clock] != nil && cmp.Or(c[leader], c[rangeRate], c[vehicleID]) != nil

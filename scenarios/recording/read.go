@@ -67,7 +67,7 @@ func Read(file string, source io.Reader, mapping Columns) (*Recording, error) {
 	if rec.Notes, err = r.Finish(); err != nil {
 		return nil, err
 	}
-	if r.marks == "" {
+	if r.guessed {
 		rec.Notes = append([]string{series.Describe(r.pairs[0].columns[:])}, rec.Notes...)
 	}
 	if rec.Drives, err = r.drives(); err != nil {

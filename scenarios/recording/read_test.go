@@ -46,44 +46,56 @@ func TestLayouts(t *testing.T) {
 		text, mapping string
 		follower      bool
 	}{
-		"NGSIM":         {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
-		"spreadsheet":   {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
-		"OpenACC":       {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
-		"I-24":          {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
-		"drive cycle":   {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
-		"brackets":      {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
-		"suffixes":      {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
-		"units row":     {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
-		"dates":         {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
-		"dotted dates":  {"time;speed\n31.05.2024 23:59:59,5;10\n01.06.2024 00:00:00,5;11\n", "", false},
-		"midnight":      {"time,speed\n23:59:59.5,10\n00:00:00.5,11\n", "", false},
-		"minutes":       {"time,speed\n59:59.5,10\n00:00.5,11\n", "", false},
-		"phone":         {"seconds_elapsed,GPS Speed (m/s)\n0,10\n1,11\n", "", false},
-		"Unix ms":       {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
-		"mapping":       {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
-		"CAN signals":   {"Time[s],CAN1::ACC::Lead,CAN1::ESP::v[km/h],d\n0,36,32.4,20\n1,39.6,32.4,21.5\n", "leader=CAN1::ACC::Lead:km/h,follower=CAN1::ESP::v,gap=d", true},
-		"part mapped":   {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
-		"spelt out":     {"time_seconds,speed_meters_per_second\n0,10\n1,11\n", "", false},
-		"in words":      {"Test Time (secs),Speed in kilometres per hour\n0,36\n1,39.6\n", "", false},
-		"only a unit":   {"time_s,mps,grade\n0,10,0\n1,11,0\n", "", false},
-		"only km/h":     {"secs,km/h\n0,36\n1,39.6\n", "", false},
-		"ULTra-AV":      {"Time_Index,Speed_LV,Speed_FAV,Spatial_Gap,Trajectory_ID\n0,10,9,20,0\n1,11,9,21.5,0\n", "", true},
-		"radar":         {"Time_s,VehSpd_kph,Range_m,RangeRate_mps\n0,32.4,20,1\n1,32.4,21.5,2\n", "", true},
-		"closing speed": {"time,ego_speed,gap,relative_speed\n0,9,20,-1\n1,9,21.5,-2\n", "", true},
-		"zones":         {"time,speed\n2024-05-31T10:00:00.5+0000,10\n2024-05-31 12:00:01.5 +0200,11\n", "", false},
-		"day first":     {"time,speed\n01/02/2024 23:59:59.5,10\n02/02/2024 00:00:00.5,11\n", "", false},
-		"month first":   {"time,speed\n2/1/24 11:59:59 PM,10\n2/2/24 12:00:00 AM,11\n", "", false},
-		"MATLAB":        {"Time,speed\n0 sec,36 km/h\n1 sec,39.6km/h\n", "", false},
-		"days":          {"time,speed\n45443.5,10\n45443.500011574074,11\n", "time=time:days", false},
-		"frames":        {"frame,speed\n30,10\n60,11\n", "time=frame:30Hz", false},
-		"no header":     {"0,20,36,9\n1,21.5,39.6,9\n", "time=1,leader=3:km/h,follower=4,gap=2", true},
-		"like numbers":  {"1,2,10\n2,2,11\n", "time=1,leader=3", false},
-		"only a title":  {"Run 7; wet; 2024\n\n0,5;1;10,0\n1,5;1;11,0\n", "time=1,leader=3", false},
-		"numbered":      {"Date,8,10\nZeit;Tempo (km/h);gap;ego\n0;36;20;9\n1;39,6;21,5;9\n", "time=1,leader=2", true},
-		"over units":    {"Zeit,Tempo\nms,km/h\n0,36\n1000,39.6\n", "time=1,leader=2", false},
-		"twins":         {"time,lead,Lead\n0,5,10\n1,5,11\n", "leader=3", false},
-		"pandas":        {"0,1\n0,10\n1,11\n", "time=0,leader=1", false},
-		"unit mapped":   {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
+		"NGSIM":                {"pair_id,time_s,spacing_m,follower_speed_mps,relative_speed_mps,leader_speed_mps\n7,0,20,9,1,10\n7,1,21.5,9,2,11\n", "", true},
+		"spreadsheet":          {"I-80\n\nPAIR_ID;Time_S;Spacing_M;Follower_Speed_MPS;Leader_Speed_MPS\n7;0,0;20;9;10\n;;;;\n7;1,0;21,5;9;11\n", "", true},
+		"OpenACC":              {"Date,8,10,2019\r\nVehicle_order,A,B,\r\nTime,Speed1,E1,Speed2,E2,IVS1\r\n430,10,,9,,20\r\n431,11,,9,,21.5\r\n", "", true},
+		"I-24":                 {",index,Time,Velocity,SpaceGap,DistanceGPS\n0,5,1618525180.9,36,252,0\n1,6,1618525181.9,39.6,30,0\n", "", false},
+		"drive cycle":          {"cycSecs,cycMps,cycGrade\n0,10,0\n1,11,0\n", "", false},
+		"brackets":             {"t [ms],Lead speed (km/h),Speed (m/s),Gap (cm)\n0,36,9,2000\n1000,39.6,9,2150\n", "", true},
+		"suffixes":             {"elapsed_min,v_lead_kph,v_ego,range_m\n0,36,9,20\n0.016666667,39.6,9,21.5\n", "", true},
+		"units row":            {"time,speed\nms,km/h\n0,36\n1000,39.6\n", "", false},
+		"dates":                {"timestamp,speed\n2024-05-31T23:59:59.5+02:00,10\n2024-05-31 22:00:00.5,11\n", "", false},
+		"dotted dates":         {"time;speed\n31.05.2024 23:59:59,5;10\n01.06.2024 00:00:00,5;11\n", "", false},
+		"midnight":             {"time,speed\n23:59:59.5,10\n00:00:00.5,11\n", "", false},
+		"minutes":              {"time,speed\n59:59.5,10\n00:00.5,11\n", "", false},
+		"phone":                {"seconds_elapsed,GPS Speed (m/s)\n0,10\n1,11\n", "", false},
+		"Unix ms":              {"time,speed\n1618525180900,10\n1618525181900,11\n", "", false},
+		"mapping":              {"a,b,c,d\n0,36,9,20\n1000,39.6,9,21.5\n", "time=a:ms, leader=B:km/h, follower=c, gap=d", true},
+		"CAN signals":          {"Time[s],CAN1::ACC::Lead,CAN1::ESP::v[km/h],d\n0,36,32.4,20\n1,39.6,32.4,21.5\n", "leader=CAN1::ACC::Lead:km/h,follower=CAN1::ESP::v,gap=d", true},
+		"part mapped":          {"time,front_kmh,ego_speed,gap\n0,36,9,20\n1,39.6,9,21.5\n", "leader=front_kmh", true},
+		"spelt out":            {"time_seconds,speed_meters_per_second\n0,10\n1,11\n", "", false},
+		"in words":             {"Test Time (secs),Speed in kilometres per hour\n0,36\n1,39.6\n", "", false},
+		"only a unit":          {"time_s,mps,grade\n0,10,0\n1,11,0\n", "", false},
+		"only km/h":            {"secs,km/h\n0,36\n1,39.6\n", "", false},
+		"ULTra-AV":             {"Time_Index,Speed_LV,Speed_FAV,Spatial_Gap,Trajectory_ID\n0,10,9,20,0\n1,11,9,21.5,0\n", "", true},
+		"radar":                {"Time_s,VehSpd_kph,Range_m,RangeRate_mps\n0,32.4,20,1\n1,32.4,21.5,2\n", "", true},
+		"closing speed":        {"time,ego_speed,gap,relative_speed\n0,9,20,-1\n1,9,21.5,-2\n", "", true},
+		"zones":                {"time,speed\n2024-05-31T10:00:00.5+0000,10\n2024-05-31 12:00:01.5 +0200,11\n", "", false},
+		"day first":            {"time,speed\n01/02/2024 23:59:59.5,10\n02/02/2024 00:00:00.5,11\n", "", false},
+		"month first":          {"time,speed\n2/1/24 11:59:59 PM,10\n2/2/24 12:00:00 AM,11\n", "", false},
+		"MATLAB":               {"Time,speed\n0 sec,36 km/h\n1 sec,39.6km/h\n", "", false},
+		"days":                 {"time,speed\n45443.5,10\n45443.500011574074,11\n", "time=time:days", false},
+		"frames":               {"frame,speed\n30,10\n60,11\n", "time=frame:30Hz", false},
+		"no header":            {"0,20,36,9\n1,21.5,39.6,9\n", "time=1,leader=3:km/h,follower=4,gap=2", true},
+		"like numbers":         {"1,2,10\n2,2,11\n", "time=1,leader=3", false},
+		"only a title":         {"Run 7; wet; 2024\n\n0,5;1;10,0\n1,5;1;11,0\n", "time=1,leader=3", false},
+		"numbered":             {"Date,8,10\nZeit;Tempo (km/h);gap;ego\n0;36;20;9\n1;39,6;21,5;9\n", "time=1,leader=2", true},
+		"over units":           {"Zeit,Tempo\nms,km/h\n0,36\n1000,39.6\n", "time=1,leader=2", false},
+		"twins":                {"time,lead,Lead\n0,5,10\n1,5,11\n", "leader=3", false},
+		"pandas":               {"0,1\n0,10\n1,11\n", "time=0,leader=1", false},
+		"a clock's format":     {"Time,Speed\nhh:mm:ss,km/h\n14:00:00,36\n14:00:01,39.6\n", "", false},
+		"one unit":             {"Time,Speed\n,km/h\n0,36\n1,39.6\n", "", false},
+		"units below a legend": {"Time,Speed\nsince start,at the wheels\n[ms],[km/h]\n0,36\n1000,39.6\n", "", false},
+		"a zone for a unit":    {"Timestamp (UTC),speed\n2024-05-31 22:00:00,10\n2024-05-31 22:00:01,11\n", "", false},
+		"slashes mapped":       {"t/ms,v1/kmh\n0,36\n1000,39.6\n", "time=t/ms,leader=v1/kmh", false},
+		"camels mapped":        {"StampMs,FrontKmh\n0,36\n1000,39.6\n", "time=1,leader=2", false},
+		"run together":         {"timems,speedkmh\n0,36\n1000,39.6\n", "time=timems,leader=speedkmh", false},
+		"time of day":          {"TimeOfDay,speed\n50000,10\n50001,11\n", "time=TimeOfDay", false},
+		"pandas from 1":        {"0,1,2\n7,0,10\n8,1,11\n", "time=1,leader=2", false},
+		"pandas's index":       {",0,1,2\n0,7,0,10\n1,8,1,11\n", "time=1,leader=2", false},
+		"counted":              {"1,2\n0,10\n1,11\n", "time=1,leader=2", false},
+		"CAN numbers":          {"384,37\n10,0\n11,1\n", "time=37,leader=384", false},
+		"unit mapped":          {"time,speed\n0,36\n1,39.6\n", "speed=speed:km/h", false},
 	} {
 		rec, err := read(c.text, c.mapping)
 		require.NoError(t, err, name)
@@ -149,6 +161,8 @@ func TestRepairs(t *testing.T) {
 		"a stub":         {3, 100, "", []string{": 20 s"}, "left out: 3"},
 		"a late spacing": {0, 10, "20,20,", []string{": 29 s"}, "left out: 10"},
 		"no spacing":     {50, 150, "20,20,0", []string{": 30 s"}, "rows without a spacing, in which only the speeds count: 100"},
+		"no target":      {50, 60, "0,20,0", []string{": 30 s"}, "as loggers write for no target, taken as missing: 10"},
+		"none for long":  {50, 100, "0,20,", []string{"part 1: 4.9 s", "part 2: 20 s"}, "for no target, taken as missing: 50"},
 		"a negative gap": {50, 51, "20,20,-0.01", []string{": 30 s"}, `impossible cells, taken as missing: 1 (line 52: gap_m is "-0.01", but a gap cannot be negative)`},
 		"reversing":      {50, 51, "-0.6,20,30", []string{": 30 s"}, `lead_speed_mps is "-0.6", but a car that reverses`},
 		"a sentinel":     {50, 53, "20,255,30", []string{": 30 s"}, `taken as missing: 3 (line 52: ego_speed_mps is "255", which no car reaches)`},
@@ -171,6 +185,19 @@ func TestRepairs(t *testing.T) {
 	}
 }
 
+func TestZerosForNoTarget(t *testing.T) {
+	stopped := mustRead(t, "time,lead_speed,ego_speed,gap\n0,3,3,9\n1,0.5,0.5,9\n2,0,0,0\n9,0,0,0\n10,0,0,9\n11,0,0,9\n12,0,0,9\n")
+	assert.NotContains(t, strings.Join(stopped.Notes, "\n"), "no target", "a car that was seen to stop")
+
+	second := mustRead(t, "time,lead_speed,second_speed,second_gap\n0,20,20,30\n1,20,0,0\n2,20,20,30\n")
+	assert.Contains(t, strings.Join(second.Notes, "\n"), "for no target, taken as missing: 1")
+}
+
+func TestOnlyAPublishedLayoutNeedsNoUnits(t *testing.T) {
+	assert.Empty(t, mustRead(t, "Time,Speed1,Speed2,IVS1\n0,9,9,20\n1,9,9,20\n").Notes)
+	assert.Contains(t, mustRead(t, "Time,Speed1,Speed2\n0,9,9\n1,9,9\n").Notes[0], `"Speed1" (no unit stated; taken as m/s)`)
+}
+
 func TestFaultsNameTheirLine(t *testing.T) {
 	for _, c := range [][3]string{
 		{"time,speed\n0,1\n1,1\n2,1\n0,1\n0.5,1\n", "", "f.csv:5: time runs backwards, by 2 s"},
@@ -189,6 +216,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"time,speed (knots)\n0,1\n", "", `f.csv:1: column "speed (knots)" has the unit "knots"`},
 		{"time,speed\ns,knots\n0,1\n", "", `f.csv:2: column "speed" has the unit "knots"`},
 		{"time [\xb5s],speed\n0,1\n", "", `f.csv:1: the unit of column "time [\xb5s]" is not in UTF-8`},
+		{"Time (UTC),speed\n0,1\n", "", `f.csv:1: column "Time (UTC)" has the unit "UTC"`},
+		{"time,speed\nticks,km/h\n0,1\n", "", `to give one, pass --columns "time=time:s"`},
 		{"time,speed,Speed\n0,1,2\n", "", `f.csv:1: two columns are named "speed"`},
 		{"time,speed\n0,1\n100,1\n200,1\n", "", `time rises by 100 a row and states no unit; pass --columns "time=time:ms"`},
 		{"time,speed\n31/05/2024 10:00,1\n", "", "f.csv:2: time is"},

@@ -29,6 +29,7 @@ const (
 type repairs struct {
 	unplaced, repeated, misplaced, bridged, splits, dropped int
 	overlaps, noGap, spikes, newLeads, newSeconds, limited  int
+	noTarget                                                int
 	closingSpeed                                            bool // the relative speed is the follower's less the leader's
 }
 
@@ -43,6 +44,7 @@ func (r *repairs) notes() (notes []string) {
 		{r.unplaced, "rows without a time or pair, left out"},
 		{r.repeated, "rows that repeat a time, left out"},
 		{r.misplaced, "rows whose time is out of order, left out"},
+		{r.noTarget, "speeds of 0 with no spacing, as loggers write for no target, taken as missing"},
 		{r.bridged, "short holes, bridged by a straight line"},
 		{r.splits, "long holes, at which a drive was split"},
 		{r.dropped, "incomplete or isolated rows, or ones with no car ahead, left out"},
@@ -64,6 +66,10 @@ func (r *repairs) notes() (notes []string) {
 func (r *reader) drives() (drives []*Drive, _ error) {
 	for _, t := range r.ordered {
 		t.gather()
+		r.dropNoTarget(t.samples, func(s *sample) *car { return &s.second })
+		if !r.has(rangeRate) && !r.has(vehicleID) {
+			r.dropNoTarget(t.samples, func(s *sample) *car { return &s.lead })
+		}
 	}
 	if r.has(vehicleID) {
 		if r.joinVehicles(); 2*r.repeated > r.samples {
