@@ -86,7 +86,7 @@ const (
 	LeadJumped
 	// GapLost is a gap that has fallen below the guaranteed one.
 	GapLost
-	// SensorSilent is a dropout, or a lost lead, that lasts longer than declared.
+	// SensorSilent is a dropout, or a lost car, that lasts longer than declared.
 	SensorSilent
 	// CarResponse is a car that speeds up more, or brakes less, than its declared flaws explain.
 	CarResponse

@@ -85,6 +85,50 @@ func TestALostLeadIsCarriedOnAndOneThatLeftIsNot(t *testing.T) {
 	assert.True(t, shield.Decision().Guaranteed)
 }
 
+func TestALostCarIsCarriedOnBehindOthers(t *testing.T) {
+	far := safety.Object{ID: 1, Gap: 90, Speed: 25, Confirmed: true}
+	near := func(id int, gap, speed float64) safety.Object {
+		return safety.Object{ID: id, Gap: gap, Speed: speed, Confirmed: true}
+	}
+	// leadAfter returns the lead once some cars have been seen for a while without the far one, and left.
+	leadAfter := func(steps int, others ...safety.Object) (gap float64, ok bool) {
+		shield := newShield(t, sim.DefaultConfig())
+		cruise(shield, append(others, far)...)
+		for range steps {
+			for i := range others {
+				others[i].Gap += 0.1 * (others[i].Speed - 25)
+			}
+			cruise(shield, others...)
+		}
+		for i := range others {
+			others[i].Left = true
+		}
+		obs := cruise(shield, others...)
+		return obs.Gap, obs.HasLead
+	}
+	gap, ok := leadAfter(20, near(2, 50, 25), near(3, 70, 25))
+	assert.True(t, ok)
+	assert.InDelta(t, 90, gap, 1e-6)
+
+	_, ok = leadAfter(20, near(2, 80, 35))
+	assert.False(t, ok, "a car has driven through its place")
+	_, ok = leadAfter(20, safety.Object{ID: 2, Gap: 80, Speed: 35, Lateral: 1.7, Confirmed: true})
+	assert.True(t, ok, "a car at the path's edge has passed it")
+	_, ok = leadAfter(1, near(2, 50, 25), near(3, 60, 25), near(4, 70, 25))
+	assert.False(t, ok, "a full reading may leave out the fourth")
+}
+
+func TestLostCarsLeaveRoomForAFullReading(t *testing.T) {
+	shield := newShield(t, sim.DefaultConfig())
+	for step := range 20 { // every reading has other IDs
+		var objects []safety.Object
+		for i := range safety.MaxObjects {
+			objects = append(objects, safety.Object{ID: 10*step + i, Gap: float64(100 - 7*i - step), Speed: 25, Confirmed: true})
+		}
+		require.InDelta(t, float64(51-step), cruise(shield, objects...).Gap, 1e-6)
+	}
+}
+
 func TestObjectsThatShareAnIDAreAllHeeded(t *testing.T) {
 	beside, ahead := safety.Object{Gap: 10, Lateral: 3.5, Speed: 25}, safety.Object{Gap: 45, Speed: 25}
 	shield := newShield(t, sim.DefaultConfig())

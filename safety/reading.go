@@ -5,6 +5,10 @@ import "math"
 // MaxObjects is the most objects that a reading holds.
 const MaxObjects = 8
 
+// nearest is how many cars in the path are kept in a full reading, or while they are
+// missing: the lead, the car ahead of it, and a false target or a car at the path's edge.
+const nearest = 3
+
 // LeadID is the ID of the lead that a reading gives through its [State].
 const LeadID = -1
 
@@ -41,8 +45,8 @@ type Object struct {
 	// Confirmed says that it is known to be real. Any other object counts once it is
 	// older than the declared life of a false target.
 	Confirmed bool
-	// Left says that it has been seen to leave the road; only its ID is read. A lead
-	// that is merely missing from a reading is lost, and is taken to be still there.
+	// Left says that it has been seen to leave the road; only its ID is read. A car
+	// in the path that is merely missing from a reading is taken to be still there.
 	Left bool
 }
 
@@ -92,7 +96,6 @@ func (r *Reading) Add(o Object) {
 // essential says that a full reading must keep an object: one of the nearest in the
 // ego's path, or one that makes the reading unusable.
 func (r *Reading) essential(o *Object) bool {
-	const nearest = 3 // the lead, the car ahead of it, and a false target
 	if sound := plausible(o.size()); !sound || !r.inPath(o) {
 		return !sound
 	}

@@ -2,8 +2,8 @@ package safety
 
 import "github.com/headway/headway/vehicle"
 
-// maxTracks has room for the objects, the lead of the State, and a lost lead.
-const maxTracks = MaxObjects + 2
+// maxTracks has room for the objects, the lead of the State, and the cars that are missing.
+const maxTracks = MaxObjects + 1 + nearest
 
 // readRoad brings the tracks and the horizon up to a reading.
 func (s *Shield) readRoad(r *Reading, usable bool) {
@@ -48,41 +48,6 @@ func (s *Shield) readRoad(r *Reading, usable bool) {
 func (s *Shield) travel(t, speed float64) float64 {
 	b := &s.bounds
 	return t * (speed + b.SpeedError + b.Slip + (b.Push-b.Full)*(s.sensorDelay+t/2))
-}
-
-// forget drops the tracks that a reading does not continue, but for a lost lead.
-func (s *Shield) forget(r *Reading, at int) {
-	var claimed [MaxObjects]bool
-	kept := 0
-	for i := range s.count {
-		t, stays := &s.tracks[i], false
-		t.present = false
-		switch j := r.find(t.ID, &claimed); {
-		case j >= 0:
-			stays, claimed[j] = !r.objects[j].Left, true
-		case t.ID == LeadID:
-			stays = r.HasLead && !s.swapped
-		case i == s.lead:
-			stays = s.carry(t, at, r.HasPedal)
-		}
-		if stays {
-			if kept < i {
-				s.tracks[kept] = *t
-			}
-			kept++
-		}
-	}
-	s.count = kept
-}
-
-// find returns the index of the first object with an ID that no track has claimed, or −1.
-func (r *Reading) find(id int, claimed *[MaxObjects]bool) int {
-	for i := range r.count {
-		if r.objects[i].ID == id && !claimed[i] {
-			return i
-		}
-	}
-	return -1
 }
 
 // take adds the reading of an object to its track, or to a new one.

@@ -20,7 +20,7 @@ type Track struct {
 
 	InPath   bool // it is ahead, and may overlap the ego's width
 	Entering bool // it is moving in
-	Lost     bool // it is the lead, unseen for longer than declared, and carried on by prediction
+	Lost     bool // it is unseen for longer than declared, and carried on by prediction
 	// Guaranteed says that the shield keeps the least gap to it.
 	Guaranteed bool
 }
@@ -50,10 +50,6 @@ type track struct {
 	tooClose    bool    // the gap is too short for a comfortable stop if it brakes
 	keep        float64 // m that graded braking aims to leave; below MinGap only after a cut-in that leaves no choice
 }
-
-// carryTime is how long a lost lead is carried on, in s. One at rest cannot well
-// have gone, and its time runs more slowly.
-const carryTime, restingShare = 4, 0.1
 
 // begin starts a track on an object's first reading, taken at a step from a position.
 func (s *Shield) begin(t *track, o *Object, at int, from float64) {
@@ -143,29 +139,6 @@ func (s *Shield) note(t *track, o *Object, r *Reading) {
 			s.monitor.suspect(LeadBraking)
 		}
 	}
-}
-
-// carry says whether a missing lead still counts at a step. Past the declared dropout,
-// it moves that lead on by prediction.
-func (s *Shield) carry(t *track, at int, pedal bool) bool {
-	elapsed := float64(at-t.seenAt) * s.bounds.Step
-	if !t.Lost && elapsed <= s.flaws.Dropout+rounding {
-		return true
-	}
-	if pedal || t.Gap+s.bounds.Step*t.Speed >= s.sight { // the driver knows better, or it has left the sensor's range
-		return false
-	}
-	s.monitor.suspect(SensorSilent)
-	likely := s.likely(t)
-	likely.Accel = min(0, likely.Accel)
-	likely = likely.Hold(elapsed)
-	t.position, t.speed.value, t.speed.slope, t.seenAt, t.Lost = likely.Position, likely.Speed, likely.Accel, at, true
-	t.floor = s.bounds.Floor(likely.Position, likely.Speed)
-	if likely.Speed == 0 {
-		elapsed *= restingShare
-	}
-	t.credit -= elapsed
-	return t.credit >= 0
 }
 
 func (t *track) state() vehicle.State {

@@ -203,3 +203,19 @@ events: [{at: $at, ghost: {gap: $gap, speed: $ghost, for: 0.3}}]`)
 		atMost(t, 0, "brakings above 0.5 m/s², "+controller, scenariotest.Test(t, r, set).Cases, func(o *judge.Outcome) bool { return o.MaxDecel > 0.5 })
 	}
 }
+
+// The neighbour never overlaps the ego, but noise puts it in the path, nearer than the lead.
+func TestADropoutBehindACarAtTheEdgeKeepsTheGuarantee(t *testing.T) {
+	report := scenariotest.Test(t, scenariotest.Shielded(t, "full-throttle"), scenariotest.Set(t, `
+matrix: {gap: [48, 55, 70], at: [1, 1.5, 2.5], lateral: [1.82, -1.85]}
+duration: 12
+ego: {speed: 20, set_speed: 20}
+lead: {gap: $gap, speed: 10}
+cars: [{name: neighbour, gap: $gap - 12, lateral: $lateral, speed: 15}]
+events: [{at: $at, lose: 0.9}, {at: $at, accel: -9}]
+settings: {flaws: {dropout: 1, lateral_noise: 0.1}}
+expect: {min_gap: 2}`))
+	for _, o := range report.Cases {
+		assert.True(t, o.Passed, o.Name)
+	}
+}
