@@ -88,16 +88,14 @@ func (t *trial) play(a attack) (result, error) {
 		return result{}, err
 	}
 	r, trace := result{scenario: *traffic.Scenario, gap: math.Inf(1)}, t.LastTrace()
-	var since, closestSince int // the steps at which a car became the lead
+	closest := 0 // step
 	for i := range trace {
 		row, before := &trace[i], &trace[max(0, i-1)]
-		if row.LeadChanged(before) {
-			since = i
-		} else if before.Guaranteed && row.HasLead {
+		if before.Guaranteed && row.HasLead && !row.LeadChanged(before) {
 			t.guaranteedGap = min(t.guaranteedGap, row.Lead.Gap)
 		}
 		if row.HasLead && row.Lead.Gap < r.gap {
-			r.gap, r.time, closestSince = max(0, row.Lead.Gap), row.Time, since
+			r.gap, r.time, closest = max(0, row.Lead.Gap), row.Time, i
 		}
 	}
 	t.steps, t.episodes = t.steps+len(trace)-1, t.episodes+1
@@ -105,9 +103,9 @@ func (t *trial) play(a attack) (result, error) {
 	if traffic.unfair {
 		r.excess = 1
 	} else if set := &t.cfg.Shield; r.gap < 2*set.LastGap {
-		spare, hit, err := t.BrakeInFull(r.scenario.Case(), trace[closestSince].Lead.ID, closestSince)
-		if r.given, r.excess = max(0, spare-r.gap), max(0, set.LastGap-spare); hit != nil {
-			r.excess += max(0, hit.Speed)
+		stop, err := t.BrakeInFull(r.scenario.Case(), trace[closest].Lead.ID, closest)
+		if r.given, r.excess = max(0, stop.LeastGap-r.gap), max(0, set.LastGap-stop.LeastGap); stop.Hit != nil {
+			r.excess += max(0, stop.Hit.Speed)
 		}
 		return r, err
 	}

@@ -16,7 +16,6 @@ type assessment struct {
 	traffic sim.Traffic
 	checker *checker
 	meter   sim.Meter
-	lead    leadHistory
 	engaged bool // the controller has driven a step
 }
 
@@ -39,7 +38,6 @@ func (w *Worker) assess(c scenarios.Case, keepTrace bool, done func(Outcome, err
 	visit := func(row *sim.Row) {
 		a.meter.Add(row)
 		a.checker.add(row)
-		a.lead.add(row, d.commands.len()-1)
 		a.engaged = a.engaged || !row.Manual && !row.Last
 		if keepTrace {
 			d.trace.Add(row)
@@ -91,7 +89,7 @@ func (w *Worker) conclude(a *assessment, err error) (Outcome, error) {
 		o.CutShort = s.CutShort()
 	}
 	if o.Collision {
-		if o.Impact, err = w.analyseImpact(c, a.checker.contact, a.lead); err != nil {
+		if o.Impact, err = w.analyseImpact(c, a.checker.contact); err != nil {
 			return Outcome{}, err
 		}
 		if excused := c.Expect.Collision || c.Expect.UnavoidableCollision && o.Impact.Unavoidable; !excused {

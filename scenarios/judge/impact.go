@@ -14,7 +14,7 @@ type Impact struct {
 	Time  float64 `json:"time_s"`
 	Speed float64 `json:"speed_mps"` // the closing speed
 	// Unavoidable says that full braking, from the first confirmed reading of that car
-	// as the lead, would have hit it too.
+	// in the ego's path, would have hit it too.
 	Unavoidable bool `json:"unavoidable"`
 	// LeastSpeed is the closing speed of that impact, or 0 if there is none.
 	LeastSpeed float64 `json:"least_speed_mps"`
@@ -38,60 +38,72 @@ func (i Impact) String() string {
 	return text
 }
 
-// A leadHistory says since when the lead has been the same car.
-type leadHistory struct {
-	present bool
-	id      int
-	since   int  // step
-	pedal   bool // the driver has taken over since then
-}
-
-func (t *leadHistory) add(r *sim.Row, step int) {
-	if !t.present || t.id != r.Lead.ID {
-		t.since, t.pedal = step, false
-	}
-	t.present, t.id, t.pedal = r.HasLead, r.Lead.ID, t.pedal || r.HasPedal
-}
-
-func (w *Worker) analyseImpact(c scenarios.Case, hit *sim.Contact, lead leadHistory) (*Impact, error) {
-	spare, again, err := w.BrakeInFull(c, hit.ID, lead.since)
-	impact := &Impact{Time: hit.Time, Speed: max(0, hit.Speed), Spare: sim.Measure(spare), Pedal: lead.pedal}
-	if again != nil {
-		impact.Unavoidable, impact.LeastSpeed = true, max(0, again.Speed)
+func (w *Worker) analyseImpact(c scenarios.Case, hit *sim.Contact) (*Impact, error) {
+	stop, err := w.BrakeInFull(c, hit.ID, w.latest.commands.len()-1)
+	impact := &Impact{Time: hit.Time, Speed: max(0, hit.Speed), Spare: sim.Measure(stop.LeastGap), Pedal: stop.pedal}
+	if stop.Hit != nil {
+		impact.Unavoidable, impact.LeastSpeed = true, max(0, stop.Hit.Speed)
 	}
 	return impact, err
 }
 
-// BrakeInFull repeats the latest drive, which was of this case, up to the
-// step at which a car became the lead. From the first confirmed reading of it, then or
-// later, the ego brakes in full until it rests, past the traffic's own end if need be.
-// It returns the least gap to that car, in m, and the collision with it, if any.
-func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64, hit *sim.Contact, err error) {
-	const longestStop = 300 // s; the weakest brakes need 200 from the highest speed
-	cfg := w.cfg
+// A FullStop is what full braking for a car would have come to.
+type FullStop struct {
+	LeastGap float64      // m, to that car
+	Hit      *sim.Contact // the collision with it, if any
+	pedal    bool         // the driver took over behind it
+}
+
+// BrakeInFull repeats the latest drive, which was of this case, for a car that was the lead
+// at a step. From the first confirmed reading since it came into the ego's path, as the
+// lead or beyond it, the ego brakes in full until it rests, past the traffic's own end if need be.
+func (w *Worker) BrakeInFull(c scenarios.Case, id, step int) (stop FullStop, err error) {
 	if w.unshielded == nil {
+		cfg := w.cfg
 		cfg.Shielded = false // so that the commands reach the car as they did
 		if w.unshielded, err = sim.NewEpisode(cfg); err != nil {
-			return 0, nil, err
+			return stop, err
 		}
 	}
-	episode := w.unshielded
-	episode.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
-	last := w.latest.commands.len() - 1
+	since := 0
+	if err := w.repeat(c, func(i int, now *sim.Row) bool {
+		if car, ok := now.Car(id); i < step && (!ok || car.Gap <= 0 || !now.InPath(&car)) {
+			since, stop.pedal = i+1, false
+		} else {
+			stop.pedal = stop.pedal || now.HasPedal
+		}
+		return i == step
+	}); err != nil {
+		return stop, err
+	}
+	if err := w.repeat(c, func(i int, _ *sim.Row) bool { return i >= since && w.unshielded.Sees(id) }); err != nil {
+		return stop, err
+	}
+	stop.LeastGap, stop.Hit = w.brakeToRest(id)
+	return stop, nil
+}
+
+// repeat gives an unshielded car the commands of the latest drive, up to the step that until accepts, or the last.
+func (w *Worker) repeat(c scenarios.Case, until func(step int, now *sim.Row) bool) (err error) {
+	w.unshielded.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
 	for i, command := range w.latest.commands.all(&err) {
-		if i == last || i >= since && episode.Sees(id) {
+		if until(i, w.unshielded.Now()) || i == w.latest.commands.len()-1 {
 			break
 		}
-		episode.Step(command)
+		w.unshielded.Step(command)
 	}
-	if err != nil {
-		return 0, nil, err
-	}
+	return err
+}
+
+// brakeToRest returns the least gap to a car, in m, and the collision with it, if any.
+func (w *Worker) brakeToRest(id int) (leastGap float64, hit *sim.Contact) {
+	const longestStop = 300 // s; the weakest brakes need 200 from the highest speed
+	car := &w.cfg.Vehicle
 	leastGap = math.Inf(1)
-	for end := float64(last) * cfg.Vehicle.Step; ; {
-		row := episode.Step(cfg.Vehicle.MinAccel)
+	for end := float64(w.latest.commands.len()-1) * car.Step; ; {
+		row := w.unshielded.Step(car.MinAccel)
 		if row.Collision() && row.Lead.ID == id {
-			return 0, row.Contact, nil
+			return 0, row.Contact
 		}
 		leads := row.HasLead && row.Lead.ID == id
 		if leads {
@@ -99,7 +111,7 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, since int) (leastGap float64,
 		}
 		settled := row.Ego.Speed == 0 && row.Time > end && !(leads && row.Lead.Speed < 0)
 		if row.Last || settled || row.Time > end+longestStop {
-			return leastGap, nil, nil
+			return leastGap, nil
 		}
 	}
 }
