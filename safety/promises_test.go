@@ -131,6 +131,21 @@ func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
 	})
 }
 
+// The ego is still catching up, at the shield's bound, when the lead brakes.
+func TestOrdinaryBrakingWhileClosingInSeldomCausesAnEmergency(t *testing.T) {
+	d, cfg, stops, alarms := newDice(31), sim.RealisticConfig(), scale(400), 0
+	for seed := range stops {
+		speed, faster := d.in(5, 30), d.in(2, 12)
+		r := stopping(speed, 60+2*speed+6*faster, d.in(0, 20), 3.5)
+		r.speed, r.setSpeed = speed+faster, speed+faster
+		if drive(t, cfg, r, fullThrottle, seed).Result().Emergency > 0 {
+			alarms++
+		}
+	}
+	t.Logf("%d of %d stops have an emergency", alarms, stops)
+	assert.LessOrEqual(t, alarms, 1+stops/50)
+}
+
 func TestSteadyFollowingAtOneSecond(t *testing.T) {
 	shield := newShield(t, sim.DefaultConfig())
 	for speed := 0.0; speed <= 40; speed += 0.5 {

@@ -24,7 +24,21 @@ func (s *Shield) room(kind roomKind, x State) float64 {
 	// the filter is sure of it and while the ego's braking builds up.
 	const sure, buildUp = 2.5, 0.125 // multiples of the speed's noise, s
 	shed := sure*s.flaws.SpeedNoise + buildUp*s.set.OrdinaryBraking
-	return s.likelyBound(x, s.set.LeadBraking, shed) - s.set.MinGap
+	room := s.likelyBound(x, s.set.LeadBraking, shed) - s.set.MinGap
+	if late := s.lateAllowance(&x, s.blindTime+shed/s.set.OrdinaryBraking); late > 0 {
+		return min(room, s.comfortMargin(&x, x.Accel)-late)
+	}
+	return room
+}
+
+// lateAllowance is the comfort room, in m, that a car which closes in keeps for ordinary braking
+// that it answers some seconds late. That takes the lead's way in that time, which counts for less
+// at low speeds, where the limit on braking is higher, and for half once the braking is seen. A car
+// that follows steadily has such room at its shortest gap.
+func (s *Shield) lateAllowance(x *State, late float64) float64 {
+	const steady, onset = 0.5, 16 // m/s of closing that count as none; m for each m/s beyond
+	unseen := Interval{0, 1}.Clamp(1 + x.LeadAccel/(2*s.set.OrdinaryBraking))
+	return unseen * min(onset*(x.Speed-x.LeadSpeed-steady), late*x.LeadSpeed*x.Speed/fastSpeed)
 }
 
 // keepClear returns the highest command that nears the end of the clear room gradually.

@@ -28,7 +28,7 @@ func TestSearchFindsAShieldThatUnderratesCutIns(t *testing.T) {
 		require.NoError(t, w.Prepare(scenarios.Case{}))
 		for shape, name := range map[int]string{2: "a car that appears", 4: "a car that moves in"} {
 			tr := trial{Worker: &w, rules: rules, gap: math.Inf(1)}
-			require.NoError(t, tr.run(shape, func() bool { return tr.gap < 0.4 || tr.steps > 3_000_000 }))
+			require.NoError(t, tr.run(shape, func() bool { return tr.gap < 0.4 || tr.steps > 5_000_000 }))
 			assert.Less(t, tr.gap, 0.4, "%s breaks the promise of 0.5 m", name)
 		}
 	}
