@@ -13,6 +13,8 @@ type Hold struct {
 	CruiseAccel float64 `json:"cruise_accel"`
 	// CruiseRise is the most by which cruising leads the present acceleration, in m/s².
 	CruiseRise float64 `json:"cruise_rise"`
+	// CruiseTrim is the rate, in m/s³, at which that grows while the car gains little speed, as on an undeclared hill.
+	CruiseTrim float64 `json:"cruise_trim,omitempty"`
 	// CruiseSlack, unless it is 0, also lets it cruise behind a lead that is beyond the gap
 	// to keep, is not braking, and is at most this far under the set speed, in m/s.
 	CruiseSlack float64 `json:"cruise_slack,omitempty"`
@@ -49,6 +51,7 @@ func (h Hold) Validate() error {
 	return cmp.Or(
 		check.Range("cruise_accel", h.CruiseAccel, 0.01, 15),
 		check.Range("cruise_rise", h.CruiseRise, 0.01, 15),
+		check.Range("cruise_trim", h.CruiseTrim, 0, 10),
 		check.Range("cruise_slack", h.CruiseSlack, 0, 10),
 		check.Range("speed", h.Speed, 0.01, 10),
 		check.Range("braking", h.Braking, 0.01, 15),
@@ -66,6 +69,7 @@ type Assist struct {
 	holding, cruising bool
 	leadSpeed         float64 // m/s, smoothed, and at most the hold's Speed
 	rested            float64 // s for which it has held the car at rest
+	laboured          float64 // s of this cruise in which the car gained little speed, and could have asked for more
 }
 
 // NewAssist returns an assist at the start of a drive.
@@ -100,6 +104,11 @@ func (a *Assist) update(obs *safety.Observation) {
 		a.holding = obs.HasLead && !leaving && obs.Speed < h.Speed && a.leadSpeed < h.GripSpeed && room < h.GripGap
 	}
 	a.cruising = !obs.HasLead || !a.holding && a.outOfReach(obs)
+	if !a.cruising {
+		a.laboured = 0
+	} else if h.CruiseTrim > 0 && obs.Accel < h.CruiseRise/2 && a.rise() < allowed(obs).High {
+		a.laboured += obs.Step
+	}
 	if a.holding && obs.Speed < resting {
 		a.rested += obs.Step
 	} else if !a.holding {
@@ -114,13 +123,19 @@ func (a *Assist) request(obs *safety.Observation) (request float64, ok bool) {
 	)
 	h := &a.hold
 	if a.cruising {
-		return allowed(obs).Clamp(min(h.CruiseAccel, max(0, obs.Accel)+h.CruiseRise)), true
+		return allowed(obs).Clamp(min(h.CruiseAccel, max(0, obs.Accel)+a.rise())), true
 	}
 	braking := h.Braking
 	if a.holding && h.SoftBraking > 0 && a.rested < settling {
 		braking = min(braking, max(h.SoftBraking, obs.Speed*obs.Speed/(2*max(spare(obs)+overrun, 0.2))))
 	}
 	return allowed(obs).Clamp(-braking), a.holding
+}
+
+// rise returns by how much cruising leads the present acceleration, in m/s².
+func (a *Assist) rise() float64 {
+	const release = 1 // s that the brakes may take to let go
+	return a.hold.CruiseRise + a.hold.CruiseTrim*max(0, a.laboured-release)
 }
 
 // outOfReach says that the set speed, and not the lead, limits the car. A guard only

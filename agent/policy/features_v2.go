@@ -8,7 +8,7 @@ import (
 
 // v2Hold ends a stop softly, rolls behind a lead that crawls, and lets go early.
 var v2Hold = Hold{
-	CruiseAccel: 1.5, CruiseRise: 0.5, CruiseSlack: 0.205, Speed: 0.5, Braking: 1.5, SoftBraking: 0.25, Smoothing: 1.2,
+	CruiseAccel: 1.5, CruiseRise: 0.5, CruiseTrim: 0.15, CruiseSlack: 0.205, Speed: 0.5, Braking: 1.5, SoftBraking: 0.25, Smoothing: 1.2,
 	GripGap: 0.802, GripSpeed: 0.105, ReleaseGap: 2.498, ReleaseSpeed: 0.305, CreepGap: 0.898, CreepSpeed: 0.605, QueueGap: 12.05,
 }
 
