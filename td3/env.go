@@ -2,6 +2,7 @@ package td3
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/headway/headway/nn/guard"
@@ -14,7 +15,7 @@ type Problem struct {
 	// NewEnv is called once for each of Config.Envs. The environments run on the
 	// goroutine that calls the trainer.
 	NewEnv func() Env
-	// NewHead is called once for each goroutine that needs a head.
+	// NewHead is called to check the head, and once for each goroutine that needs one.
 	NewHead func() Head
 	// ActionCost is c if the reward has a term −c·|action|², which the critics then
 	// need not learn. It changes how well the actor learns, not what is best.
@@ -24,6 +25,12 @@ type Problem struct {
 func (p Problem) validate() error {
 	if p.Observation < 1 || p.Action < 1 || p.Constraint < 0 || p.NewEnv == nil || p.NewHead == nil {
 		return errors.New("a problem needs an observation, an action, an environment and a head")
+	}
+	switch p.NewHead().(type) {
+	case Interval, *Interval:
+		if p.Action != 1 || p.Constraint < 2 {
+			return fmt.Errorf("the head Interval needs 1 action and a constraint {low, high}, but Action is %d and Constraint is %d", p.Action, p.Constraint)
+		}
 	}
 	return nil
 }

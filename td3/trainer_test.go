@@ -241,6 +241,15 @@ func TestValidateNamesTheSetting(t *testing.T) {
 	assert.Error(t, err)
 }
 
+func TestIntervalRefusesOtherSizes(t *testing.T) {
+	for _, c := range []struct{ action, constraint int }{{1, 0}, {1, 1}, {2, 2}, {2, 4}} {
+		p := drifts
+		p.Action, p.Constraint = c.action, c.constraint
+		_, err := New(p, small())
+		assert.ErrorContains(t, err, "Interval needs 1 action and a constraint {low, high}", c)
+	}
+}
+
 func TestIntervalBackwardMatchesFiniteDifferences(t *testing.T) {
 	bounds := []float32{-1.5, 0.7}
 	act := func(z float32) float32 {
