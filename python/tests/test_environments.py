@@ -1,5 +1,6 @@
 """The environments, against Gymnasium's and Stable-Baselines3's own. They need headway on the PATH."""
 
+import gc
 import os
 import signal
 import threading
@@ -108,6 +109,19 @@ def test_goes_on_after_an_interrupt() -> None:
             envs.step(np.zeros(500))
     assert_same(envs.reset(seed=1), first)
     envs.close()
+
+
+def test_make_vec_takes_a_render_mode() -> None:
+    envs = gym.make_vec("Headway-v0", 2, render_mode=None)
+    assert envs.render_mode is None
+    envs.close()
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_failed_start_raises_one_error() -> None:
+    with pytest.raises(RuntimeError, match="--preset must be one of"):
+        gym.make_vec("Headway-v0", 2, flags=["--preset", "real"])
+    gc.collect()
 
 
 def test_mistakes_are_explained() -> None:

@@ -29,8 +29,9 @@ class HeadwayVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         flags: Flags = (),
         program: Program = "headway",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: None = None,
     ) -> None:
-        self.num_envs, self.autoreset_mode = num_envs, AutoresetMode(autoreset_mode)
+        self.num_envs, self.autoreset_mode, self.render_mode = num_envs, AutoresetMode(autoreset_mode), render_mode
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
         self._server = Server(num_envs, flags, program)
         self.single_observation_space = self._server.observation_space
@@ -77,7 +78,8 @@ class HeadwayVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return shown["observation"].copy(), stepped["reward"].copy(), terminated, truncated, info
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._server.close()
+        if hasattr(self, "_server"):  # Gymnasium also closes an environment whose __init__ raised
+            self._server.close()
 
     def _exchange(self, kind: int, reset: Mask) -> Outcomes:
         """Reset some environments, and give the others an order of one kind."""
