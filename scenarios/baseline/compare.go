@@ -3,6 +3,7 @@ package baseline
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,18 +96,41 @@ func (b *Baseline) pair(cases []judge.Outcome) (pairs, left []*record) {
 	return pairs, left
 }
 
-// lost returns those of the unpaired records that neither names nor filter leave out.
-func (t *Test) lost(r *judge.Report, pairs, unpaired []*record) (lost []judge.LostCase) {
+// asked returns the paths that the test covers, each also as the baseline has it.
+func (t *Test) asked(r *judge.Report, pairs []*record) map[string]bool {
 	absolute := absolutePaths()
-	asked := map[string]bool{}
+	asked, stayed, moved := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, name := range t.Names {
 		asked[absolute(name)] = true
 	}
 	for i, was := range pairs {
-		if asked[absolute(r.Cases[i].Source)] = true; was != nil && filepath.Base(was.source) == filepath.Base(r.Cases[i].Source) {
-			asked[absolute(was.source)] = true
+		now := absolute(r.Cases[i].Source)
+		if asked[now] = true; was == nil {
+			continue
+		}
+		if then := absolute(was.source); then == now {
+			stayed[filepath.Dir(now)] = true
+		} else if filepath.Base(then) == filepath.Base(now) {
+			moved[then] = now
 		}
 	}
+	earlier := map[string]bool{}
+	for then, now := range moved {
+		earlier[then] = true
+		// Its directories moved with it, unless it only joined files that stayed.
+		for !stayed[filepath.Dir(now)] && filepath.Base(then) == filepath.Base(now) && now != filepath.Dir(now) {
+			if then, now = filepath.Dir(then), filepath.Dir(now); asked[now] {
+				earlier[then] = true
+			}
+		}
+	}
+	maps.Copy(asked, earlier)
+	return asked
+}
+
+// lost returns those of the unpaired records that neither names nor filter leave out.
+func (t *Test) lost(r *judge.Report, pairs, unpaired []*record) (lost []judge.LostCase) {
+	absolute, asked := absolutePaths(), t.asked(r, pairs)
 	for _, was := range unpaired {
 		path, top := absolute(was.source), ""
 		if filepath.Ext(path) == "" { // a built-in one is under its suite, and under no directory
