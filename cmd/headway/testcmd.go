@@ -117,10 +117,12 @@ func (c *testCmd) cases() (names []string, set scenarios.Set, err error) {
 	return names, set, err
 }
 
-var notInFileNames = regexp.MustCompile(`[^a-z0-9]+`)
+var notInFileNames = regexp.MustCompile(`(?:[^\pL\pM\pN]\pM*)+`) // a mark goes with the character before it
 
 // traceName is a file name, such as 07-slow-target.csv, that sorts in the cases' order.
 func traceName(o judge.Outcome, cases int) string {
-	words := notInFileNames.ReplaceAllString(strings.ToLower(o.Name), "-")
-	return strings.TrimSuffix(fmt.Sprintf("%0*d-%.80s", len(fmt.Sprint(cases)), o.Index+1, strings.Trim(words, "-")), "-") + ".csv"
+	const longest = 240 // bytes, which leaves room for the rest within the usual 255
+	words := fmt.Sprintf("%.80s", strings.Trim(notInFileNames.ReplaceAllString(strings.ToLower(o.Name), "-"), "-"))
+	words = strings.ToValidUTF8(words[:min(len(words), longest)], "")
+	return strings.TrimSuffix(fmt.Sprintf("%0*d-%s", len(fmt.Sprint(cases)), o.Index+1, words), "-") + ".csv"
 }
