@@ -119,20 +119,38 @@ func (c Config) World() sim.Config {
 func (c Config) Matches(other Config) error {
 	c.Training.Threads = other.Training.Threads
 	c.Features, other.Features = cmp.Or(c.Features, policy.V1), cmp.Or(other.Features, policy.V1)
-	ours, err := yaml.Dump(c)
-	if err != nil {
+	var ours, theirs yaml.Node
+	if err := cmp.Or(ours.Encode(c), theirs.Encode(other)); err != nil {
 		return err
 	}
-	theirs, err := yaml.Dump(other)
-	if err != nil {
-		return err
+	return firstDifference("", &ours, &theirs)
+}
+
+// firstDifference compares two values of one layout, which have a dotted key.
+func firstDifference(key string, was, now *yaml.Node) error {
+	if was.Kind != yaml.MappingNode {
+		if was, now := spell(was), spell(now); was != now {
+			return fmt.Errorf(`was made with "%s: %s", not "%[1]s: %[3]s"`, key, was, now)
+		}
+		return nil
 	}
-	rest := string(theirs)
-	for was := range strings.SplitSeq(string(ours), "\n") {
-		var now string
-		if now, rest, _ = strings.Cut(rest, "\n"); was != now {
-			return fmt.Errorf("was made with %q, not %q", strings.TrimSpace(was), strings.TrimSpace(now))
+	for i := 0; i < len(was.Content); i += 2 {
+		inner := strings.TrimPrefix(key+"."+was.Content[i].Value, ".")
+		if err := firstDifference(inner, was.Content[i+1], now.Content[i+1]); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// spell returns a single value, or a list of them, on one line.
+func spell(value *yaml.Node) string {
+	if value.Kind != yaml.SequenceNode {
+		return cmp.Or(value.Value, "''")
+	}
+	var items []string
+	for _, item := range value.Content {
+		items = append(items, spell(item))
+	}
+	return "[" + strings.Join(items, ", ") + "]"
 }

@@ -154,3 +154,15 @@ func TestABatchDrivesEachEpisodeAsThePolicyDoesAlone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, fmt.Sprint(alone), fmt.Sprint(together))
 }
+
+func TestMatchesNamesTheWholeKey(t *testing.T) {
+	for want, change := range map[string]func(*Config){
+		`"shield.jerk.fast: 2.5", not "shield.jerk.fast: 2"`:      func(c *Config) { c.Shield.Jerk.Fast = 2 },
+		`"training.hidden: [32, 32]", not "training.hidden: [8]"`: func(c *Config) { c.Training.Hidden = []int{8} },
+		`"from: ''", not "from: runs/1"`:                          func(c *Config) { c.From = "runs/1" },
+	} {
+		other := DefaultConfig()
+		change(&other)
+		assert.EqualError(t, DefaultConfig().Matches(other), "was made with "+want)
+	}
+}

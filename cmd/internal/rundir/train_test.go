@@ -144,7 +144,7 @@ func TestOnlyOneWriterAndOneSetOfSettings(t *testing.T) {
 	other := tiny()
 	other.Training.Batch = 17
 	_, err = Resume(dir, other)
-	assert.ErrorContains(t, err, `"batch: 16", not "batch: 17"`)
+	assert.ErrorContains(t, err, `"training.batch: 16", not "training.batch: 17"`)
 
 	// Nor does it help to edit the run's own settings.
 	require.NoError(t, trainUntil(t, dir, 500, nil))
