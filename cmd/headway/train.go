@@ -15,6 +15,7 @@ import (
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/rundir"
+	"github.com/headway/headway/safety"
 )
 
 type trainCmd struct {
@@ -96,41 +97,46 @@ func (c *trainCmd) settings() (agent.Config, error) {
 	} else if err != nil {
 		return stored, err
 	}
-	return c.over(stored)
+	return c.resumed(stored)
+}
+
+// resumed returns the settings of the flags, over a run's. A preset's defaults change
+// between builds, so it brings only what marks it out: its traffic, and whether its car has flaws.
+func (c *trainCmd) resumed(stored agent.Config) (agent.Config, error) {
+	if c.Preset == nil {
+		return c.over(stored)
+	}
+	preset, err := agent.Preset(*c.Preset)
+	if err != nil {
+		return stored, err
+	}
+	base := stored
+	base.Traffic = preset.Traffic
+	if none := (safety.Flaws{}); preset.Flaws == none || stored.Flaws == none {
+		base.Flaws = preset.Flaws
+	}
+	cfg, err := c.over(base)
+	if err == nil && stored.Matches(cfg) == nil {
+		if today, err := c.fresh(); err == nil && stored.Matches(today) != nil {
+			fmt.Fprintf(os.Stderr, "%s keeps its settings, where they differ from the preset's: it %v\n", c.Out, stored.Matches(today))
+		}
+	}
+	return cfg, err
 }
 
 // fresh returns the settings of a new run.
 func (c *trainCmd) fresh() (agent.Config, error) {
-	cfg, err := c.over(agent.DefaultConfig())
-	if err != nil || cfg.From == "" {
-		return cfg, err
+	cfg, err := rundir.NewSettings(*cmp.Or(c.Preset, new("")), c.over)
+	if err == nil && cfg.From != "" {
+		_, err = train.Origin(cfg)
 	}
-	origin, err := agent.LoadPolicy(cfg.From)
-	if err != nil {
-		return cfg, err
-	}
-	base := origin.FineTuningConfig()
-	base.From = cfg.From
-	if cfg, err = c.over(base); err != nil {
-		return cfg, err
-	}
-	_, err = train.Origin(cfg)
 	return cfg, err
 }
 
+// over applies every flag but --preset.
 func (c *trainCmd) over(base agent.Config) (agent.Config, error) {
 	flags := c.SettingsFlags
-	if flags.Preset != nil {
-		preset, err := agent.Preset(*flags.Preset)
-		if err != nil {
-			return base, err
-		}
-		if base.From != "" { // the network stays what it is
-			preset.From, preset.Features, preset.Guard, preset.CAffNet = base.From, base.Features, base.Guard, base.CAffNet
-			preset.Training.Hidden = base.Training.Hidden
-		}
-		base, flags.Preset = preset, nil
-	}
+	flags.Preset = nil
 	cfg, err := flags.Resolve(base)
 	if err != nil {
 		return cfg, err
