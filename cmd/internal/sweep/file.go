@@ -33,9 +33,14 @@ type namedVariant struct {
 
 // A variant is one row of a study: settings, to be trained with each seed.
 type variant struct {
-	name string
-	cfg  agent.Config
+	name   string
+	cfg    agent.Config
+	stated layers
 }
+
+// layers are what the file states of a variant, but for the preset. Later ones win.
+// One without a key is a mapping of settings.
+type layers []choice
 
 // A choice gives a setting, or "preset", one of its values in the matrix.
 type choice = yamlfile.Entry
@@ -81,19 +86,23 @@ func (f *file) variants(limit int) ([]variant, error) {
 
 	var variants []variant
 	taken := map[string]bool{}
-	add := func(name string, at yamlfile.Node, cfg agent.Config) error {
+	add := func(v namedVariant, cell []choice, at yamlfile.Node) error {
+		name := v.Name
+		cfg, stated, err := f.resolve(v, cell)
+		if err != nil {
+			return err
+		}
 		if strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl) {
 			return at.Errorf("a name must be one line of text, not %q", name)
 		}
 		if taken[dirName(name)] {
 			return at.Errorf("two variants are called %q", name)
 		}
-		taken[dirName(name)], variants = true, append(variants, variant{name, cfg})
+		taken[dirName(name)], variants = true, append(variants, variant{name, cfg, stated})
 		return nil
 	}
 	for _, cell := range cells {
-		cfg, err := f.resolve(namedVariant{}, cell)
-		if err = cmp.Or(err, add(cellName(cell), f.Matrix, cfg)); err != nil {
+		if err := add(namedVariant{Name: cellName(cell)}, cell, f.Matrix); err != nil {
 			return nil, err
 		}
 	}
@@ -102,8 +111,7 @@ func (f *file) variants(limit int) ([]variant, error) {
 		if err := node.Decode(&v); err != nil {
 			return nil, err
 		}
-		cfg, err := f.resolve(v, nil)
-		if err = cmp.Or(err, add(v.Name, node, cfg)); err != nil {
+		if err := add(v, nil, node); err != nil {
 			return nil, err
 		}
 	}
@@ -162,7 +170,7 @@ func flatten(prefix string, section yamlfile.Node) (flat []yamlfile.Entry, err e
 
 // resolve returns the settings of a named variant or a cell. They win over the
 // file's, and those over the preset.
-func (f *file) resolve(v namedVariant, cell []choice) (cfg agent.Config, err error) {
+func (f *file) resolve(v namedVariant, cell []choice) (cfg agent.Config, stated layers, err error) {
 	isPreset := func(c choice) bool { return strings.EqualFold(c.Key, "preset") }
 	preset := f.Preset
 	if i := slices.IndexFunc(cell, isPreset); i >= 0 {
@@ -173,21 +181,27 @@ func (f *file) resolve(v namedVariant, cell []choice) (cfg agent.Config, err err
 	cfg = agent.DefaultConfig()
 	if !preset.IsZero() {
 		if cfg, err = agent.Preset(strings.ToLower(preset.Text())); err != nil {
-			return cfg, preset.Errorf("%v", err)
+			return cfg, nil, preset.Errorf("%v", err)
 		}
 	}
 
-	layers := []choice{{Value: f.Settings}, {Value: v.Settings}}
-	layers = append(layers, slices.DeleteFunc(slices.Clone(cell), isPreset)...)
-	layers = slices.DeleteFunc(layers, func(c choice) bool { return c.Value.IsZero() })
+	stated = layers{{Value: f.Settings}, {Value: v.Settings}}
+	stated = append(stated, slices.DeleteFunc(slices.Clone(cell), isPreset)...)
+	stated = slices.DeleteFunc(stated, func(c choice) bool { return c.Value.IsZero() })
+	cfg, err = stated.over(cfg)
+	return cfg, stated, err
+}
+
+// over applies the layers to settings, whose seed and threads do not count.
+func (l layers) over(cfg agent.Config) (_ agent.Config, err error) {
+	const unset = 1<<64 - 1
+	cfg.Training.Seed, cfg.Training.Threads = unset, 0
 
 	// Two settings may be valid only together, so only the end result counts. A fault
 	// is put down to the layer with which it came.
 	var fault error
 	cause := ""
-	for _, layer := range layers {
-		const unset = 1<<64 - 1
-		cfg.Training.Seed = unset
+	for _, layer := range l {
 		if layer.Key == "" {
 			err = layer.Value.Decode(&cfg)
 		} else {

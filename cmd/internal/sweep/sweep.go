@@ -61,34 +61,48 @@ func Load(path, dir string) (*Sweep, error) {
 		return nil, err
 	}
 	if earlier, err := read(filepath.Join(s.Dir, copyFile), s.Dir); err == nil {
-		s.keepSettings(earlier)
+		return s, s.keepSettings(earlier)
 	}
 	return s, nil
 }
 
-// keepSettings gives each variant that the file has not changed the settings with
-// which its runs began. Those differ once Headway's defaults do, and one row must
-// not mix the two.
-func (s *Sweep) keepSettings(earlier *Sweep) {
-	unchanged := map[string]agent.Config{}
+// keepSettings gives each variant the settings with which its runs began, unless the
+// file changes one. Those differ once Headway's defaults do, and one row must not mix the two.
+func (s *Sweep) keepSettings(earlier *Sweep) error {
+	before := map[string]agent.Config{}
 	for _, v := range earlier.variants {
-		unchanged[v.name] = v.cfg
+		before[v.name] = v.cfg
 	}
 	for i, v := range s.variants {
-		if cfg, ok := unchanged[v.name]; !ok || cfg.Matches(v.cfg) != nil {
+		was, known := before[v.name]
+		stored, begun := s.stored(v, earlier.seeds)
+		stored.Training.Seed = v.cfg.Training.Seed
+		difference := stored.Matches(v.cfg)
+		if !known || !begun || difference == nil {
 			continue
 		}
-		first := v.task(earlier.seeds[0])
-		stored, _, err := rundir.ReadConfig(s.path(first))
-		if err != nil {
-			continue // it has not begun, or its run will tell of the fault
+		// What the file states must hold for the runs. What it no longer states, and
+		// another preset, show against the earlier file. Neither need be valid to differ.
+		kept, _ := v.stated.over(stored)
+		both, _ := v.stated.over(was)
+		if err := cmp.Or(stored.Matches(kept), both.Matches(v.cfg)); err != nil {
+			return fmt.Errorf("the variant %q in %s %w; keep its settings, or choose another --out", v.name, s.Dir, err)
 		}
-		if difference := stored.Matches(first.cfg); difference != nil {
-			stored.Training.Threads = v.cfg.Training.Threads
-			s.variants[i].cfg = stored
-			s.Notes = append(s.Notes, fmt.Sprintf("%s keeps the defaults of the Headway that began it: it %v", v.name, difference))
+		s.variants[i].cfg = kept
+		s.Notes = append(s.Notes, fmt.Sprintf("%s keeps the defaults of the Headway that began it: it %v", v.name, difference))
+	}
+	return nil
+}
+
+// stored returns the settings of a variant's first run that has any. A run whose
+// settings cannot be read will tell of that itself.
+func (s *Sweep) stored(v variant, seeds []uint64) (_ agent.Config, ok bool) {
+	for _, seed := range seeds {
+		if cfg, _, err := rundir.ReadConfig(s.path(v.task(seed))); err == nil {
+			return cfg, true
 		}
 	}
+	return agent.Config{}, false
 }
 
 func read(path, dir string) (*Sweep, error) {

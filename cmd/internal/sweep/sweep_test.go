@@ -166,3 +166,31 @@ func TestTheUsersDependencyAndOursBothHold(t *testing.T) {
 	_, err = s.Submit(t.Context(), "", Cluster{Options: []string{"--array=1-2"}})
 	assert.ErrorContains(t, err, "cannot set the array")
 }
+
+func TestAReleasedSweepKeepsItsDefaultsButTakesNoChange(t *testing.T) {
+	const released = "../../../testdata/released/"
+	text, err := os.ReadFile(released + "sweep.yaml")
+	require.NoError(t, err)
+	for _, c := range []struct{ old, new, want string }{
+		{"seeds: 2", "seeds: 3", ""},
+		{"settings:", "settings:\n  features: v1", ""},
+		{"settings:", "settings:\n  features: v2", `"features: v1", not "features: v2"`},
+		{"settings:", "settings:\n  refine.enabled: true", `"refine.enabled: false", not "refine.enabled: true"`},
+		{"steps: 200", "steps: 300", `"training.steps: 200", not "training.steps: 300"`},
+		{"hidden: [4], ", "", `"training.hidden: [4]", not "training.hidden: [32, 32]"`},
+		{"seeds: 2", "seeds: 2\npreset: paper", `"traffic: default", not "traffic: paper"`},
+	} {
+		dir, path := t.TempDir(), filepath.Join(t.TempDir(), "s.yaml")
+		require.NoError(t, os.CopyFS(dir, os.DirFS(released+"sweep")))
+		require.NoError(t, os.RemoveAll(filepath.Join(dir, "runs/guard=polytope/seed-1")))
+		require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(text), c.old, c.new, 1)), 0o666))
+		s, err := Load(path, dir)
+		if c.want != "" {
+			assert.ErrorContains(t, err, "was made with "+c.want)
+			continue
+		}
+		require.NoError(t, err, c.new)
+		_, err = s.layOut()
+		assert.NoError(t, err, c.new)
+	}
+}
