@@ -15,6 +15,7 @@ import (
 	"github.com/headway/headway/agent/train"
 	"github.com/headway/headway/cmd/internal/cli"
 	"github.com/headway/headway/cmd/internal/rundir"
+	"github.com/headway/headway/internal/check"
 	"github.com/headway/headway/safety"
 )
 
@@ -97,7 +98,11 @@ func (c *trainCmd) settings() (agent.Config, error) {
 	} else if err != nil {
 		return stored, err
 	}
-	return c.resumed(stored)
+	cfg, err := c.resumed(stored)
+	if _, invalid := errors.AsType[*check.Error](err); invalid { // the run's own are valid, so the change is the cause
+		err = cmp.Or(rundir.Fits(c.Out, cfg), err)
+	}
+	return cfg, err
 }
 
 // resumed returns the settings of the flags, over a run's. A preset's defaults change
