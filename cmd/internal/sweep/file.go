@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/headway/headway/agent"
+	"github.com/headway/headway/cmd/internal/rundir"
 	"github.com/headway/headway/internal/yamlfile"
 )
 
@@ -178,17 +179,15 @@ func (f *file) resolve(v namedVariant, cell []choice) (cfg agent.Config, stated 
 	} else if !v.Preset.IsZero() {
 		preset = v.Preset
 	}
-	cfg = agent.DefaultConfig()
-	if !preset.IsZero() {
-		if cfg, err = agent.Preset(strings.ToLower(preset.Text())); err != nil {
-			return cfg, nil, preset.Errorf("%v", err)
-		}
+	name := strings.ToLower(preset.Text())
+	if _, err := agent.Preset(name); err != nil && !preset.IsZero() {
+		return cfg, nil, preset.Errorf("%v", err)
 	}
 
 	stated = layers{{Value: f.Settings}, {Value: v.Settings}}
 	stated = append(stated, slices.DeleteFunc(slices.Clone(cell), isPreset)...)
 	stated = slices.DeleteFunc(stated, func(c choice) bool { return c.Value.IsZero() })
-	cfg, err = stated.over(cfg)
+	cfg, err = rundir.NewSettings(name, stated.over)
 	return cfg, stated, err
 }
 

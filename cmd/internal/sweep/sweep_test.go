@@ -87,6 +87,21 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestFromBringsThePolicysSettings(t *testing.T) {
+	from, err := filepath.Abs("../../../testdata/released/policies/paper.json")
+	require.NoError(t, err)
+	origin, err := agent.LoadPolicy(from)
+	require.NoError(t, err)
+	s, err := load(t, "seeds: 1\nsettings: {from: '"+from+"', training.batch: 7}\nvariants: [{name: own}, {name: flawed, preset: realistic}]")
+	require.NoError(t, err)
+	for i, traffic := range []sim.Generator{sim.Paper, sim.Everyday} {
+		cfg := s.variants[i].cfg
+		assert.Equal(t, traffic, cfg.Traffic)
+		assert.Equal(t, origin.Config.Training.Hidden, cfg.Training.Hidden)
+		assert.Equal(t, []int{7, 1}, []int{cfg.Training.Batch, cfg.Training.Threads})
+	}
+}
+
 func TestDirNamesArePortableAndDistinct(t *testing.T) {
 	seen := map[string]bool{}
 	for _, name := range []string{"a", "A", "a b", "a-b", "a/b", "..", "../a", ".", "日本", "中国", "$(x)", "-a", strings.Repeat("x", 300)} {
