@@ -222,6 +222,19 @@ func (l layers) over(cfg agent.Config) (_ agent.Config, err error) {
 	return cfg, fault
 }
 
+// find returns the value that counts for a dotted key, if any layer states it.
+func (l layers) find(key string) (yamlfile.Node, bool) {
+	for _, layer := range slices.Backward(l) {
+		if strings.EqualFold(layer.Key, key) {
+			return layer.Value, true
+		}
+		if value, ok := layer.Value.Find(key); ok && layer.Key == "" {
+			return value, true
+		}
+	}
+	return yamlfile.Node{}, false
+}
+
 func cellName(cell []choice) string {
 	var parts []string
 	for _, c := range cell {

@@ -182,6 +182,9 @@ func (s *Sweep) prepare() (pending []task, claim io.Closer, err error) {
 	if _, err := os.Stat(filepath.Join(s.Dir, copyFile)); err != nil && !rundir.IsEmpty(s.Dir) {
 		return nil, nil, fmt.Errorf("%s is neither empty nor a sweep; choose another --out", s.Dir)
 	}
+	if err := s.check(); err != nil {
+		return nil, nil, err
+	}
 	if claim, err = rundir.Lock(s.Dir); err != nil {
 		return nil, nil, err
 	}

@@ -87,6 +87,23 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestNothingStartsUnlessEveryRunCan(t *testing.T) {
+	vast := "{hidden: [2048, 2048, 2048, 2048, 2048, 2048, 2048, 2048], batch: 8192}"
+	for text, want := range map[string]string{
+		"settings:\n  recordings.files: [nope.csv]":               `^s.yaml:3: .*nope.csv`,
+		"matrix:\n  recordings:\n    files:\n    - []\n    - [x]": `^s.yaml:6: .*open x`,
+		"variants:\n- {name: a, settings: {from: nope}}":          `^s.yaml:3: the variant "a" cannot train: open nope`,
+		"settings: {from: default}\nmatrix: {features: [v2, v1]}": `^s.yaml:2: .*cannot have features v1`,
+		"settings:\n  training: " + vast:                          `^s.yaml:3: .*the limit is 4 GiB`,
+	} {
+		s, err := load(t, "seeds: 1\n"+text)
+		require.NoError(t, err, "to sum up runs needs none of their files")
+		_, _, err = s.prepare()
+		assert.Regexp(t, want, err)
+		assert.NoDirExists(t, s.Dir)
+	}
+}
+
 func TestFromBringsThePolicysSettings(t *testing.T) {
 	from, err := filepath.Abs("../../../testdata/released/policies/paper.json")
 	require.NoError(t, err)
