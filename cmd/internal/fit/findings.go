@@ -110,10 +110,10 @@ func (r *Result) findDisturbance() (accelErrors Series) {
 		}
 		return math.Abs(e.value)
 	}
-	top := slices.Max(r.drive.responseSpeed)
+	top, tried := slices.Max(r.drive.responseSpeed), r.drive.asked(sustained)
 	beyond := max(
-		gainError(r.estimates[brakeGain])*max(0, low-car.MinAccel),
-		gainError(r.estimates[gain])*max(0, car.MaxAccel-high)+
+		gainError(r.estimates[brakeGain])*max(0, tried[fullBraking]-car.MinAccel),
+		gainError(r.estimates[gain])*max(0, car.MaxAccel-tried[fullThrottle])+
 			max(0, r.model.drag)*max(0, motorway*motorway-top*top)/(dragSpeed*dragSpeed))
 	worst := largest(r.disturbances)
 	r.set(disturbanceKey, &r.Config.Flaws.Disturbance, atLeast(margin*(math.Abs(worst.least())+beyond)+floor), "m/s²",

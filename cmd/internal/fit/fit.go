@@ -51,7 +51,7 @@ func Fit(log *Log, given sim.Config) (*Result, error) {
 	e.solve()
 	e.saturate()
 
-	r := &Result{Config: given, Breaches: []Breach{}, drive: d, asked: d.asked(), model: e.model, estimates: e.estimates(), accelBias: d.accelBias()}
+	r := &Result{Config: given, Breaches: []Breach{}, drive: d, asked: d.asked(0), model: e.model, estimates: e.estimates(), accelBias: d.accelBias()}
 	for _, span := range d.spans {
 		r.Driving += span.To - span.From
 	}

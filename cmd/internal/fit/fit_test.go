@@ -161,6 +161,20 @@ func TestWhatElseALogShows(t *testing.T) {
 	})
 }
 
+func TestOneBadCommandSetsNoLimit(t *testing.T) {
+	for _, c := range []struct{ command, power, want float64 }{{-9, math.Inf(1), 0}, {12, math.Inf(1), 0}, {99, 25, 25}} {
+		p := randomPlant(1004)
+		p.power = c.power
+		got := mustFit(t, edit(p.log(200, 20, stepping()), func(r []float64) {
+			if r[0] == 60 {
+				r[3] = c.command
+			}
+		}), sim.DefaultConfig()).Config
+		assert.Equal(t, []float64{-9, 4}, []float64{got.Vehicle.MinAccel, got.Vehicle.MaxAccel}, c)
+		assert.InDelta(t, c.want, got.Flaws.Power, 0.07*c.want, c)
+	}
+}
+
 func TestBreaches(t *testing.T) {
 	p := randomPlant(1002)
 	car := mustFit(t, p.log(200, 20, stepping()), sim.DefaultConfig())

@@ -25,14 +25,18 @@ func (l limit) none() float64 {
 	return math.Inf(1)
 }
 
-// asked returns the most that the commands ask of each limit.
-func (d *drive) asked() (most [limits]float64) {
+// sustained is how long, in s, commands must last to show what the car can deliver.
+// A briefer one may be a fault of the log.
+const sustained = 1
+
+// asked returns the most that the commands ask of each limit for some seconds on end.
+func (d *drive) asked(seconds float64) (most [limits]float64) {
 	for _, span := range d.spans {
-		commands := d.Command.within(span)
-		for i, speed := range d.Speed.at(commands.Times) {
-			u := commands.Values[i]
-			most = [...]float64{max(most[fullPower], u*speed), min(most[fullBraking], u), max(most[fullThrottle], u)}
-		}
+		throttle := d.Command.within(span)
+		power := Series{throttle.Times, d.Speed.at(throttle.Times)}
+		floats.Mul(power.Values, throttle.Values)
+		braking := Series{throttle.Times, floats.ScaleTo(make([]float64, throttle.len()), -1, throttle.Values)}
+		most = [...]float64{max(most[fullPower], power.held(seconds)), min(most[fullBraking], -braking.held(seconds)), max(most[fullThrottle], throttle.held(seconds))}
 	}
 	return most
 }
@@ -41,7 +45,7 @@ func (d *drive) asked() (most [limits]float64) {
 // is left out spoils the fit of the others, and then drops those that explain little.
 func (e *estimator) saturate() {
 	const rounds, points, leastShare = 4, 10, 0.1
-	asked, unlimited := e.asked(), *e
+	asked, unlimited := e.asked(sustained), *e
 	// A car stays at a limit for seconds, which a short memory would take for a hill.
 	e.memory = 8
 	e.rescale(e.innovations(e.model, e.memory))
@@ -63,7 +67,7 @@ func (e *estimator) saturate() {
 		reach /= 3
 	}
 	for l := limits - 1; l >= 0; l-- {
-		if !e.needs(l) {
+		if !e.needs(l, asked[l]) {
 			e.limit[l] = l.none()
 		}
 	}
@@ -84,10 +88,10 @@ func (e *estimator) effect(other [limits]float64) (samples []int) {
 	return samples
 }
 
-// needs says that the best fit without a limit is much worse where that limit acts.
-func (e *estimator) needs(l limit) bool {
+// needs says that the best fit with a limit raised to what was asked is much worse where that limit acts.
+func (e *estimator) needs(l limit, asked float64) bool {
 	free := *e
-	free.limit[l] = l.none()
+	free.limit[l] = asked
 	samples := e.effect(free.limit)
 	if samples == nil {
 		return false

@@ -79,6 +79,19 @@ func (s Series) integral() Series {
 // interval returns the median time between two samples, in s.
 func (s Series) interval() float64 { return quantile(0.5, steps(s.Times)) }
 
+// held returns the highest level, from 0 up, that the series keeps to for some seconds.
+func (s Series) held(seconds float64) (level float64) {
+	for i, start := range s.Times {
+		for j := i; j < s.len() && s.Values[j] > level; j++ {
+			if s.Times[j]-start >= seconds {
+				level = slices.Min(s.Values[i : j+1])
+				break
+			}
+		}
+	}
+	return level
+}
+
 // blocks cuts a series into equal parts that each last some seconds and hold some
 // samples, or up to twice as many. A series that is too short for one has none.
 func (s Series) blocks(seconds float64, samples int) iter.Seq[Series] {
