@@ -132,6 +132,12 @@ func TestLogsAsLoggersWriteThem(t *testing.T) {
 	}
 }
 
+func TestAGuessedUnitIsTold(t *testing.T) {
+	log, err := fit.Read("log.csv", strings.NewReader("time_s,ego_speed_mps,command_mps2,range\n0,20,0,30\n"), fit.Columns{})
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(log.Notes, "\n"), `gap from "range" (no unit stated; taken as m)`)
+}
+
 func TestWhatElseALogShows(t *testing.T) {
 	fitted := func(change func(*plant)) (*plant, *fit.Result) {
 		p := randomPlant(1004)

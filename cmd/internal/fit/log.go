@@ -129,9 +129,7 @@ func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 	if log.LeadSpeed.len() == 0 {
 		log.deriveLeadSpeed(rangeRate)
 	}
-	if columns[timeRole].Name != "time_s" || columns[speedRole].Name != "ego_speed_mps" || columns[commandRole].Name != "command_mps2" {
-		log.Notes = append(log.Notes, series.Describe(columns))
-	}
+	log.Notes = append(log.Notes, series.Describe(columns))
 	for i, note := range log.Notes {
 		log.Notes[i] = file + ": " + note
 	}
