@@ -132,6 +132,25 @@ func TestLogsAsLoggersWriteThem(t *testing.T) {
 	}
 }
 
+func TestZerosWithoutATargetAreNoError(t *testing.T) {
+	text := randomPlant(1001).log(150, 20, stepping())
+	clean := mustFit(t, text, sim.DefaultConfig()).Config.Flaws
+	for _, column := range []string{"lead_speed_mps", "range_rate"} {
+		for _, gap := range []float64{0, math.NaN()} {
+			got := mustFit(t, strings.Replace(edit(text, func(r []float64) {
+				if column == "range_rate" {
+					r[5] -= r[1]
+				}
+				if since := math.Mod(r[0], 10); since > 5 && since < 5.2 || since == 8 {
+					r[4], r[5] = gap, 0
+				}
+			}), "lead_speed_mps", column, 1), sim.DefaultConfig()).Config.Flaws
+			assert.InEpsilon(t, clean.SpeedNoise, got.SpeedNoise, 0.15, column)
+			assert.InEpsilon(t, clean.GapNoise, got.GapNoise, 0.15, column)
+		}
+	}
+}
+
 func TestAGuessedUnitIsTold(t *testing.T) {
 	log, err := fit.Read("log.csv", strings.NewReader("time_s,ego_speed_mps,command_mps2,range\n0,20,0,30\n"), fit.Columns{})
 	require.NoError(t, err)

@@ -126,14 +126,29 @@ func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 			return nil, fmt.Errorf("%s: the column %q holds no values", file, columns[role].Name)
 		}
 	}
-	if log.LeadSpeed.len() == 0 {
-		log.deriveLeadSpeed(rangeRate)
+	if log.LeadSpeed = log.withGap(log.LeadSpeed); log.LeadSpeed.len() == 0 {
+		log.deriveLeadSpeed(log.withGap(rangeRate))
 	}
 	log.Notes = append(log.Notes, series.Describe(columns))
 	for i, note := range log.Notes {
 		log.Notes[i] = file + ": " + note
 	}
 	return &log, nil
+}
+
+// withGap returns the samples of a signal of the lead that fall where the gap is read.
+// Elsewhere there is no target, and a logger may write 0.
+func (l *Log) withGap(s Series) (kept Series) {
+	var spans []Span
+	usual := silentAfter * l.Gap.interval()
+	for _, t := range l.Gap.Times {
+		spans = extend(spans, t, usual)
+	}
+	for _, span := range spans {
+		part := s.within(span)
+		kept = Series{append(kept.Times, part.Times...), append(kept.Values, part.Values...)}
+	}
+	return kept
 }
 
 // deriveLeadSpeed adds the range rate to the car's own speed.

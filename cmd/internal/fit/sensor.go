@@ -15,6 +15,9 @@ type sensor struct {
 	silences               []Span   // between two readings of one lead, beyond the usual interval
 }
 
+// silentAfter is the number of usual intervals after which a reading is missing.
+const silentAfter = 1.5
+
 // kinematicBlock is the time, in s, over which the gap is held against the speeds.
 const kinematicBlock = 4
 
@@ -60,7 +63,7 @@ func (s *sensor) tracks(unexplained Series) (tracks []Series) {
 		silence := Span{unexplained.Times[i], unexplained.Times[i+1]}
 		if seconds := silence.To - silence.From; math.Abs(jump) > plainJump || seconds > longestSilence {
 			tracks, start = append(tracks, unexplained.slice(start, i+1)), i+1
-		} else if seconds > 1.5*interval {
+		} else if seconds > silentAfter*interval {
 			s.silences = append(s.silences, silence)
 		}
 	}
