@@ -145,8 +145,6 @@ func (n *noise) bound() float64 {
 func (r *Result) findNoise(accelErrors Series) {
 	const noLead = "the log has too little of a lead's gap and speed"
 	flaws := &r.Config.Flaws
-	var sawLead bool
-	r.sensor, sawLead = newSensor(r.drive.Log)
 	r.noises = []noise{
 		{"flaws.accel_noise", "m/s²", func(f *safety.Flaws) *float64 { return &f.AccelNoise }, accelErrors, "the log has no acceleration"},
 		{"flaws.ego_speed_noise", "m/s", func(f *safety.Flaws) *float64 { return &f.EgoSpeedNoise }, r.drive.speedErrors(r.model), "the log has too few speeds"},
@@ -165,7 +163,7 @@ func (r *Result) findNoise(accelErrors Series) {
 
 	// A log can show these two to be longer than given, but never shorter.
 	delayBasis, dropoutBasis := noLead, noLead
-	if sawLead {
+	if r.sensor.gapErrors.len() > 0 {
 		delayBasis, dropoutBasis = "the log shows none longer, but a lead's speed made from the range rate would hide it", "the log shows none longer"
 	}
 	if delay := r.sensor.shownDelay(&r.Config); delay > flaws.SensorDelay {

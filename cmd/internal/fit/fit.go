@@ -58,6 +58,9 @@ func Fit(log *Log, given sim.Config) (*Result, error) {
 	if err := r.refusal(); err != nil {
 		return nil, err
 	}
+	if r.sensor, err = newSensor(log); err != nil {
+		return nil, err
+	}
 	r.findResponse()
 	r.findLimits()
 	accelErrors := r.findDisturbance()

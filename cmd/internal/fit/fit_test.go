@@ -250,6 +250,10 @@ func TestRefusals(t *testing.T) {
 		{"cruising", p.alone(100, func(float64) float64 { return 0.3 }), "both throttle and brake"},
 		{"one slow wave", p.alone(100, func(time float64) float64 { return 0.2 + 0.6*math.Sin(time/8) }), "too little in it"},
 		{"mph", edit(good, func(r []float64) { r[1] /= 0.44704 }), "name their units"},
+		{"lead in mph", edit(good, func(r []float64) { r[5] /= 0.44704 }), "faster or slower than the speeds say; name the units"},
+		{"range rate in km/h", strings.Replace(edit(good, func(r []float64) { r[5] = 3.6 * (r[5] - r[1]) }), "lead_speed_mps", "range_rate", 1), "name the units"},
+		{"range rate in mph", strings.Replace(edit(good, func(r []float64) { r[5] = (r[5] - r[1]) / 0.44704 }), "lead_speed_mps", "range_rate", 1), "the speeds differ by 2.2 times"},
+		{"gap in feet", edit(good, func(r []float64) { r[4] /= 0.3048 }), "the gap changes at 3."},
 		{"dead accelerometer", edit(good, func(r []float64) { r[2] = 0 }), "0 times the rate of change"},
 		{"wrong sign", edit(good, func(r []float64) { r[3] = -r[3] }), "does not follow its commands"},
 		{"unrelated command", edit(good, func(r []float64) { r[3] = 2 * math.Sin(r[0]*r[0]/20) }), "does not follow its commands"},
@@ -257,6 +261,25 @@ func TestRefusals(t *testing.T) {
 	} {
 		_, err := tryFit(c.text, sim.DefaultConfig())
 		assert.ErrorContains(t, err, c.cause, c.name)
+	}
+}
+
+// A late sensor, like a wrong unit, makes the gap change at another rate than the speeds say.
+func TestHonestLeadsAreNotRefused(t *testing.T) {
+	for seed := range uint64(12) {
+		p := randomPlant(seed + 200)
+		p.sensorDelay = 0.3 * float64(seed%4)
+		_, err := tryFit(edit(p.log(150, 10, stepping()), func(r []float64) {
+			switch seed % 3 {
+			case 0: // cut-ins, and a gap in whole metres
+				r[4] = math.Round(r[4]) + 9*float64(int(r[0]/11)%2)
+			case 1: // a road that is mostly empty
+				if r[0] > 40 {
+					r[4], r[5] = 255, 0
+				}
+			}
+		}), sim.DefaultConfig())
+		assert.NoError(t, err, "seed %d", seed)
 	}
 }
 

@@ -1,9 +1,13 @@
 package fit
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/headway/headway/sim"
 )
@@ -18,37 +22,87 @@ type sensor struct {
 // silentAfter is the number of usual intervals after which a reading is missing.
 const silentAfter = 1.5
 
-// kinematicBlock is the time, in s, over which the gap is held against the speeds.
-const kinematicBlock = 4
+const (
+	// kinematicBlock is the time, in s, over which the gap is held against the speeds.
+	kinematicBlock = 4
+	// leastBlocks is the fewest of those that show anything.
+	leastBlocks = 5
+	// mostDrift, in m/s, is the fastest that a real gap departs from the speeds.
+	// Loggers fill an empty road with a constant, which moves as no car does.
+	mostDrift = 3
+)
 
 // newSensor holds the gap against the two cars' speeds. A reading that is D seconds
 // old makes gap − ∫(lead's speed − ego's) equal to D × the ego's speed, plus a constant.
-func newSensor(log *Log) (s sensor, ok bool) {
+// If the log has too little of a lead, the sensor has no errors.
+func newSensor(log *Log) (s sensor, err error) {
 	if log.Gap.len() == 0 || log.LeadSpeed.len() == 0 {
-		return s, false
+		return s, nil
 	}
 	closed := Series{log.Gap.Times, log.Speed.at(log.Gap.Times)}.minus(log.LeadSpeed.at(log.Gap.Times)).integral()
 	unexplained := log.Gap.plus(1, closed.Values)
 
 	var blocks []Series
 	for _, track := range s.tracks(unexplained) {
-		for block := range track.blocks(kinematicBlock, 8) {
-			// Loggers fill an empty road with a constant, which moves as no car does.
-			const mostDrift = 3 // m/s
-			if math.Abs(block.trend().slope.value) < mostDrift {
-				blocks = append(blocks, block)
-			}
-		}
+		blocks = slices.AppendSeq(blocks, track.blocks(kinematicBlock, 8))
 	}
-	const leastBlocks = 5
+	if err := checkLeadUnits(blocks, log); err != nil {
+		return s, err
+	}
+	blocks = slices.DeleteFunc(blocks, func(block Series) bool { return math.Abs(block.trend().slope.value) >= mostDrift })
 	if len(blocks) < leastBlocks {
-		return s, false
+		return s, nil
 	}
 	s.delay = delay(blocks, log.Speed)
 	for _, block := range blocks {
 		s.addErrors(block, log)
 	}
-	return s, true
+	return s, nil
+}
+
+// checkLeadUnits refuses a gap that changes at another rate than the speeds say,
+// given the blocks of the unexplained gap.
+func checkLeadUnits(blocks []Series, log *Log) error {
+	const remedy = "name the units of the gap and the speeds, as in --columns gap=NAME:ft,lead_speed=NAME:mph or range_rate=NAME:km/h"
+	var growths, differences, accels []float64
+	drifting := 0
+	for _, block := range blocks {
+		gap, speed := log.Gap.within(block.span()), Series{block.Times, log.Speed.at(block.Times)}
+		if quantile(0.5, gap.Values) == slices.Max(gap.Values) || slices.Max(speed.Values) < rolling {
+			continue // a filler, or a standstill, which is the same in any unit
+		}
+		if drift, growth := block.trend().slope, gap.trend().slope.value; math.Abs(drift.least()) >= mostDrift {
+			drifting++
+		} else if math.Abs(drift.value) < mostDrift {
+			growths, differences, accels = append(growths, growth), append(differences, growth-drift.value), append(accels, speed.trend().slope.value)
+		}
+	}
+	if drifting >= leastBlocks && drifting > len(growths) {
+		return fmt.Errorf("the gap mostly changes over %d m/s faster or slower than the speeds say; %s", mostDrift, remedy)
+	}
+	if len(growths) < leastBlocks {
+		return nil
+	}
+	// Noise only flattens a regression, so each way only a steep one counts.
+	if ratio, ok := steep(growths, differences, accels); ok {
+		return fmt.Errorf("the speeds differ by %.2g times the rate of change of the gap; %s", ratio, remedy)
+	}
+	if ratio, ok := steep(differences, growths, accels); ok {
+		return fmt.Errorf("the gap changes at %.2g times the difference of the speeds; %s", ratio, remedy)
+	}
+	return nil
+}
+
+// steep returns the slope of y on x, and whether it is plainly too steep for one unit.
+// A delay adds a multiple of the ego's acceleration, so it must stay so with both cleared of that.
+func steep(x, y, accels []float64) (slope float64, ok bool) {
+	const steepest, chance = 1.5, 1e-4 // km/h taken for mph is 1.6
+	confidence := distuv.StudentsT{Sigma: 1, Nu: float64(len(x) - 3)}.Quantile(1 - chance)
+	plain, _ := regress(x, y)
+	_, x = regress(accels, x)
+	_, y = regress(accels, y)
+	cleared, _ := regress(x, y)
+	return cleared.value, min(math.Abs(plain.value), math.Abs(cleared.value)-confidence*cleared.stdErr) > steepest
 }
 
 // tracks cuts the unexplained gap where the lead changes: at a jump or a long silence.
@@ -79,17 +133,21 @@ func delay(blocks []Series, speed Series) estimate {
 		accels = append(accels, Series{block.Times, speed.at(block.Times)}.trend().slope.value)
 	}
 	const leastVariance = 0.01 // (m/s²)²
-	variance, n := stat.Variance(accels, nil), float64(len(accels))
-	if variance < leastVariance {
+	if stat.Variance(accels, nil) < leastVariance {
 		return estimate{0, math.Inf(1)}
 	}
-	offset, slope := stat.LinearRegression(accels, drifts, nil, false)
-	misses := 0.0
-	for i, accel := range accels {
-		miss := drifts[i] - offset - slope*accel
-		misses += miss * miss
+	slope, _ := regress(accels, drifts)
+	return slope
+}
+
+// regress returns the slope of the least-squares line of y on x, and what that line misses.
+func regress(x, y []float64) (_ estimate, misses []float64) {
+	offset, slope := stat.LinearRegression(x, y, nil, false)
+	for i := range x {
+		misses = append(misses, y[i]-offset-slope*x[i])
 	}
-	return estimate{slope, math.Sqrt(misses / (n - 2) / (variance * (n - 1)))}
+	n := float64(len(x))
+	return estimate{slope, math.Sqrt(floats.Dot(misses, misses) / (n - 2) / (stat.Variance(x, nil) * (n - 1)))}, misses
 }
 
 // addErrors takes those of the readings in one block of the unexplained gap.
