@@ -27,7 +27,7 @@ func (l limit) none() float64 {
 
 // sustained is how long, in s, commands must last to show what the car can deliver.
 // A briefer one may be a fault of the log.
-const sustained = 1
+const sustained = 0.5
 
 // asked returns the most that the commands ask of each limit for some seconds on end.
 func (d *drive) asked(seconds float64) (most [limits]float64) {
