@@ -194,8 +194,8 @@ duration: 20
 ego: {speed: 20}
 lead: {gap: 15, speed: 20}
 cars: [{name: stopped, gap: 155, lateral: 0, speed: 0}]
-events: [%s{at: 6, move_to: {lateral: 3.5, speed: 2}}]`
-	for events, unavoidable := range map[string]bool{"": false, "{at: 0, car: stopped, lose: 6.9}, ": true} {
+events: [%s {at: 6, move_to: {lateral: 3.5, speed: 2}}]`
+	for events, unavoidable := range map[string]bool{"": false, "{at: 0, car: stopped, lose: 6.9},": true} {
 		outcome, _ := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast), fmt.Sprintf(cutOut, events))
 		assert.Equal(t, unavoidable, outcome.Impact.Unavoidable, events)
 	}
