@@ -2,9 +2,9 @@ package safety
 
 import "math"
 
-// carryTime is how long a lost car is carried on, in s. One at rest cannot well
-// have gone, and its time runs more slowly.
-const carryTime, restingShare = 4, 0.1
+// carryTime is how long a lost car is carried on, in s. Under a walking pace, in m/s,
+// it cannot well have gone, and its time runs more slowly, down to a share of it at rest.
+const carryTime, walking, restingShare = 4, 2, 0.1
 
 // forget drops the tracks that a reading does not continue, but for missing cars that still count.
 func (s *Shield) forget(r *Reading, at int) {
@@ -19,7 +19,7 @@ func (s *Shield) forget(r *Reading, at int) {
 		case t.ID == LeadID:
 			stays[i] = r.HasLead && !s.swapped
 		case t.InPath:
-			stays[i] = s.awaited(i) && s.carry(t, at, r.HasPedal)
+			stays[i] = s.awaited(i) && !r.crowdsOut(t.Gap) && s.carry(t, at, r.HasPedal)
 		}
 	}
 	kept := 0
@@ -65,9 +65,9 @@ func (s *Shield) awaited(i int) bool {
 
 // displaces says that a car that is plainly real has its rear where a lost one should be.
 func (t *track) displaces(lost *track) bool {
-	const seen, slack = 1, 1 // s, m
+	const seen, slack = 1, 1 // s; m along the road, and of the two widths together
 	beyond := t.Gap - lost.Gap
-	return !t.Lost && t.credit >= seen && -slack < beyond && beyond < lost.Length && math.Abs(t.Lateral-lost.Lateral) < lost.Width/2
+	return !t.Lost && t.credit >= seen && -slack < beyond && beyond < lost.Length && 2*math.Abs(t.Lateral-lost.Lateral) < t.Width+lost.Width-slack
 }
 
 // carry says whether a missing car still counts at a step. Past the declared dropout,
@@ -84,11 +84,11 @@ func (s *Shield) carry(t *track, at int, pedal bool) bool {
 	likely := s.likely(t)
 	likely.Accel = min(0, likely.Accel)
 	likely = likely.Hold(elapsed)
+	if likely.Speed <= s.flaws.SpeedNoise {
+		likely.Speed, likely.Accel = 0, 0
+	}
 	t.position, t.speed.value, t.speed.slope, t.seenAt, t.Lost = likely.Position, likely.Speed, likely.Accel, at, true
 	t.floor = s.bounds.Floor(likely.Position, likely.Speed)
-	if likely.Speed == 0 {
-		elapsed *= restingShare
-	}
-	t.credit -= elapsed
+	t.credit -= elapsed * Interval{restingShare, 1}.Clamp(likely.Speed/walking)
 	return t.credit >= 0
 }

@@ -110,12 +110,37 @@ func TestALostCarIsCarriedOnBehindOthers(t *testing.T) {
 	assert.True(t, ok)
 	assert.InDelta(t, 90, gap, 1e-6)
 
-	_, ok = leadAfter(20, near(2, 80, 35))
+	_, ok = leadAfter(20, safety.Object{ID: 2, Gap: 80, Speed: 35, Lateral: 1, Confirmed: true})
 	assert.False(t, ok, "a car has driven through its place")
 	_, ok = leadAfter(20, safety.Object{ID: 2, Gap: 80, Speed: 35, Lateral: 1.7, Confirmed: true})
 	assert.True(t, ok, "a car at the path's edge has passed it")
 	_, ok = leadAfter(1, near(2, 50, 25), near(3, 60, 25), near(4, 70, 25))
 	assert.False(t, ok, "a full reading may leave out the fourth")
+}
+
+func TestASlowCarIsCarriedOnForLong(t *testing.T) {
+	for _, speed := range []float64{0, 0.03, 0.15} {
+		shield := newShield(t, with(sim.DefaultConfig(), func(c *sim.Config) { c.Flaws.SpeedNoise = 0.2 }))
+		r := safety.Reading{State: safety.State{SetSpeed: 10}, TimeGap: 1.5}
+		r.Add(safety.Object{ID: 1, Gap: 4, Speed: 0.2 + speed, Confirmed: true})
+		for step := range 200 {
+			require.True(t, shield.Observe(&r).HasLead, "%v m/s, step %d", speed, step)
+			shield.Bypass(0)
+			r.Clear()
+		}
+	}
+}
+
+func TestACarThatAFullReadingLeavesOutIsNotLost(t *testing.T) {
+	var objects []safety.Object
+	for i, gap := range []float64{50, 95, 140, 0, 10, 20, -10, -20} {
+		objects = append(objects, safety.Object{ID: i, Gap: gap, Lateral: 3.5 * float64(min(1, i/3)), Speed: 25, Confirmed: true})
+	}
+	shield := newShield(t, with(sim.DefaultConfig(), func(c *sim.Config) { c.Flaws.GhostTime = 0.3 }))
+	cruise(shield, objects...)
+	cruise(shield, append(objects, safety.Object{ID: 9, Gap: 30, Speed: 25})...)
+	require.Len(t, shield.Tracks(nil), 7)
+	assert.True(t, shield.Decision().Guaranteed)
 }
 
 func TestLostCarsLeaveRoomForAFullReading(t *testing.T) {

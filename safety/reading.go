@@ -99,13 +99,23 @@ func (r *Reading) essential(o *Object) bool {
 	if sound := plausible(o.size()); !sound || !r.inPath(o) {
 		return !sound
 	}
-	nearer := 0
-	for i := range r.objects {
-		if r.objects[i].Gap < o.Gap && r.inPath(&r.objects[i]) {
-			nearer++
+	return r.nearer(o.Gap, MaxObjects+1) < nearest
+}
+
+// crowdsOut says that the reading is full, and need not hold a car in the path at a gap.
+func (r *Reading) crowdsOut(gap float64) bool {
+	return r.count == MaxObjects && r.nearer(gap, MaxObjects) >= nearest
+}
+
+// nearer counts those of the first objects that are in the path, short of a gap.
+func (r *Reading) nearer(gap float64, first int) int {
+	count := 0
+	for i := range first {
+		if r.objects[i].Gap < gap && r.inPath(&r.objects[i]) {
+			count++
 		}
 	}
-	return nearer < nearest
+	return count
 }
 
 // remoteness says how little an object matters, in m.
