@@ -201,6 +201,34 @@ events: [%s {at: 6, move_to: {lateral: 3.5, speed: 2}}]`
 	}
 }
 
+func TestAFollowerDoesNotMakeACollisionAvoidable(t *testing.T) {
+	outcome, _ := scenariotest.Drive(t, scenariotest.Unshielded(scenariotest.Coast),
+		"{duration: 10, ego: {speed: 30}, lead: {gap: 45, speed: 0}, cars: [{name: follower, gap: -11, lateral: 0, speed: 30}]}")
+	assert.True(t, outcome.Impact.Unavoidable)
+}
+
+// The oracle brakes in full on the first reading of the car in its path, which comes late.
+func TestACarThatSwervesInIsJudgedFromItsFirstReadingInThePath(t *testing.T) {
+	sleepy := scenariotest.Unshielded(scenariotest.Coast)
+	sleepy.Config.Flaws.SensorDelay = 0.3
+	alert := driving(sleepy, func(obs sim.Observation) float64 {
+		if obs.HasLead {
+			return -9
+		}
+		return 0
+	})
+	verdicts := map[bool]int{}
+	for gap := 30; gap < 50; gap++ {
+		text := fmt.Sprintf(`{duration: 10, ego: {speed: 25}, cars: [{name: a, gap: %d, lateral: 3.5, speed: 10}],
+events: [{at: 1, car: a, move_to: {lateral: 0, speed: 40}}]}`, gap)
+		hit, _ := scenariotest.Drive(t, sleepy, text)
+		braked, _ := scenariotest.Drive(t, alert, text)
+		require.Equal(t, braked.Collision, hit.Impact.Unavoidable, text)
+		verdicts[braked.Collision]++
+	}
+	assert.Len(t, verdicts, 2)
+}
+
 func TestWhatChecksNothingIsAnError(t *testing.T) {
 	for _, window := range []string{
 		"{from: 5.01, to: 5.05, max_speed: 0}", "{to: 0, max_jerk: 0}", "{from: 5, to: 5, iso_limits: true}", "{from: 5.01, to: 5.05, no_emergency: true}",

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -66,7 +67,7 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, step int) (stop FullStop, err
 		}
 	}
 	since := 0
-	if err := w.repeat(c, func(i int, now *sim.Row) bool {
+	if _, err := w.repeat(c, func(i int, now *sim.Row) bool {
 		if car, ok := now.Car(id); i < step && (!ok || car.Gap <= 0 || !now.InPath(&car)) {
 			since, stop.pedal = i+1, false
 		} else {
@@ -76,23 +77,29 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, step int) (stop FullStop, err
 	}); err != nil {
 		return stop, err
 	}
-	if err := w.repeat(c, func(i int, _ *sim.Row) bool { return i >= since && w.unshielded.Sees(id) }); err != nil {
+	if since > 0 { // until then, readings show it where it was before; a drive's first is fresh
+		since += w.cfg.Vehicle.Steps(cmp.Or(w.cfg.ActualFlaws.SensorDelay, w.cfg.Flaws.SensorDelay))
+	}
+	traffic, err := w.repeat(c, func(i int, _ *sim.Row) bool { return i >= since && w.unshielded.Sees(id) })
+	if err != nil {
 		return stop, err
 	}
+	traffic.only = &id
 	stop.LeastGap, stop.Hit = w.brakeToRest(id)
 	return stop, nil
 }
 
 // repeat gives an unshielded car the commands of the latest drive, up to the step that until accepts, or the last.
-func (w *Worker) repeat(c scenarios.Case, until func(step int, now *sim.Row) bool) (err error) {
-	w.unshielded.Reset(&prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}, w.Seed)
+func (w *Worker) repeat(c scenarios.Case, until func(step int, now *sim.Row) bool) (traffic *prolonged, err error) {
+	traffic = &prolonged{Traffic: c.Traffic(), playsOn: c.PlaysOn}
+	w.unshielded.Reset(traffic, w.Seed)
 	for i, command := range w.latest.commands.all(&err) {
 		if until(i, w.unshielded.Now()) || i == w.latest.commands.len()-1 {
 			break
 		}
 		w.unshielded.Step(command)
 	}
-	return err
+	return traffic, err
 }
 
 // brakeToRest returns the least gap to a car, in m, and the collision with it, if any.
@@ -122,19 +129,33 @@ type prolonged struct {
 	playsOn  bool
 	last     sim.Scene
 	time, at float64 // of that scene, and the ego's position then
+	only     *int    // if set, the ID of the one car that can be touched
+	cars     []sim.Car
 }
 
 func (p *prolonged) Scene(time float64, ego sim.Ego) sim.Scene {
 	if p.playsOn || !p.last.Last {
 		p.last, p.time, p.at = p.Traffic.Scene(time, ego), time, ego.Position
-		scene := p.last
+		scene := p.isolate(p.last)
 		scene.Last = false
 		return scene
 	}
-	scene := p.last
+	scene := p.isolate(p.last)
 	scene.FindLead()
 	scene.Last, scene.Cars = false, nil
 	lead := vehicle.State{Position: p.at + scene.Lead.Gap, Speed: scene.Lead.Speed, Accel: scene.Lead.Accel}.Hold(time - p.time)
 	scene.Lead.Gap, scene.Lead.Speed, scene.Lead.Accel = lead.Position-ego.Position, lead.Speed, lead.Accel
+	return scene
+}
+
+// isolate makes ghosts of the other cars, so that a contact with one does not end the drive.
+func (p *prolonged) isolate(scene sim.Scene) sim.Scene {
+	if p.only != nil {
+		p.cars = append(p.cars[:0], scene.Cars...)
+		for i := range p.cars {
+			p.cars[i].Ghost = p.cars[i].Ghost || p.cars[i].ID != *p.only
+		}
+		scene.Cars = p.cars
+	}
 	return scene
 }

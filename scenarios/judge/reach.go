@@ -26,6 +26,7 @@ type envelope struct {
 	first     sim.Scene
 	speed     float64      // m/s, at first, which the low one holds until there is cause
 	causeAt   float64      // s; when the traffic first gave cause to brake
+	braking   bool         // the low one has begun to, and goes on even if that puts all cars out of sight
 	caps      []safety.Cap // at each step
 	reopening []bool       // likewise: the shield is regaining its guarantee
 	lowest    float64      // m/s², of the interval's high end
@@ -35,7 +36,7 @@ type envelope struct {
 var errAtRest = errors.New("at rest")
 
 func (e *envelope) Reset() {
-	e.causeAt, e.lowest, e.caps, e.reopening = math.Inf(1), math.Inf(1), e.caps[:0], e.reopening[:0]
+	e.causeAt, e.lowest, e.braking, e.caps, e.reopening = math.Inf(1), math.Inf(1), false, e.caps[:0], e.reopening[:0]
 }
 
 func (e *envelope) Accel(obs sim.Observation) (float64, error) {
@@ -56,7 +57,7 @@ func (e *envelope) Accel(obs sim.Observation) (float64, error) {
 	if now.Ego.Speed == 0 && obs.Time > 0 {
 		return 0, errAtRest
 	}
-	if obs.Time > e.causeAt+e.delay-instant && len(obs.Objects) > 0 {
+	if e.braking = e.braking || obs.Time > e.causeAt+e.delay-instant && len(obs.Objects) > 0; e.braking {
 		return max(obs.Low, -e.limit), nil
 	}
 	const gain = 0.5 // 1/s
@@ -153,6 +154,8 @@ func (p *prober) probe(c scenarios.Case, low bool) ([]bound, error) {
 	return bounds, err
 }
 
+func isCollision(f Failure) bool { return f.Key == "collision" }
+
 // outOfReach returns why no controller could pass the case with this car, although
 // the ideal car is not so bound. It is otherwise empty. Undeclared flaws excuse nothing.
 func (w *Worker) outOfReach(c scenarios.Case, o *Outcome) string {
@@ -172,6 +175,9 @@ func (w *Worker) outOfReach(c scenarios.Case, o *Outcome) string {
 		}
 		// A case that an envelope cannot play, as a script may not, shows no bound.
 		bounds, err := w.own.probe(c, low)
+		if slices.ContainsFunc(o.Failures, isCollision) { // which no lesser bound excuses
+			bounds = slices.DeleteFunc(bounds, func(b bound) bool { return !isCollision(b.Failure) })
+		}
 		if err != nil || len(bounds) == 0 {
 			continue
 		}

@@ -69,6 +69,23 @@ func TestWhatIsNotTheCarsDoingStillFails(t *testing.T) {
 	}
 }
 
+func TestALesserBoundExcusesNoCollision(t *testing.T) {
+	const text = "{duration: 20, ego: {speed: 30, set_speed: 30}, events: [{at: 1, cut_in: {gap: 160, speed: 0}}], expect: {no_emergency: true}}"
+	van := inCar(t, "van", "idm")
+	dry, _ := scenariotest.Drive(t, van, text)
+	require.Equal(t, judge.OutOfReach, dry.Verdict())
+	van.Config.ActualFlaws.Grip = 0.2
+	icy, _ := scenariotest.Drive(t, van, text)
+	assert.True(t, icy.Impact.Unavoidable)
+	assert.Equal(t, judge.Failed, icy.Verdict())
+}
+
+func TestALeadAtTheEdgeOfSightIsWithinReach(t *testing.T) {
+	o, _ := scenariotest.Drive(t, inCar(t, "realistic", "default"),
+		"{duration: 40, ego: {speed: 36, set_speed: 36}, lead: {gap: 199, speed: 25}, events: [{at: 20, accel: -3.5}], expect: {no_emergency: true}}")
+	assert.Equal(t, judge.Passed, o.Verdict(), o.OutOfReach)
+}
+
 func TestCaseForAnyCarStartsFromTheGapThatItMayKeep(t *testing.T) {
 	const text = "duration: 20\nego: {speed: 25}\nlead: {gap: 41.5, speed: 25}\nexpect: {max_gap_error: 3%, max_decel: 0.05}\n"
 	van := driving(inCar(t, "van", "idm"), scenariotest.Coast)
