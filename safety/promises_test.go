@@ -131,12 +131,12 @@ func TestOrdinaryBrakingCausesNoEmergency(t *testing.T) {
 	})
 }
 
-// The ego is still catching up, at the shield's bound, when the lead brakes.
+// When the lead brakes, the ego is catching up at the shield's bound, or has reached the shortest gap.
 func TestOrdinaryBrakingWhileClosingInSeldomCausesAnEmergency(t *testing.T) {
 	d, cfg, stops, alarms := newDice(31), sim.RealisticConfig(), scale(400), 0
 	for seed := range stops {
-		speed, faster := d.in(5, 30), d.in(2, 12)
-		r := stopping(speed, 60+2*speed+6*faster, d.in(0, 20), 3.5)
+		speed, faster := d.in(5, 34), d.in(2, 9)
+		r := stopping(speed, 60+2*speed+6*faster, d.in(0, 45), 3.5)
 		r.speed, r.setSpeed = speed+faster, speed+faster
 		if drive(t, cfg, r, fullThrottle, seed).Result().Emergency > 0 {
 			alarms++

@@ -34,9 +34,9 @@ func (s *Shield) room(kind roomKind, x State) float64 {
 // lateAllowance is the comfort room, in m, that a car which closes in keeps for ordinary braking
 // that it answers some seconds late. That takes the lead's way in that time, which counts for less
 // at low speeds, where the limit on braking is higher, and for half once the braking is seen. A car
-// that follows steadily has such room at its shortest gap.
+// that follows steadily has about that room at its shortest gap.
 func (s *Shield) lateAllowance(x *State, late float64) float64 {
-	const steady, onset = 0.5, 16 // m/s of closing that count as none; m for each m/s beyond
+	const steady, onset = 0.3, 48 // m/s of closing that count as none; m for each m/s beyond
 	unseen := Interval{0, 1}.Clamp(1 + x.LeadAccel/(2*s.set.OrdinaryBraking))
 	return unseen * min(onset*(x.Speed-x.LeadSpeed-steady), late*x.LeadSpeed*x.Speed/fastSpeed)
 }

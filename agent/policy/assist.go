@@ -13,7 +13,7 @@ type Hold struct {
 	CruiseAccel float64 `json:"cruise_accel"`
 	// CruiseRise is the most by which cruising leads the present acceleration, in m/s².
 	CruiseRise float64 `json:"cruise_rise"`
-	// CruiseTrim is the rate, in m/s³, at which that grows while the car gains little speed, as on an undeclared hill.
+	// CruiseTrim is the rate, in m/s³, at which cruising asks for more while the car gains little speed, as on an undeclared hill.
 	CruiseTrim float64 `json:"cruise_trim,omitempty"`
 	// CruiseSlack, unless it is 0, also lets it cruise behind a lead that is beyond the gap
 	// to keep, is not braking, and is at most this far under the set speed, in m/s.
@@ -69,7 +69,7 @@ type Assist struct {
 	holding, cruising bool
 	leadSpeed         float64 // m/s, smoothed, and at most the hold's Speed
 	rested            float64 // s for which it has held the car at rest
-	laboured          float64 // s of this cruise in which the car gained little speed, and could have asked for more
+	laboured          float64 // s
 }
 
 // NewAssist returns an assist at the start of a drive.
@@ -104,10 +104,8 @@ func (a *Assist) update(obs *safety.Observation) {
 		a.holding = obs.HasLead && !leaving && obs.Speed < h.Speed && a.leadSpeed < h.GripSpeed && room < h.GripGap
 	}
 	a.cruising = !obs.HasLead || !a.holding && a.outOfReach(obs)
-	if !a.cruising {
-		a.laboured = 0
-	} else if h.CruiseTrim > 0 && obs.Accel < h.CruiseRise/2 && a.rise() < allowed(obs).High {
-		a.laboured += obs.Step
+	if h.CruiseTrim > 0 {
+		a.labour(obs)
 	}
 	if a.holding && obs.Speed < resting {
 		a.rested += obs.Step
@@ -123,7 +121,7 @@ func (a *Assist) request(obs *safety.Observation) (request float64, ok bool) {
 	)
 	h := &a.hold
 	if a.cruising {
-		return allowed(obs).Clamp(min(h.CruiseAccel, max(0, obs.Accel)+a.rise())), true
+		return allowed(obs).Clamp(min(h.CruiseAccel, max(0, obs.Accel)+h.CruiseRise) + a.trim()), true
 	}
 	braking := h.Braking
 	if a.holding && h.SoftBraking > 0 && a.rested < settling {
@@ -132,10 +130,23 @@ func (a *Assist) request(obs *safety.Observation) (request float64, ok bool) {
 	return allowed(obs).Clamp(-braking), a.holding
 }
 
-// rise returns by how much cruising leads the present acceleration, in m/s².
-func (a *Assist) rise() float64 {
+// labour counts the time in which a cruising car gains little speed, and could ask for more.
+func (a *Assist) labour(obs *safety.Observation) {
+	const standing = 0.2 // m/s; under it, an estimate of the acceleration may be only what was asked for
+	switch h := &a.hold; {
+	case !a.cruising:
+		a.laboured = 0
+	case obs.Accel > h.CruiseAccel:
+		a.laboured = max(0, a.laboured-obs.Step)
+	case (obs.Accel < h.CruiseRise/2 || obs.Speed < standing) && h.CruiseRise+a.trim() < allowed(obs).High:
+		a.laboured += obs.Step
+	}
+}
+
+// trim returns what cruising adds for a load that the shield does not know of, in m/s².
+func (a *Assist) trim() float64 {
 	const release = 1 // s that the brakes may take to let go
-	return a.hold.CruiseRise + a.hold.CruiseTrim*max(0, a.laboured-release)
+	return a.hold.CruiseTrim * max(0, a.laboured-release)
 }
 
 // outOfReach says that the set speed, and not the lead, limits the car. A guard only
