@@ -68,11 +68,12 @@ func (w *world) entityTest(e element) test {
 	entities := e.child("TriggeringEntities").only("EntityRef")
 	all := entities.oneOf("triggeringEntitiesRule", "any", "all") == "all"
 	entities.child("EntityRef")
-	var gauges []*gauge
+	var gauges, guides []*gauge
 	for ref := range entities.children() {
 		w.count(ref)
 		o := w.reference(ref)
-		g := w.entityGauge(e.child("EntityCondition").choice(), o)
+		asked := e.child("EntityCondition").choice()
+		g := w.entityGauge(asked, o)
 		measure := g.measure
 		g.measure = func() float64 {
 			if !o.present {
@@ -80,9 +81,12 @@ func (w *world) entityTest(e element) test {
 			}
 			return measure()
 		}
-		gauges = append(gauges, g)
+		gauges, guides = append(gauges, g), append(guides, w.guides(asked, o)...)
 	}
-	return test{gauges: gauges, holds: func() bool {
+	return test{gauges: slices.Concat(gauges, guides), holds: func() bool {
+		for _, g := range guides {
+			w.read(g)
+		}
 		met := 0
 		for _, g := range gauges {
 			if w.read(g) {
@@ -146,6 +150,37 @@ func (w *world) entityGauge(e element, o *object) *gauge {
 	}
 	e.refuse()
 	return &gauge{}
+}
+
+// guides returns gauges that foretell when a distance or headway will cross its
+// threshold. Its own pace cannot while one object has yet to pass the other: it falls
+// before it rises, or has no value. The signed gaps ahead and behind keep their pace.
+func (w *world) guides(e element, o *object) (guides []*gauge) {
+	var target func() *object
+	switch {
+	case e.has("relativeDistanceType") && e.text("relativeDistanceType") == "lateral":
+		return nil
+	case e.name == "DistanceCondition":
+		target = w.marker(e.child("Position"))
+	case e.name == "RelativeDistanceCondition", e.name == "TimeHeadwayCondition":
+		target = itself(w.reference(e))
+	default:
+		return nil
+	}
+	headway := e.name == "TimeHeadwayCondition"
+	for _, direction := range []float64{1, -1} {
+		guides = append(guides, &gauge{threshold: e.number("value"), measure: func() float64 {
+			switch other := target(); {
+			case !o.present || !other.present:
+				return math.NaN()
+			case headway:
+				return timeToCover(o.gapTo(other, direction), o.Speed*direction*o.direction())
+			default:
+				return o.gapTo(other, direction)
+			}
+		}})
+	}
+	return guides
 }
 
 // timeToCover returns a length over a speed, or NaN if it is never covered.

@@ -136,6 +136,32 @@ func TestEnds(t *testing.T) {
 	}
 }
 
+func TestATriggerWaitsForOneCarToPassAnother(t *testing.T) {
+	const (
+		headway  = `<TimeHeadwayCondition entityRef="Other" freespace="true" relativeDistanceType="longitudinal" rule="greaterThan" value="0.4"/>`
+		distance = `<RelativeDistanceCondition entityRef="Other" freespace="true" relativeDistanceType="longitudinal" rule="greaterThan" value="10"/>`
+		landmark = `<DistanceCondition freespace="false" rule="greaterThan" value="500"><Position><LanePosition roadId="1" laneId="-1" s="800"/></Position></DistanceCondition>`
+	)
+	for name, c := range map[string]struct {
+		ds, speed float64
+		test      string
+		end       float64
+	}{
+		"a headway with no value yet": {-50, 22, headway, 31.1},
+		"a distance that first falls": {-50, 22, distance, 32.1},
+		"long alongside":              {-5, 20.125, distance, 152.1},
+		"the ego overtakes":           {50, 18, distance, 32.1},
+		"a place":                     {50, 20, landmark, 55.1},
+		"it drops back for good":      {-50, 18, headway, 20},
+	} {
+		trace := sketch{
+			ego: inLane(-1, 200, "") + setSpeed(20), other: beside(-1, c.ds) + setSpeed(c.speed),
+			stop: strings.Replace(whenEgo(c.test), `"none"`, `"rising"`, 1),
+		}.play(t)
+		assert.InDelta(t, c.end, end(trace), 1e-9, name)
+	}
+}
+
 func TestAnEarlyStopNamesTheEventThatItCutOff(t *testing.T) {
 	for stop, want := range map[float64]string{2: "brake", 4: ""} {
 		scenario, err := load(t, workspace(t), sketch{events: event("brake", "", setSpeed(19), at(3)), stop: at(stop)}.String())

@@ -23,7 +23,7 @@ type test struct {
 	holds func() bool
 	// rearm, if set, makes it forget the past.
 	rearm func()
-	// gauges are the quantities that it compares, if any.
+	// gauges are the quantities that it compares, if any, and those that foretell them.
 	gauges []*gauge
 }
 
@@ -60,7 +60,8 @@ func (w *world) nearing(g *gauge) bool {
 	now := g.measure()
 	pace := (now - g.first) / (w.time - g.firstAt)
 	wait := (g.threshold - now) / pace
-	return wait >= 0 && w.time+wait <= maxDuration
+	// One that is on its threshold, but for rounding, has yet to pass it.
+	return wait >= -rounding && w.time+wait <= maxDuration
 }
 
 // readTrigger reads the StartTrigger or StopTrigger of an element. It is nil if it has no condition.
