@@ -116,13 +116,15 @@ func (w *world) teleport(e element, o *object) effect {
 func (w *world) speedAction(e element, o *object) effect {
 	d, goal := e.child("SpeedActionDynamics").dynamics(), e.child("SpeedActionTarget").choice()
 	var target func() float64
+	var other *object
 	continuous := false
 	switch goal.name {
 	case "AbsoluteTargetSpeed":
 		speed := goal.between("value", 0, topSpeed)
 		target = func() float64 { return speed }
 	case "RelativeTargetSpeed":
-		other, operand, operate := w.reference(goal), goal.number("value"), binary["+"]
+		other = w.reference(goal)
+		operand, operate := goal.number("value"), binary["+"]
 		if goal.oneOf("speedTargetValueType", "delta", "factor") == "factor" {
 			operate = binary["*"]
 		}
@@ -153,7 +155,7 @@ func (w *world) speedAction(e element, o *object) effect {
 		if d.shape == nil {
 			o.Speed = target()
 		}
-		return w.begin(o, &o.along, &motion{endless: true, update: func() bool {
+		return w.begin(o, &o.along, &motion{endless: true, follows: other, update: func() bool {
 			o.Accel = min(max((target()-o.Speed)/w.step, -rate), rate)
 			return true
 		}})
@@ -187,7 +189,7 @@ func (w *world) distanceAction(e element, o *object) effect {
 		}
 		if limited {
 			// The standard leaves the controller open. This one is critically damped, at 0.5 rad/s.
-			return w.begin(o, &o.along, &motion{endless: continuous, update: func() bool {
+			return w.begin(o, &o.along, &motion{endless: continuous, follows: other, update: func() bool {
 				const near = 0.05 // m, and m/s
 				lag := other.Speed - o.Speed
 				o.Accel = w.limitAccel(o, min(max(shortfall()/4+lag, -braking), accel), min(top, topSpeed))
@@ -195,7 +197,7 @@ func (w *world) distanceAction(e element, o *object) effect {
 			}})
 		}
 		w.jump(o, pose{point{o.s + o.direction()*shortfall(), o.t}, o.heading})
-		return w.begin(o, &o.along, &motion{endless: true, update: func() bool {
+		return w.begin(o, &o.along, &motion{endless: true, follows: other, update: func() bool {
 			if continuous {
 				o.Speed, o.Accel = other.Speed, other.Accel
 				o.s += o.direction() * shortfall()

@@ -10,11 +10,13 @@ type motion struct {
 	update func() bool
 	// endless marks a motion that holds a state instead of reaching one.
 	endless bool
+	// follows is the object, if any, by which it goes on steering.
+	follows *object
 
 	// overrun is how long before its last update it was over, in s.
 	overrun float64
 
-	state state    // running, complete, or stopped by another
+	state state    // running, complete, or stopped
 	slot  **motion // the object's field that holds it
 	owner *object
 }
@@ -40,6 +42,13 @@ func (m *motion) stop() {
 	} else {
 		o.sideways = 0
 		o.turn(o.heading, slight)
+	}
+}
+
+// stopIfOrphaned stops a motion, which may be nil, that needs an object which is not on the road.
+func (m *motion) stopIfOrphaned() {
+	if m != nil && (!m.owner.present || m.follows != nil && !m.follows.present) {
+		m.stop()
 	}
 }
 

@@ -49,7 +49,7 @@ func (w *world) play(p *part) {
 		over = over && child.state == complete
 	}
 	for _, m := range p.motions {
-		if m.state == stopped { // another action has taken the object
+		if m.state == stopped { // another action has taken the object, or deleted it
 			w.halt(p, w.time)
 			return
 		}

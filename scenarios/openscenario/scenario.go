@@ -81,7 +81,12 @@ func (s *Scenario) Start(cfg *sim.Config) vehicle.State {
 func (s *Scenario) Scene(time float64, ego sim.Ego) sim.Scene {
 	w := s.world
 	for _, o := range w.objects {
-		if o != w.ego && o.present && time > 0 {
+		if time == 0 {
+			break
+		}
+		o.along.stopIfOrphaned()
+		o.across.stopIfOrphaned()
+		if o != w.ego && o.present {
 			o.advance(time - w.time)
 		}
 	}

@@ -162,6 +162,34 @@ func TestATriggerWaitsForOneCarToPassAnother(t *testing.T) {
 	}
 }
 
+func TestAnActionStopsWithoutItsObjects(t *testing.T) {
+	slow := speedTo(10, dynamics("linear", "time", 10))
+	trail := wrap("PrivateAction/LongitudinalAction",
+		`<LongitudinalDistanceAction entityRef="Third" distance="20" freespace="true" continuous="false"><DynamicConstraints maxSpeed="30"/></LongitudinalDistanceAction>`)
+	match := speedAction(dynamics("step", "time", 0), `<RelativeTargetSpeed entityRef="Third" value="0" speedTargetValueType="delta" continuous="true"/>`)
+	third := strings.NewReplacer(
+		"</Entities>", `<ScenarioObject name="Third"><CatalogReference catalogName="cars" entryName="car"/></ScenarioObject></Entities>`,
+		"</Actions>", `<Private entityRef="Third">`+beside(0, 300)+setSpeed(20)+`</Private></Actions>`)
+	for name, c := range map[string]struct {
+		action, deleted string // at 3 s
+		start, stop     float64
+	}{
+		"a change of speed":     {slow, "Other", 1, 3.1},
+		"a change of lane":      {changeLane(-2, dynamics("linear", "distance", 200)), "Other", 1, 3.1},
+		"begun after it":        {slow, "Other", 5, 5.1},
+		"a distance to another": {trail, "Third", 1, 3.1},
+		"the speed of another":  {match, "Third", 1, 3.1},
+	} {
+		remove := `<GlobalAction><EntityAction entityRef="` + c.deleted + `"><DeleteEntityAction/></EntityAction></GlobalAction>`
+		scenario, err := load(t, workspace(t), third.Replace(sketch{
+			events: event("move", "", c.action, at(c.start)) + event("delete", "", remove, at(3)),
+			stop:   whenPart("action", "move", "stopTransition"),
+		}.String()))
+		require.NoError(t, err, name)
+		assert.InDelta(t, c.stop, end(cruise(t, scenario)), 1e-9, name)
+	}
+}
+
 func TestAnEarlyStopNamesTheEventThatItCutOff(t *testing.T) {
 	for stop, want := range map[float64]string{2: "brake", 4: ""} {
 		scenario, err := load(t, workspace(t), sketch{events: event("brake", "", setSpeed(19), at(3)), stop: at(stop)}.String())
