@@ -91,7 +91,7 @@ func (r platoonReport) print() error {
 	if len(r.Cases) > 0 {
 		rows := [][]string{{"case", "collisions", "amplification"}}
 		for _, s := range r.Cases {
-			rows = append(rows, []string{s.Name, fmt.Sprint(s.Collisions), s.Amplification.Text("%.3f")})
+			rows = append(rows, []string{s.Name, fmt.Sprint(s.Collisions), amplification(s)})
 		}
 		if err := printTable(rows); err != nil {
 			return err
@@ -108,6 +108,17 @@ func (r platoonReport) print() error {
 		rows = append(rows, []string{fmt.Sprint(i + 1), fmt.Sprintf("%.2f m/s", car.Swing), gap, fmt.Sprintf("%.2f m/s²", car.MaxDecel)})
 	}
 	err := printTable(rows)
-	fmt.Fprintf(stdout, "\namplification %s (above 1, the wave grows), collisions %d\n", r.Amplification.Text("%.3f"), r.Collisions)
+	remark := "above 1, the wave grows"
+	if r.CutShort {
+		remark = "the episode ended before the wave had passed the last car; try fewer --cars, or a longer scenario"
+	}
+	fmt.Fprintf(stdout, "\namplification %s (%s), collisions %d\n", amplification(r.Platoon), remark, r.Collisions)
 	return err
+}
+
+func amplification(p platoon.Platoon) string {
+	if p.CutShort {
+		return "unknown"
+	}
+	return p.Amplification.Text("%.3f")
 }

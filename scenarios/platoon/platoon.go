@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/headway/headway/internal/parallel"
 	"github.com/headway/headway/safety"
@@ -20,9 +21,12 @@ type Platoon struct {
 	Source     string `json:"source"`
 	Collisions int    `json:"collisions"`
 	// Amplification is the last car's swing over the leader's. It does not exist
-	// behind a leader of constant speed.
+	// behind a leader of constant speed, or if CutShort is set.
 	Amplification sim.Measure `json:"amplification"`
-	LeaderSwing   float64     `json:"leader_swing_mps"`
+	// CutShort says that the last car swung less than the leader, but that the episode
+	// ended, or a car collided, before the wave had passed down the line.
+	CutShort    bool    `json:"cut_short,omitempty"`
+	LeaderSwing float64 `json:"leader_swing_mps"`
 	// Cars are the followers, from the front.
 	Cars []Follower `json:"cars,omitempty"`
 }
@@ -57,6 +61,7 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 	p := Platoon{Name: c.Name, Source: c.Source}
 	var traffic sim.Traffic = first
 	var ahead sim.Trace
+	underWay := 0.0 // m/s, of swing that is still on its way down the line at the end
 	for i := range cars {
 		// No car looks behind it, so each can drive the whole way before the next.
 		if err := w.Record(traffic, sim.EpisodeSeed(r.Seed, uint64(i))); err != nil {
@@ -64,13 +69,15 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 		}
 		trace := w.LastTrace()
 		if i == 0 {
-			p.LeaderSwing = swing(trace, func(row *sim.Row) (float64, bool) { return row.Lead.Speed, row.HasLead })
+			p.LeaderSwing = swing(trace, leadSpeed)
+			underWay = p.lastGrowth(trace, leadSpeed)
 		}
-		car := Follower{Result: trace.Result(), Swing: swing(trace, func(row *sim.Row) (float64, bool) { return row.Ego.Speed, true })}
+		car := Follower{Result: trace.Result(), Swing: swing(trace, egoSpeed)}
 		if p.Cars = append(p.Cars, car); car.Collision {
 			p.Collisions++
 		}
 		p.Amplification = sim.Measure(car.Swing / p.LeaderSwing)
+		underWay += p.lastGrowth(trace, egoSpeed)
 		if r.Trace != nil {
 			if err := r.Trace(judge.Outcome{Index: i, Name: fmt.Sprint("car ", i+1), Source: c.Source, Result: car.Result}, trace); err != nil {
 				return Platoon{}, err
@@ -79,7 +86,24 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 		ahead = append(ahead[:0], trace...)
 		traffic = &replay{ahead: ahead}
 	}
+	// More time could only raise the figure. It is withheld if that might double it, or bring it to 1.
+	if a := float64(p.Amplification); a < 1 && (p.Collisions > 0 || underWay/p.LeaderSwing > min(a, 1-a)) {
+		p.Amplification, p.CutShort = sim.Measure(math.NaN()), true
+	}
 	return p, nil
+}
+
+// lastGrowth returns what the end of a trace adds to a speed's swing, in m/s.
+func (p Platoon) lastGrowth(trace sim.Trace, speed func(*sim.Row) (float64, bool)) float64 {
+	const (
+		span  = 3    // s, about the most that a wave takes from one car to the next
+		share = 0.02 // of the leader's swing; less is noise, or a wave that has died out
+	)
+	end := slices.IndexFunc(trace, func(row sim.Row) bool { return row.Time >= trace[len(trace)-1].Time-span })
+	if growth := swing(trace, speed) - swing(trace[:end+1], speed); growth > share*p.LeaderSwing {
+		return growth
+	}
+	return 0
 }
 
 // Worst drives a platoon in each case of the set. It returns the case with
@@ -124,8 +148,22 @@ func (p Platoon) worseThan(q Platoon) bool {
 	if p.Collisions != q.Collisions {
 		return p.Collisions > q.Collisions
 	}
-	return p.Amplification.Exists() && (!q.Amplification.Exists() || p.Amplification > q.Amplification)
+	return p.rank() > q.rank()
 }
+
+// rank puts a wave that was cut short between those that fade and those that grow.
+func (p Platoon) rank() sim.Measure {
+	switch {
+	case p.CutShort:
+		return 1
+	case p.Amplification.Exists():
+		return p.Amplification
+	}
+	return -1
+}
+
+func egoSpeed(row *sim.Row) (float64, bool)  { return row.Ego.Speed, true }
+func leadSpeed(row *sim.Row) (float64, bool) { return row.Lead.Speed, row.HasLead }
 
 // swing returns the range of a speed over the rows that have it.
 func swing(trace sim.Trace, speed func(*sim.Row) (float64, bool)) float64 {

@@ -117,6 +117,31 @@ func TestPlatoonEndsAtACollision(t *testing.T) {
 	assert.ErrorContains(t, err, "a platoon needs a leader")
 }
 
+func TestAWaveThatIsCutShortDoesNotReadAsDamped(t *testing.T) {
+	const stop, wave = "{at: 3, accel: -6}", "{at: 0, swing: {amplitude: 1, period: 5}}"
+	idm, linear := scenariotest.Shielded(t, "idm"), scenariotest.Shielded(t, "linear")
+	for name, c := range map[string]struct {
+		judge.Runner
+		event    string
+		cars     int
+		cutShort bool
+	}{
+		"passed":            {idm, stop, 2, false},
+		"half way":          {idm, stop, 12, true},
+		"not reached":       {idm, stop, 40, true},
+		"died out":          {linear, wave, 40, false},
+		"a little to come":  {linear, "{at: 1, accel: -2, until_speed: 21}, {at: 3, accel: 2, until_speed: 25}, {at: 24.8, accel: 1}", 3, false},
+		"only just begun":   {idm, "{at: 24.8, accel: -6}", 2, true},
+		"a collision first": {scenariotest.Unshielded(scenariotest.Coast), "{at: 3, accel: -6, until_speed: 20}", 2, true},
+	} {
+		leader := scenariotest.Case(t, "{duration: 25, ego: {speed: 25}, lead: {gap: 40, speed: 25}, events: ["+c.event+"]}")
+		p, err := platoon.Drive(c.Runner, leader, c.cars)
+		require.NoError(t, err, name)
+		assert.Equal(t, c.cutShort, p.CutShort, name)
+		assert.Equal(t, !c.cutShort, p.Amplification.Exists(), name)
+	}
+}
+
 // faulty is traffic that has met a fault in its file.
 type faulty struct{ sim.Traffic }
 
