@@ -53,8 +53,11 @@ type check struct {
 	monitor
 	key string
 	window
-	needs int // rows, to measure anything
-	rows  int
+	needs int     // rows, to measure anything
+	span  float64 // s, that they must cover too
+
+	rows        int
+	first, last float64 // s, the times of those rows
 }
 
 // A window is the part of an episode in which a check holds.
@@ -141,7 +144,8 @@ func (c *checker) limits(l *scenarios.Limits, w window) {
 	c.within("max_jerk", w, newRange(&jerkGauge, nil, l.MaxJerk, c.jerk))
 	if l.ISOLimits {
 		for i := range isoRules {
-			c.watch("iso_limits", w, 2, &isoMean{isoRule: &isoRules[i], allowance: c.accel})
+			m := &isoMean{isoRule: &isoRules[i], allowance: c.accel}
+			c.checks = append(c.checks, check{monitor: m, key: "iso_limits", window: w, needs: 2, span: m.span})
 		}
 	}
 	if l.NoEmergency {
@@ -174,14 +178,17 @@ func (c *checker) speedRange(least, most *scenarios.Speed) inRange {
 func (c *checker) add(r *sim.Row) {
 	for i := range c.checks {
 		if k := &c.checks[i]; k.holds(r) {
-			k.rows++
+			if k.rows++; k.rows == 1 {
+				k.first = r.Time
+			}
+			k.last = r.Time
 			k.add(&c.before, r)
 		}
 	}
 	c.before, c.contact = step{r.Time, r.Ego, r.Command}, r.Contact
 }
 
-// failures returns the expectations that were not met. One that had no row to check
+// failures returns the expectations that were not met. One that had too few rows to check
 // is an error, unless a contact ended the episode first.
 func (c *checker) failures() ([]Failure, error) {
 	var failures []Failure
@@ -189,12 +196,16 @@ func (c *checker) failures() ([]Failure, error) {
 		k := &c.checks[i]
 		var f Failure
 		switch {
-		case k.rows >= k.needs:
+		case k.rows >= k.needs && k.last-k.first > k.span-instant:
 			f = k.failure()
 		case c.stopped:
 		case c.contact == nil || k.to < c.before.time:
-			return nil, fmt.Errorf("%s checks nothing: its window, from %s to %s, holds %d of the steps",
+			err := fmt.Errorf("%s checks nothing: its window, from %s to %s, holds %d of the steps",
 				k.key, seconds(k.from), seconds(min(k.to, c.before.time)), k.rows)
+			if k.span > 0 {
+				err = fmt.Errorf("%w, too few for a mean over %s", err, seconds(k.span))
+			}
+			return nil, err
 		case c.contact.Side: // a collision is judged in its own right
 			f = Failure{Time: c.before.time, Text: fmt.Sprintf("a side contact at %.4g s ended the episode first", c.contact.Time)}
 		}
