@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/headway/headway/internal/finite"
 	"github.com/headway/headway/safety"
 	"github.com/headway/headway/vehicle"
 )
@@ -73,7 +74,18 @@ func (r *Row) nearestCars() []Car {
 
 // Shielded says whether the trace shows any sign of a shield.
 func (t Trace) Shielded() bool {
-	return slices.ContainsFunc(t, func(r Row) bool {
-		return r.Guaranteed || r.Mode == safety.Recover || r.Mode == safety.Normal && r.Low < r.High && r.Interval != t[len(t)-1].Interval
-	})
+	var before safety.Interval // the last that left the controller a choice
+	for _, r := range t {
+		// Without a shield, only a request that is not finite is an emergency, and the interval never changes.
+		if r.Guaranteed || r.ShortestGap > 0 || r.Mode == safety.Recover || r.Mode == safety.Emergency && finite.Is(r.Request) {
+			return true
+		}
+		if r.Low < r.High {
+			if before.Low < before.High && r.Interval != before {
+				return true
+			}
+			before = r.Interval
+		}
+	}
+	return false
 }
