@@ -24,7 +24,8 @@ import (
 type FMU struct {
 	file    string
 	archive *fmi.Archive
-	host    string // the path of headway-fmu
+	host    string   // the path of headway-fmu
+	noted   sync.Map // the keys of the settings that a note has told of
 
 	mu      sync.Mutex
 	binding *binding
@@ -64,7 +65,9 @@ func (f *FMU) New(o Options) (sim.Controller, error) {
 	if err := f.acquire(); err != nil {
 		return nil, fmt.Errorf("%s: %w", f.file, err)
 	}
-	return &cosimulation{fmu: f, options: o}, nil
+	c := &cosimulation{fmu: f, options: o}
+	c.Reconfigure(o.Config)
+	return c, nil
 }
 
 // acquire unpacks the FMU for its first user.
@@ -122,7 +125,12 @@ var hostDialect = dialect{
 }
 
 // Reconfigure keeps the process, unless the step changes.
-func (c *cosimulation) Reconfigure(cfg sim.Config) { c.options.Config = cfg }
+func (c *cosimulation) Reconfigure(cfg sim.Config) {
+	c.options.Config = cfg
+	if c.options.Tell != nil && c.fmu.archive.Settings != nil {
+		c.options.Tell(c.fmu.mismatch(cfg.Safety(), "in a case"))
+	}
+}
 
 func (c *cosimulation) Reset() { c.situation.First = true }
 

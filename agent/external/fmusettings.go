@@ -9,13 +9,19 @@ import (
 )
 
 // Mismatch returns a note if Headway exported the FMU under other settings than these.
-func (f *FMU) Mismatch(cfg safety.Config) (notes []string) {
+// It tells of each setting once, however often it is asked.
+func (f *FMU) Mismatch(cfg safety.Config) (notes []string) { return f.mismatch(cfg, "here") }
+
+func (f *FMU) mismatch(cfg safety.Config, where string) (notes []string) {
 	const most = 3
 	var differences []string
 	for _, now := range fmi.Settings(cfg) {
 		for _, then := range f.archive.Settings {
-			if then.Key == now.Key && then.Value != now.Value {
-				differences = append(differences, fmt.Sprintf("%s is %.40s in it, and %s here", now.Key, then.Value, now.Value))
+			if then.Key != now.Key || then.Value == now.Value {
+				continue
+			}
+			if _, again := f.noted.LoadOrStore(now.Key, nil); !again {
+				differences = append(differences, fmt.Sprintf("%s is %.40s in it, and %s %s", now.Key, then.Value, now.Value, where))
 			}
 		}
 	}

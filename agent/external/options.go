@@ -20,6 +20,8 @@ type Options struct {
 	Context context.Context
 	// Stderr, if set, gets what it writes to its standard error, or logs.
 	Stderr io.Writer
+	// Tell, if set, gets the note of [FMU.Mismatch] when a case's settings call for it.
+	Tell func(notes []string)
 
 	// Features and Guard are those of the environment in which an agent learned.
 	// Left empty, they are those of the version 1 task.

@@ -65,4 +65,14 @@ events:
 	}
 	assert.Regexp(t, `acc.fmu: its shield was exported for another car.* flaws.dead_time is 0.\d+ in it, and 0 here`,
 		do("headway", "run", "hard-braking", "--controller", fmu))
+
+	// A case's own settings count too, whether or not it is the first.
+	require.NoError(t, os.WriteFile(scenario, []byte(
+		"{matrix: {time: [0, 0.3, 0.4]}, settings: {flaws: {ghost_time: $time}}, duration: 1, ego: {speed: 20}}"), 0o600))
+	do("headway", "export", "default", "--format", "fmu", "--out", fmu)
+	for _, command := range [][]string{{"test", scenario}, {"run", scenario, "--case", "2"}} {
+		output := do("headway", append(command, "--controller", fmu)...)
+		assert.Regexp(t, `flaws.ghost_time is 0 in it, and 0.\d in a case`, output)
+		assert.Equal(t, 1, strings.Count(output, "another car"))
+	}
 }

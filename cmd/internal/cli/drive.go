@@ -121,7 +121,7 @@ func (f SettingsFlags) SetupFor(controller string) (Setup, error) {
 // Controller returns a new controller. The caller passes it to [sim.Release] when done.
 func (s Setup) Controller() (sim.Controller, error) {
 	o := s.options
-	o.Config, o.Seed, o.Context, o.Stderr = s.Config.Config, s.Seed, Interrupt(), os.Stderr
+	o.Config, o.Seed, o.Context, o.Stderr, o.Tell = s.Config.Config, s.Seed, Interrupt(), os.Stderr, Tell
 	return s.Kind.New(o)
 }
 
