@@ -11,23 +11,29 @@ import (
 )
 
 // A heading is a column's name, taken apart: "Lead speed (km/h)" has the stem
-// "leadspeed" and the unit "km/h".
-type heading struct{ name, stem, unit string }
+// "leadspeed" and the unit "km/h". The unit is in the last brackets, and any others
+// hold a remark: "Speed (lead) [km/h]" goes by "speed" and by "speedlead".
+type heading struct{ name, stem, remark, unit string }
 
 func newHeading(name string) heading {
-	stem, unit := name, ""
-	if i := strings.IndexAny(name, "(["); i > 0 {
-		stem, unit = name[:i], strings.Trim(name[i:], "()[] ")
+	i := strings.IndexAny(name, "([")
+	if i <= 0 {
+		return heading{name: name, stem: spelling.Letters(name)}
 	}
-	return heading{name, spelling.Letters(stem), unit}
+	remark := remarks.FindString(name[i:])
+	unit := strings.TrimPrefix(strings.Trim(name[i+len(remark):], "()[] "), "in ")
+	return heading{name, spelling.Letters(name[:i]), spelling.Letters(remark), unit}
 }
+
+// remarks matches up to the last opening bracket that follows a closing one.
+var remarks = regexp.MustCompile(`^.*[)\]][^()[\]]*[([]`)
 
 // is says whether the heading is the stem, alone or with a unit such as in "speed_kmh".
 func (h heading) is(stem string, q *Quantity) (unit string, ok bool) {
 	rest, ok := strings.CutPrefix(h.stem, stem)
 	switch {
 	case !ok:
-		return "", false
+		return h.unit, h.stem+h.remark == stem
 	case rest == "" && q.size(stem) != 0:
 		return cmp.Or(h.unit, stem), true
 	case rest == "":

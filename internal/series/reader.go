@@ -107,7 +107,7 @@ func (r *Reader) setUnit(c *Column, unit string) error {
 	if err != nil && c.quantity == Time {
 		r.clock.noUnit = r.Errorf("%w; to give one, pass %s", err, c.flag("s"))
 	} else if err != nil {
-		return r.Errorf("%w", err)
+		return r.Errorf("%w; to give one, pass %s", err, c.flag("UNIT"))
 	}
 	return nil
 }
