@@ -229,6 +229,13 @@ events: [{at: 1, car: a, move_to: {lateral: 0, speed: 40}}]}`, gap)
 	assert.Len(t, verdicts, 2)
 }
 
+func TestTheSpareGapCountsTheTimeBeforeTheFirstReading(t *testing.T) {
+	r := scenariotest.Unshielded(func(sim.Observation) float64 { return 3 })
+	r.Config.Flaws.SensorDelay = 0.3
+	o, _ := scenariotest.Drive(t, r, "{duration: 20, ego: {speed: 10}, events: [{at: 1, cut_in: {gap: 0.3, speed: 20}}]}")
+	assert.InDelta(t, 0.3, float64(o.Impact.Spare), 1e-9)
+}
+
 func TestWhatChecksNothingIsAnError(t *testing.T) {
 	for _, window := range []string{
 		"{from: 5.01, to: 5.05, max_speed: 0}", "{to: 0, max_jerk: 0}", "{from: 5, to: 5, iso_limits: true}", "{from: 5.01, to: 5.05, no_emergency: true}",

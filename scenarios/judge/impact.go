@@ -77,15 +77,21 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, step int) (stop FullStop, err
 	}); err != nil {
 		return stop, err
 	}
-	if since > 0 { // until then, readings show it where it was before; a drive's first is fresh
-		since += w.cfg.Vehicle.Steps(cmp.Or(w.cfg.ActualFlaws.SensorDelay, w.cfg.Flaws.SensorDelay))
+	read, unread := since, math.Inf(1) // the first step whose reading shows it there, and the least gap until then
+	if since > 0 {                     // a drive's first reading is fresh
+		read += w.cfg.Vehicle.Steps(cmp.Or(w.cfg.ActualFlaws.SensorDelay, w.cfg.Flaws.SensorDelay))
 	}
-	traffic, err := w.repeat(c, func(i int, _ *sim.Row) bool { return i >= since && w.unshielded.Sees(id) })
+	traffic, err := w.repeat(c, func(i int, now *sim.Row) bool {
+		if car, ok := now.Car(id); ok && i >= since {
+			unread = min(unread, car.Gap)
+		}
+		return i >= read && w.unshielded.Sees(id)
+	})
 	if err != nil {
 		return stop, err
 	}
 	traffic.only = &id
-	stop.LeastGap, stop.Hit = w.brakeToRest(id)
+	stop.LeastGap, stop.Hit = w.brakeToRest(id, unread)
 	return stop, nil
 }
 
@@ -102,11 +108,10 @@ func (w *Worker) repeat(c scenarios.Case, until func(step int, now *sim.Row) boo
 	return traffic, err
 }
 
-// brakeToRest returns the least gap to a car, in m, and the collision with it, if any.
-func (w *Worker) brakeToRest(id int) (leastGap float64, hit *sim.Contact) {
+// brakeToRest returns the least gap to a car, in m, given that so far, and the collision with it, if any.
+func (w *Worker) brakeToRest(id int, leastGap float64) (float64, *sim.Contact) {
 	const longestStop = 300 // s; the weakest brakes need 200 from the highest speed
 	car := &w.cfg.Vehicle
-	leastGap = math.Inf(1)
 	for end := float64(w.latest.commands.len()-1) * car.Step; ; {
 		row := w.unshielded.Step(car.MinAccel)
 		if row.Collision() && row.Lead.ID == id {
