@@ -118,7 +118,7 @@ func (r platoonReport) print() error {
 
 func amplification(p platoon.Platoon) string {
 	if p.CutShort {
-		return "unknown"
+		return p.Amplification.Text("at least %.3f")
 	}
 	return p.Amplification.Text("%.3f")
 }

@@ -21,10 +21,10 @@ type Platoon struct {
 	Source     string `json:"source"`
 	Collisions int    `json:"collisions"`
 	// Amplification is the last car's swing over the leader's. It does not exist
-	// behind a leader of constant speed, or if CutShort is set.
+	// behind a leader of constant speed.
 	Amplification sim.Measure `json:"amplification"`
-	// CutShort says that the last car swung less than the leader, but that the episode
-	// ended, or a car collided, before the wave had passed down the line.
+	// CutShort says that it is below 1, but only a lower bound: the episode ended, or
+	// a car collided, before the wave had passed down the line.
 	CutShort    bool    `json:"cut_short,omitempty"`
 	LeaderSwing float64 `json:"leader_swing_mps"`
 	// Cars are the followers, from the front.
@@ -86,10 +86,9 @@ func Drive(r judge.Runner, c scenarios.Case, cars int) (_ Platoon, err error) {
 		ahead = append(ahead[:0], trace...)
 		traffic = &replay{ahead: ahead}
 	}
-	// More time could only raise the figure. It is withheld if that might double it, or bring it to 1.
-	if a := float64(p.Amplification); a < 1 && (p.Collisions > 0 || underWay/p.LeaderSwing > min(a, 1-a)) {
-		p.Amplification, p.CutShort = sim.Measure(math.NaN()), true
-	}
+	// More time could only raise the figure. That matters if it might double it, or bring it to 1.
+	a := float64(p.Amplification)
+	p.CutShort = a < 1 && (p.Collisions > 0 || underWay/p.LeaderSwing > min(a, 1-a))
 	return p, nil
 }
 

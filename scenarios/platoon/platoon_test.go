@@ -138,7 +138,6 @@ func TestAWaveThatIsCutShortDoesNotReadAsDamped(t *testing.T) {
 		p, err := platoon.Drive(c.Runner, leader, c.cars)
 		require.NoError(t, err, name)
 		assert.Equal(t, c.cutShort, p.CutShort, name)
-		assert.Equal(t, !c.cutShort, p.Amplification.Exists(), name)
 	}
 }
 
