@@ -6,8 +6,12 @@ import (
 	"github.com/headway/headway/safety"
 )
 
-// Sees says whether the present reading holds a confirmed report of the car with an ID.
-func (e *Episode) Sees(id int) bool {
+// Sees says whether the present reading holds a confirmed report of the car with an ID,
+// as it was at a step or later.
+func (e *Episode) Sees(id, since int) bool {
+	if delay := len(e.sensor.readings) - 1; max(0, e.step-delay) < since {
+		return false
+	}
 	for _, o := range e.reading.Objects() {
 		if o.ID == id && o.Confirmed {
 			return true

@@ -85,7 +85,7 @@ func readings(t *testing.T, flaws safety.Flaws, steps int, seed uint64, traffic 
 	for episode.Reset(traffic, seed); len(objects) < steps; episode.Step(0) {
 		objects = append(objects, slices.Clone(episode.Reading().Objects()))
 		for _, o := range episode.Reading().Objects() {
-			require.Equal(t, o.Confirmed, episode.Sees(o.ID))
+			require.Equal(t, o.Confirmed, episode.Sees(o.ID, 0))
 		}
 	}
 	return objects

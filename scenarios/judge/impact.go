@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -77,15 +76,12 @@ func (w *Worker) BrakeInFull(c scenarios.Case, id, step int) (stop FullStop, err
 	}); err != nil {
 		return stop, err
 	}
-	read, unread := since, math.Inf(1) // the first step whose reading shows it there, and the least gap until then
-	if since > 0 {                     // a drive's first reading is fresh
-		read += w.cfg.Vehicle.Steps(cmp.Or(w.cfg.ActualFlaws.SensorDelay, w.cfg.Flaws.SensorDelay))
-	}
+	unread := math.Inf(1) // m, the least gap until that reading
 	traffic, err := w.repeat(c, func(i int, now *sim.Row) bool {
 		if car, ok := now.Car(id); ok && i >= since {
 			unread = min(unread, car.Gap)
 		}
-		return i >= read && w.unshielded.Sees(id)
+		return w.unshielded.Sees(id, since)
 	})
 	if err != nil {
 		return stop, err

@@ -73,7 +73,7 @@ func (o *Outcome) Remarks() []string {
 	var remarks []string
 	if o.OutOfReach != "" {
 		remarks = append(remarks, "out of reach: "+o.OutOfReach)
-	} else if o.Impact != nil && (o.Passed || o.Failures[0].Key != "collision") {
+	} else if o.Impact != nil && (o.Passed || !isCollision(o.Failures[0])) {
 		remarks = append(remarks, "allowed: "+o.Impact.String())
 	}
 	if o.Contradicted != "" {

@@ -81,7 +81,7 @@ const brakes, shield, engine, sight = "its brakes and delays", "the shield", "it
 func (e *envelope) binds(f *Failure, o *Outcome, step float64) (cause string, ok bool) {
 	if e.low {
 		switch {
-		case f.Key == "collision":
+		case isCollision(*f):
 			return brakes, o.Impact.Unavoidable
 		case f.cause == tooNear:
 			return brakes, o.Impact == nil || o.Impact.Unavoidable
