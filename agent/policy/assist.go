@@ -69,7 +69,7 @@ type Assist struct {
 	holding, cruising bool
 	leadSpeed         float64 // m/s, smoothed, and at most the hold's Speed
 	rested            float64 // s for which it has held the car at rest
-	laboured          float64 // s
+	laboured          float64 // s of this cruise in which it gained little speed
 }
 
 // NewAssist returns an assist at the start of a drive.

@@ -121,12 +121,15 @@ func (c *trainCmd) resumed(stored agent.Config) (agent.Config, error) {
 		base.Flaws = preset.Flaws
 	}
 	cfg, err := c.over(base)
-	if err == nil && stored.Matches(cfg) == nil {
-		if today, err := c.fresh(); err == nil && stored.Matches(today) != nil {
-			fmt.Fprintf(os.Stderr, "%s keeps its settings, where they differ from the preset's: it %v\n", c.Out, stored.Matches(today))
+	if err != nil || stored.Matches(cfg) != nil {
+		return cfg, err
+	}
+	if today, err := c.fresh(); err == nil {
+		if difference := stored.Matches(today); difference != nil {
+			fmt.Fprintf(os.Stderr, "%s keeps its settings, where they differ from the preset's: it %v\n", c.Out, difference)
 		}
 	}
-	return cfg, err
+	return cfg, nil
 }
 
 // fresh returns the settings of a new run.

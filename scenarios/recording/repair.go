@@ -66,8 +66,10 @@ func (r *repairs) notes() (notes []string) {
 func (r *reader) drives() (drives []*Drive, _ error) {
 	for _, t := range r.ordered {
 		t.gather()
-		r.dropNoTarget(t.samples, func(s *sample) *car { return &s.second })
-		if !r.has(rangeRate) && !r.has(vehicleID) {
+		if r.has(secondGap) {
+			r.dropNoTarget(t.samples, func(s *sample) *car { return &s.second })
+		}
+		if r.has(gap) && !r.has(rangeRate) && !r.has(vehicleID) {
 			r.dropNoTarget(t.samples, func(s *sample) *car { return &s.lead })
 		}
 	}

@@ -139,6 +139,9 @@ func Read(file string, source io.Reader, mapping Columns) (*Log, error) {
 // withGap returns the samples of a signal of the lead that fall where the gap is read.
 // Elsewhere there is no target, and a logger may write 0.
 func (l *Log) withGap(s Series) (kept Series) {
+	if s.len() == 0 {
+		return kept
+	}
 	var spans []Span
 	usual := silentAfter * l.Gap.interval()
 	for _, t := range l.Gap.Times {

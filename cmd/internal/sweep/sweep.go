@@ -76,9 +76,12 @@ func (s *Sweep) keepSettings(earlier *Sweep) error {
 	for i, v := range s.variants {
 		was, known := before[v.name]
 		stored, begun := s.stored(v, earlier.seeds)
+		if !known || !begun {
+			continue
+		}
 		stored.Training.Seed = v.cfg.Training.Seed
 		difference := stored.Matches(v.cfg)
-		if !known || !begun || difference == nil {
+		if difference == nil {
 			continue
 		}
 		// What the file states must hold for the runs. What it no longer states, and
